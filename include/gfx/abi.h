@@ -1,0 +1,305 @@
+/* The contract between compiled programs and libgfxrt, and the format of a
+   kernel image. Both end up in users' binaries: append, never reorder, and
+   raise the version when the meaning of anything changes.
+
+   Programs do not include this header. docs/ir.md has the compiler's side. */
+#ifndef GFX_ABI_H
+#define GFX_ABI_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GFX_ABI_VERSION 1
+#define GFX_IMAGE_VERSION 1
+
+/* The most dimensions in one iteration space. Deeper loops stay inner loops. */
+#define GFX_MAX_RANK 6
+
+/*===-- Values ------------------------------------------------------------===*/
+
+enum GfxType {
+  GFX_TYPE_OTHER, /* Plain bytes, on which no operator is known. */
+  GFX_TYPE_I8,
+  GFX_TYPE_U8, /* Also bool. */
+  GFX_TYPE_I16,
+  GFX_TYPE_U16,
+  GFX_TYPE_I32,
+  GFX_TYPE_U32,
+  GFX_TYPE_I64,
+  GFX_TYPE_U64,
+  GFX_TYPE_F32,
+  GFX_TYPE_F64
+};
+
+/* How the copies of a variable, one for each part of a loop, are combined. */
+enum GfxOp {
+  GFX_OP_PRIVATE, /* Not at all. */
+  GFX_OP_LAST,    /* The copy of the part with the last iteration survives. */
+  GFX_OP_ADD,     /* Also '-'. The identity for floats is -0.0. */
+  GFX_OP_MUL,
+  GFX_OP_AND,
+  GFX_OP_OR,
+  GFX_OP_XOR,
+  GFX_OP_LOGICAL_AND,
+  GFX_OP_LOGICAL_OR,
+  GFX_OP_MIN,  /* part < total ? part : total; from +infinity for floats. */
+  GFX_OP_MAX,  /* part > total ? part : total; from -infinity for floats. */
+  GFX_OP_FMIN, /* fmin(total, part), from NaN. */
+  GFX_OP_FMAX  /* fmax(total, part), from NaN. */
+};
+
+/* Host addresses from Begin up to End. Empty when Begin >= End. */
+typedef struct GfxSpan {
+  uint64_t Begin;
+  uint64_t End;
+} GfxSpan;
+
+/*===-- Kernel images -----------------------------------------------------===*/
+
+enum GfxParamKind {
+  GFX_PARAM_SCALAR,
+  GFX_PARAM_POINTER,
+  /* Points to an accumulator of Count elements, which Op and Type describe. */
+  GFX_PARAM_REDUCTION
+};
+
+enum GfxParamFlags {
+  GFX_PARAM_READ = 1,
+  GFX_PARAM_WRITTEN = 2,
+  /* An integer that addresses or inner loop bounds depend on, so that code
+     compiled for its value is likely to be faster. */
+  GFX_PARAM_SHAPE = 4
+};
+
+typedef struct GfxParam {
+  uint8_t Kind;
+  uint8_t Flags;
+  uint8_t Op;
+  uint8_t Type;
+  uint32_t Count;
+} GfxParam;
+
+/* What a kernel asks of a device. */
+enum GfxNeeds {
+  GFX_NEEDS_FP64 = 1,
+  GFX_NEEDS_INT64_ATOMICS = 2,
+  /* It follows or stores pointers that are not parameters, so memory must
+     have its host address on the device. */
+  GFX_NEEDS_HOST_ADDRESSES = 4
+};
+
+enum GfxPartKind {
+  GFX_PART_LOCATION, /* "file:line", for people. */
+  GFX_PART_BITCODE,  /* One iteration, as docs/ir.md describes. */
+  GFX_PART_SPIRV,    /* A GfxPlan, then SPIR-V that assumes nothing. */
+  GFX_PART_NATIVE    /* A GfxPlan, then a binary for Arch. */
+};
+
+typedef struct GfxPart {
+  uint32_t Kind;
+  uint32_t Offset; /* From the start of the image; a multiple of 8. */
+  uint32_t Size;
+  char Arch[20]; /* Ends with a zero. */
+} GfxPart;
+
+#define GFX_IMAGE_MAGIC "GFXIMAGE"
+#define GFX_IMAGE_SECTION "gfx_images"
+
+/* The header of an image, aligned to 8 bytes. ParamCount GfxParams follow it,
+   then PartCount GfxParts, then the parts' bytes. It holds no addresses. */
+typedef struct GfxImage {
+  char Magic[8];
+  uint32_t Version;
+  uint32_t Size;      /* Of the whole image; a multiple of 8. */
+  uint64_t Digest[2]; /* XXH3-128 of the bitcode: low half, high half. */
+  uint32_t Needs;
+  uint32_t Rank;
+  uint32_t ParamCount;
+  uint32_t PartCount;
+} GfxImage;
+
+/* The entry point of all generated code.
+
+   On a GPU it takes Rank 64-bit trip counts, outermost first, and then each
+   parameter. A scalar is 64 bits. A pointer is an address in PTX, and in SPIR-V
+   a buffer followed by a signed 64-bit byte offset. A reduction is passed like
+   a pointer, to room for one accumulator per group. Each group fills its own,
+   and the runtime combines them in order.
+
+   On the CPU it is a GfxHostKernel. */
+#define GFX_KERNEL_NAME "gfx_kernel"
+
+/* Runs the box of iterations from Begin up to End, which is not empty. Params
+   has one value for each parameter. That of a reduction is the address of an
+   initialised accumulator, which the call adds to. */
+typedef void GfxHostKernel(const uint64_t *Params, const uint64_t *Begin,
+                           const uint64_t *End);
+
+/* How to launch a piece of generated code. It precedes that code everywhere:
+   in images, in the output of gfx-jit and in the cache.
+
+   A GPU grid has one dimension: groups of GroupSize threads, as many as
+       min(MaxGroups, Scale * product of ceil(count[d] / Tile[d])).
+   The code is right for every count that its facts allow.
+
+   On the CPU, boxes that start at multiples of Tile are the fastest. */
+typedef struct GfxPlan {
+  uint32_t GroupSize;
+  uint32_t MaxGroups;
+  uint64_t Scale;
+  uint32_t Tile[GFX_MAX_RANK];
+} GfxPlan;
+
+/*===-- Clauses -----------------------------------------------------------===*/
+
+enum GfxClauseKind {
+  GFX_CLAUSE_NONE,   /* Names a scalar, which needs no clause. */
+  GFX_CLAUSE_TARGET, /* Count is the device's number, or -1 for the default. */
+  GFX_CLAUSE_IF,     /* Count is the condition. */
+  GFX_CLAUSE_IN,
+  GFX_CLAUSE_OUT,
+  GFX_CLAUSE_INOUT,
+  GFX_CLAUSE_PIN,
+  GFX_CLAUSE_NOCOPY,
+  GFX_CLAUSE_SIGNAL,   /* Base is the tag. */
+  GFX_CLAUSE_WAIT,     /* Base is the tag. */
+  GFX_CLAUSE_GRAINSIZE /* Count is iterations of the outermost loop. */
+};
+
+enum GfxClauseFlags {
+  GFX_CLAUSE_ALLOC = 1,
+  GFX_CLAUSE_FREE = 2,
+  /* A pointer without a length: the resident range that it points into, or
+     else the inferred one. */
+  GFX_CLAUSE_NO_LENGTH = 4,
+  GFX_CLAUSE_MANDATORY = 8 /* On GFX_CLAUSE_TARGET. */
+};
+
+/* A data clause covers Count elements of Size bytes, from element First of
+   Base. The runtime rejects a negative Count. */
+typedef struct GfxClause {
+  uint32_t Kind;
+  uint32_t Flags;
+  const char *Name;
+  const void *Base;
+  int64_t First;
+  int64_t Count;
+  int64_t Size;
+} GfxClause;
+
+/*===-- Launches ----------------------------------------------------------===*/
+
+enum GfxArgFlags {
+  /* Read and Written contain every byte that the loop touches through this
+     pointer. Without this flag they mean nothing. */
+  GFX_ARG_BOUNDED = 1,
+  /* The spans lie within one object, so all their bytes can be read. */
+  GFX_ARG_VALID = 2,
+  /* The loop is certain to touch the first and the last byte of each span. */
+  GFX_ARG_EXACT = 4,
+  /* The loop is certain to write every byte of Written. */
+  GFX_ARG_OVERWRITTEN = 8
+};
+
+/* The value of a parameter in one launch. */
+typedef struct GfxArg {
+  /* A scalar's bits, zero-extended; a pointer; or the address of the variable
+     that a reduction is combined into. */
+  uint64_t Value;
+  uint64_t Flags;
+  GfxSpan Read;
+  GfxSpan Written;
+} GfxArg;
+
+/* A variable of which each part of the host version has its own copy. */
+typedef struct GfxVariable {
+  uint32_t Op;
+  uint32_t Type;
+  GfxSpan Bytes;
+} GfxVariable;
+
+/* What a loop works out just before it runs. The runtime provides the arrays
+   and Counts[0]; GfxRegion::Prepare fills in the rest. */
+typedef struct GfxFrame {
+  uint64_t Counts[GFX_MAX_RANK];
+  uint64_t Cost; /* Rough number of instructions in one iteration. */
+  GfxVariable *Variables;
+  GfxArg *Args;
+} GfxFrame;
+
+enum GfxRegionFlags {
+  /* Wants a GPU. Without it, the loop is only for the CPU's cores. */
+  GFX_REGION_OFFLOAD = 1,
+  /* The host version is right only as a serial run. Code made from the image
+     is right in parallel, provided that the extent of every pointer is known
+     and so can be checked for conflicts. */
+  GFX_REGION_SERIAL_HOST = 2
+};
+
+/* A loop, or a pragma that only moves data or waits, whose Host is null. */
+typedef struct GfxRegion {
+  uint32_t Version;
+  uint32_t Flags;
+  const char *File;
+  const char *Function;
+  uint32_t Line;
+  uint32_t Rank;
+  uint32_t CaptureSize;
+  uint32_t VariableCount;
+
+  /* Not called when Counts[0] is zero. */
+  void (*Prepare)(const void *Captures, GfxFrame *Frame);
+
+  /* The host version: runs the box of iterations from Begin up to End, which
+     is not empty. Copies has the address of this part's copy of each variable.
+     A serial run is one call for the whole space, with the variables' own
+     addresses. It may throw. */
+  void (*Host)(const void *Captures, const uint64_t *Begin, const uint64_t *End,
+               void *const *Copies);
+
+  /* Null when only the host version exists, which may then touch any memory. */
+  const GfxImage *Image;
+  const char *const *ParamNames;
+  /* Why no GPU can run this loop, or null. An image still serves the CPU. */
+  const char *Obstacle;
+
+  void **State; /* A word for the runtime's own use, initially null. */
+} GfxRegion;
+
+/* Runs a region whose outermost loop has Count iterations. Captures is
+   CaptureSize bytes, aligned to 16, that may be copied. An exception from the
+   host version leaves through this call. */
+void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
+                  uint32_t ClauseCount, const void *Captures, uint64_t Count);
+
+enum GfxPeekFlags {
+  /* The loop might never read this address. If it is unreadable, give 0. */
+  GFX_PEEK_SPECULATIVE = 1,
+  /* A store in the same iteration might change it first. */
+  GFX_PEEK_GUARDED = 2
+};
+
+/* For Prepare: the current value of 1 to 8 bytes, zero-extended, even if that
+   is on a device. The kernel receives it instead of loading it.
+
+   A launch has a conflict, and becomes a serial run of the host version, if
+   - a guarded peek overlaps what a pointer may write, or
+   - a variable or a reduction overlaps a peek, what a pointer may touch, or a
+     different variable or reduction. One with the very same bytes in both
+     Variables and Args is the same one, as is a GFX_OP_LAST variable and a
+     pointer that only writes exactly its bytes. */
+uint64_t __gfx_peek(GfxFrame *Frame, const void *Address, uint32_t Size,
+                    uint32_t Flags);
+
+/* For the host version: throws again an exception that a catch-all landing pad
+   has received and not begun to handle. */
+__attribute__((noreturn)) void __gfx_rethrow(void *Exception);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

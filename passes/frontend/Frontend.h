@@ -1,0 +1,23 @@
+//===- Frontend.h - What the pass plugin may ask of the front end ---------===//
+//
+// The front end is a library of its own, GfxFrontend.so, that the plugin opens
+// when it finds itself inside clang. This header names no clang or LLVM type.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_FRONTEND_H
+#define GFX_PASSES_FRONTEND_FRONTEND_H
+
+namespace gfx {
+
+enum class Severity { Note, Warning, Error };
+
+} // namespace gfx
+
+/// Shows a message as one of clang's own diagnostics, with the source line.
+/// Returns false, having shown nothing, when no source file is being compiled.
+extern "C" __attribute__((visibility("default"))) bool
+gfxFrontendReport(gfx::Severity Level, const char *File, unsigned Line,
+                  unsigned Column, const char *Message);
+
+#endif
