@@ -1,0 +1,42 @@
+# Configures the lit tests: their tools, substitutions and environment.
+# flake8: noqa: F821
+import os
+import shlex
+from pathlib import Path
+
+import lit.formats
+
+source = Path(config.gfx_source_dir)
+build = Path(config.gfx_build_dir)
+llvm = Path(config.llvm_tools_dir)
+plugin = build / "lib/GfxOffload.so"
+
+config.name = "gfx-offload"
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "unit", "drivers"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+
+# Each test starts with an empty cache of its own.
+config.test_format = lit.formats.ShTest(
+    preamble_commands=["rm -rf %t.cache && export GFX_CACHE_DIR=%t.cache"]
+)
+config.environment["XDG_CACHE_HOME"] = str(build / "test/Output/cache")
+config.environment["PATH"] = f"{llvm}:{config.environment['PATH']}"
+for name in ["CUDA_HOME", "CUDA_PATH", "CUDA_VISIBLE_DEVICES"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# A name comes before any other that is a prefix of it.
+for name, words in {
+    "%gfxcc": [build / "bin/gfxcc"],
+    "%gfxcxx": [build / "bin/gfxc++"],
+    "%gfx-jit": [build / "bin/gfx-jit"],
+    "%clangxx": [llvm / "clang++"],
+    "%clang": [llvm / "clang"],
+    "%opt": [llvm / "opt", f"-load-pass-plugin={plugin}"],
+    "%plugin": [plugin],
+    "%include": [source / "include"],
+    "%lib": [build / "lib"],
+}.items():
+    config.substitutions.append((name, shlex.join(map(str, words))))
