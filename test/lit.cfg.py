@@ -1,5 +1,4 @@
 # Configures the lit tests: their tools, substitutions and environment.
-# flake8: noqa: F821
 import os
 import shlex
 from pathlib import Path
@@ -37,6 +36,7 @@ for name, words in {
     "%opt": [llvm / "opt", f"-load-pass-plugin={plugin}"],
     "%plugin": [plugin],
     "%include": [source / "include"],
+    "%examples": [source / "examples"],
     "%lib": [build / "lib"],
 }.items():
     config.substitutions.append((name, shlex.join(map(str, words))))

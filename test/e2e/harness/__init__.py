@@ -1,0 +1,1 @@
+"""Runs each end-to-end program on every device; see docs/testing.md."""

@@ -1,0 +1,131 @@
+"""The ways to build a test program, and the devices to run it on."""
+
+import shutil
+from collections.abc import Mapping
+from ctypes.util import find_library
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+BUILDS = {
+    "O0": ["-O0", "-g"],
+    "O2": ["-O2"],
+}
+
+
+@dataclass(frozen=True)
+class Device:
+    """A back end, its driver and the settings that it runs under."""
+
+    name: str
+    backend: str
+    present: bool
+    settings: Mapping[str, str] = field(default_factory=dict)
+    # Whether it stands for hardware that a machine may lack.
+    hardware: bool = False
+    # Whether kernels really execute, so that results can be compared.
+    computes: bool = True
+    # Whether it is another device of the list under further settings.
+    variant: bool = False
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"GFX_DEVICE": self.backend, **self.settings}
+
+    @property
+    def features(self) -> set[str]:
+        """The words by which a script can tell this device from others."""
+        words = {self.name, self.backend}
+        if self.backend != "cpu":
+            words.add("gpu")
+        if self.backend in ("opencl", "level_zero"):
+            words.add("spirv")
+        return words
+
+    def with_settings(self, suffix: str, **settings: str) -> "Device":
+        return replace(self, name=f"{self.name}-{suffix}", variant=True,
+                       settings={**self.settings, **settings})
+
+
+def pocl(build: Path) -> Device:
+    vendors = build / "deps/pocl/etc/OpenCL/vendors"
+    return Device("pocl", "opencl", vendors.is_dir(), {
+        "OCL_ICD_VENDORS": str(vendors),
+        # PoCL is slow to compile. Its cache is keyed on the SPIR-V, so every
+        # run may share one.
+        "POCL_CACHE_DIR": str(build / "deps/pocl-cache"),
+        "POCL_WORK_GROUP_METHOD": "loops",
+        "POCL_WORK_GROUP_SPECIALIZATION": "0",
+    })
+
+
+def has_intel_gpu() -> bool:
+    vendors = Path("/sys/class/drm").glob("renderD*/device/vendor")
+    return any(vendor.read_text().strip() == "0x8086" for vendor in vendors)
+
+
+def all_devices(build: Path) -> list[Device]:
+    """Finds devices without the runtime's help, so that a back end which
+    overlooks its device fails the tests instead of escaping them."""
+    level_zero = all(map(find_library, ["ze_loader", "ze_intel_gpu"]))
+    intel_opencl = Path("/etc/OpenCL/vendors/intel.icd")
+    computing = [
+        Device("cpu", "cpu", True),
+        pocl(build),
+        Device("cuda", "cuda", Path("/dev/nvidiactl").exists(), hardware=True),
+        Device("level_zero", "level_zero", level_zero and has_intel_gpu(),
+               hardware=True),
+        Device("intel-opencl", "opencl",
+               intel_opencl.exists() and has_intel_gpu(),
+               {"OCL_ICD_VENDORS": str(intel_opencl)}, hardware=True),
+    ]
+    devices = []
+    for device in computing:
+        devices += [device, device.with_settings("copy", GFX_ZERO_COPY="0")]
+        if "spirv" in device.features:
+            devices.append(device.with_settings("embedded", GFX_JIT="0"))
+    # Skylake, because later integrated GPUs lack double precision.
+    devices.append(Device("capture", "level_zero", level_zero, {
+        "NEOReadDebugKeys": "1",
+        "SetCommandStreamReceiver": "1",
+        "ProductFamilyOverride": "skl",
+        "ZE_ENABLE_VALIDATION_LAYER": "1",
+        "ZE_ENABLE_PARAMETER_VALIDATION": "1",
+    }, computes=False))
+    return devices
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """What one run of the suite covers."""
+
+    builds: Mapping[str, list[str]]
+    devices: list[Device]
+    spirv_val: str | None
+    # Of all devices, whether or not they are here.
+    features: set[str]
+
+
+def pick(kind: str, wanted: str | None, available: list[str]) -> list[str]:
+    names = wanted.split(",") if wanted else available
+    for name in names:
+        if name not in available:
+            raise ValueError(f"there is no {kind} '{name}' here; "
+                             f"choose from {', '.join(available)}")
+    return names
+
+
+def select(build: Path, params: Mapping[str, str]) -> Matrix:
+    """Applies lit's parameters 'builds', 'devices' and 'strict'."""
+    devices = all_devices(build)
+    spirv_val = shutil.which("spirv-val")
+    missing = [d.name for d in devices if not d.present and not d.hardware]
+    missing += [] if spirv_val else ["spirv-val"]
+    if missing and "strict" in params:
+        raise ValueError(f"a strict run needs {', '.join(missing)}")
+
+    present = {device.name: device for device in devices if device.present}
+    builds = pick("build", params.get("builds"), list(BUILDS))
+    names = pick("device", params.get("devices"), list(present))
+    return Matrix({name: BUILDS[name] for name in builds},
+                  [present[name] for name in names], spirv_val,
+                  {word for device in devices for word in device.features})

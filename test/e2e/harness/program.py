@@ -1,0 +1,183 @@
+"""Builds one test program and compares it with its serial version."""
+
+import itertools
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .images import find_images
+from .matrix import Device, Matrix
+from .source import Source
+
+KEYWORDS = {"fallback", "host"}
+HANG_SECONDS = 600
+DECISION = re.compile(r"^gfx: .*:(\d+): device=(\w+).* code=\w+", re.MULTILINE)
+WARNING = re.compile(r":(\d+):\d+: warning: this loop stays on the host")
+
+
+class Failure(Exception):
+    """A test's outcome, with what a person needs to reproduce it."""
+
+
+@dataclass(frozen=True)
+class Paths:
+    source: Path
+    build: Path
+    llvm: Path
+
+
+@dataclass(frozen=True)
+class Outcome:
+    command: str
+    stdout: str
+    stderr: str
+
+    def require(self, condition: object, complaint: str) -> None:
+        if not condition:
+            raise Failure(f"$ {self.command}\n{complaint}\n"
+                          f"{self.stderr[-4000:]}")
+
+
+@dataclass
+class Program:
+    source: Source
+    flags: list[str]
+    paths: Paths
+    environment: Mapping[str, str]
+    scratch: Path
+
+    @property
+    def binary(self) -> Path:
+        return self.scratch / "program"
+
+    @property
+    def falls_back(self) -> bool:
+        return "fallback" in self.source.keywords
+
+    @property
+    def offloaded(self) -> list[range]:
+        """The loops that have to run on the device."""
+        if self.falls_back or "host" in self.source.keywords:
+            return []
+        return self.source.regions
+
+    def check(self, matrix: Matrix) -> None:
+        """Raises a Failure that lists every device on which it is wrong."""
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir(parents=True)
+        expected = self.serial_output()
+        self.build()
+        failures = []
+        try:
+            self.check_images(matrix.spirv_val)
+        except Failure as failure:
+            failures.append(f"---- embedded SPIR-V\n{failure}")
+        for device in matrix.devices:
+            try:
+                self.check_on(device, expected)
+            except Failure as failure:
+                failures.append(f"---- {device.name}\n{failure}")
+        for capture in self.scratch.glob("*.aub"):
+            capture.unlink()
+        if failures:
+            raise Failure("\n".join(failures))
+
+    def run(self, command: Sequence[str | Path], status: int = 0,
+            **settings: str) -> Outcome:
+        words = [f"{name}={value}" for name, value in settings.items()]
+        shown = shlex.join(["env", *words, *map(str, command)])
+        try:
+            process = subprocess.run(
+                command, env={**self.environment, **settings},
+                cwd=self.scratch, stdin=subprocess.DEVNULL,
+                capture_output=True, text=True, errors="replace",
+                timeout=HANG_SECONDS)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise Failure(f"$ {shown}\n{error}") from error
+        outcome = Outcome(shown, process.stdout, process.stderr)
+        outcome.require(process.returncode == status,
+                        f"the status is {process.returncode}, not {status}")
+        return outcome
+
+    def compile(self, c: Path, cxx: Path, flags: list[str],
+                output: Path) -> Outcome:
+        is_c = self.source.path.suffix == ".c"
+        compiler = [str(c)] if is_c else [str(cxx), "-std=c++20"]
+        return self.run([
+            *compiler, "-ffp-contract=off",
+            f"-I{self.paths.source}/test/e2e/Inputs", *flags,
+            self.source.path, "-lm", "-o", output])
+
+    def serial_output(self) -> str:
+        serial = self.scratch / "serial"
+        self.compile(self.paths.llvm / "clang", self.paths.llvm / "clang++",
+                     [f"-I{self.paths.source}/include", "-DSERIAL",
+                      "-D__declspec(x)="], serial)
+        outcome = self.run([serial])
+        outcome.require(outcome.stdout and "WRONG" not in outcome.stdout,
+                        f"the serial version prints '{outcome.stdout}'")
+        return outcome.stdout
+
+    def build(self) -> None:
+        tools = self.paths.build / "bin"
+        outcome = self.compile(tools / "gfxcc", tools / "gfxc++",
+                               self.flags + self.source.flags, self.binary)
+        if not self.falls_back:
+            outcome.require(not outcome.stderr, "the compiler is not silent")
+            return
+        warned = set(map(int, WARNING.findall(outcome.stderr)))
+        for region in self.source.regions:
+            outcome.require(warned.intersection(region),
+                            f"no warning for the loop at line {region[-1]}")
+
+    def check_images(self, spirv_val: str | None) -> None:
+        images = [image for image in find_images(self.binary.read_bytes())
+                  if image.spirv]
+        for region in self.offloaded:
+            if not any(image.line in region for image in images):
+                raise Failure(f"no SPIR-V for the loop at line {region[-1]}")
+        if not spirv_val:
+            return
+        for number, image in enumerate(images):
+            module = self.scratch / f"kernel{number}-line{image.line}.spv"
+            module.write_bytes(image.spirv)
+            self.run([spirv_val, "--target-env", "spv1.2", module])
+
+    def check_on(self, device: Device, expected: str) -> None:
+        settings = {**device.environment, "GFX_LOG_OFFLOAD": "1",
+                    "GFX_CACHE_DIR": str(self.scratch / "cache"),
+                    "GFX_CPU_BACKUP": "0"}
+        if self.falls_back and device.backend != "cpu":
+            refused = self.run([self.binary], 1, **settings)
+            refused.require(self.source.path.name in refused.stderr,
+                            "the error does not say which loop it is about")
+            del settings["GFX_CPU_BACKUP"]
+
+        outcome = self.run([self.binary], 0, **settings)
+        if device.computes:
+            outcome.require(outcome.stdout == expected,
+                            difference(expected, outcome.stdout))
+        self.check_log(device, outcome)
+
+    def check_log(self, device: Device, outcome: Outcome) -> None:
+        decisions = DECISION.findall(outcome.stderr)
+        lines = {int(line) for line, backend in decisions
+                 if backend == device.backend}
+        for region in self.offloaded:
+            outcome.require(lines.intersection(region),
+                            f"the loop at line {region[-1]} did not run there")
+        if "host" in self.source.keywords:
+            outcome.require(all(backend == "cpu" for _, backend in decisions),
+                            "a loop left the host")
+
+
+def difference(expected: str, actual: str) -> str:
+    """The first few lines that differ."""
+    pairs = itertools.zip_longest(expected.splitlines(), actual.splitlines())
+    wrong = (f"serial:   {want}\nparallel: {got}"
+             for want, got in pairs if want != got)
+    return "\n".join(itertools.islice(wrong, 6))
