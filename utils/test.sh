@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds gfx-offload and runs all of its tests.
+# With --strict, warnings are errors and only a test that needs a GPU may skip.
+set -euo pipefail
+# shellcheck source=utils/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+usage="usage: $0 [--strict]"
+case $* in
+  "") strict= ;;
+  --strict) strict=ON ;;
+  -h | --help) echo "$usage" && exit ;;
+  *) echo "$usage" >&2 && exit 2 ;;
+esac
+
+build_tests ${strict:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON}
+
+# Intel's driver leaves files in the working folder.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+run_unit_tests() (
+  export XDG_CACHE_HOME=$scratch/cache POCL_CACHE_DIR=$build/deps/pocl-cache
+  vendors=$build/deps/pocl/etc/OpenCL/vendors
+  [[ ! -d $vendors ]] || export OCL_ICD_VENDORS=$vendors
+  unset "${!GFX_@}"
+  "$build/bin/$1" --gtest_brief=1 "--gtest_output=xml:$1.xml"
+)
+
+status=0
+reports=(lit.xml)
+for program in gfx-unit-tests gfx-backend-tests; do
+  run_unit_tests $program || status=1
+  reports+=("$program.xml")
+done
+"$llvm_tools/lit" --succinct --verbose --xunit-xml-output lit.xml \
+  ${strict:+--param=strict} "$build/test" || status=1
+python3 "$root/test/summarize.py" ${strict:+--strict} "${reports[@]}" || status=1
+exit $status
