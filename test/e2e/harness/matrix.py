@@ -53,6 +53,7 @@ def pocl(build: Path) -> Device:
         # PoCL is slow to compile. Its cache is keyed on the SPIR-V, so every
         # run may share one.
         "POCL_CACHE_DIR": str(build / "deps/pocl-cache"),
+        "POCL_LLVM_VERIFY": "0",
         "POCL_WORK_GROUP_METHOD": "loops",
         "POCL_WORK_GROUP_SPECIALIZATION": "0",
     })
