@@ -1,0 +1,79 @@
+// Writes the facts about parameters into the body. With --value=2:8,
+// --disjoint=0 and --disjoint=1:
+//
+//   %at = mul i32 %i, %n        %at = shl i32 %i, 3
+//   %x = load ptr %in     =>    %x = load ptr %in, !invariant.load, !noalias
+//   store %x, ptr %out          store %x, ptr %out, !alias.scope
+//
+// Unlike a noalias parameter, these scopes hold from one iteration to another.
+// Facts about counts and alignment are for the stages that build the loops.
+#include "jit/Stages.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/MDBuilder.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+static void substituteValues(Kernel &K) {
+  IRBuilder<> B(K.M->getContext());
+  for (auto [P, Bits] : K.Known.Values) {
+    Type *Ty = K.param(P)->getType();
+    APInt Exact = APInt(64, Bits).trunc(Ty->getScalarSizeInBits());
+    K.param(P)->replaceAllUsesWith(B.CreateBitCast(B.getInt(Exact), Ty));
+  }
+}
+
+static void addScopes(Instruction &I, unsigned Kind,
+                      ArrayRef<Metadata *> Scopes) {
+  if (!Scopes.empty())
+    I.setMetadata(Kind,
+                  MDNode::concatenate(I.getMetadata(Kind),
+                                      MDNode::get(I.getContext(), Scopes)));
+}
+
+using ScopeList = SmallVector<std::pair<const Argument *, MDNode *>>;
+
+static void markAccess(Instruction &I, const ScopeList &Scopes) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(getLoadStorePointerOperand(&I), Objects, nullptr, 0);
+  if (!all_of(Objects, IsaPred<Argument, AllocaInst, GlobalVariable>))
+    return;
+
+  SmallVector<Metadata *> Others;
+  for (auto [Param, Scope] : Scopes) {
+    if (!is_contained(Objects, Param)) {
+      Others.push_back(Scope);
+    } else if (Objects.size() == 1) {
+      addScopes(I, LLVMContext::MD_alias_scope, Scope);
+      auto *Load = dyn_cast<LoadInst>(&I);
+      if (Load && Load->isSimple() && Param->onlyReadsMemory())
+        I.setMetadata(LLVMContext::MD_invariant_load,
+                      MDNode::get(I.getContext(), {}));
+    }
+  }
+  addScopes(I, LLVMContext::MD_noalias, Others);
+}
+
+static void markDisjointAccesses(Kernel &K) {
+  MDBuilder Builder(K.M->getContext());
+  MDNode *Domain = Builder.createAliasScopeDomain("gfx.disjoint");
+  ScopeList Scopes;
+  for (unsigned P : K.Known.Disjoint)
+    Scopes.emplace_back(
+        K.param(P), Builder.createAliasScope("gfx.param" + utostr(P), Domain));
+  for (Instruction &I : instructions(*K.Body))
+    if (isa<LoadInst, StoreInst>(I))
+      markAccess(I, Scopes);
+}
+
+Error applyFacts(Kernel &K) {
+  substituteValues(K);
+  if (Error Failure = runPasses(K, "function(instsimplify,simplifycfg)"))
+    return Failure;
+  markDisjointAccesses(K);
+  return Error::success();
+}
+
+} // namespace gfx

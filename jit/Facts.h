@@ -1,0 +1,35 @@
+// What is known about a launch, and about the device that will run it.
+#ifndef GFX_JIT_FACTS_H
+#define GFX_JIT_FACTS_H
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+
+namespace gfx {
+
+/// Promises that the code may rely on. docs/ir.md defines each of them.
+struct Facts {
+  std::map<unsigned, uint64_t> Counts;     ///< By dimension.
+  std::map<unsigned, uint64_t> Values;     ///< By parameter.
+  std::map<unsigned, uint64_t> Alignments; ///< By parameter.
+  std::set<unsigned> Disjoint;
+  std::set<unsigned> Near;
+  bool Small = false;
+
+  std::optional<uint64_t> count(unsigned Dim) const {
+    auto Found = Counts.find(Dim);
+    return Found == Counts.end() ? std::nullopt : std::optional(Found->second);
+  }
+};
+
+struct DeviceLimits {
+  unsigned MaxGroupSize;
+  unsigned LocalMemory;
+  unsigned ComputeUnits;
+};
+
+} // namespace gfx
+
+#endif

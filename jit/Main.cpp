@@ -1,0 +1,187 @@
+// gfx-jit: one kernel's bitcode in, a launch plan and code out. docs/ir.md
+// describes the options, and docs/jit.md the stages.
+#include "jit/Target.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+using namespace gfx;
+
+namespace {
+
+enum class Output { Both, Code, Plan };
+
+cl::OptionCategory Ours("gfx-jit options");
+cl::opt<std::string> InputName(cl::Positional, cl::init("-"), cl::cat(Ours),
+                               cl::desc("[kernel bitcode]"));
+cl::opt<std::string> TargetName("target", cl::Required, cl::cat(Ours),
+                                cl::desc("spirv, sm_NN or host"));
+cl::opt<unsigned> MaxGroupSize("max-group-size", cl::init(256), cl::cat(Ours),
+                               cl::desc("Most threads in a group"));
+cl::opt<unsigned> LocalMemory("local-memory", cl::init(16384), cl::cat(Ours),
+                              cl::desc("Bytes that a group can share"));
+cl::opt<unsigned> ComputeUnits("compute-units", cl::init(128), cl::cat(Ours),
+                               cl::desc("Compute units of the device"));
+cl::opt<std::string> Libdevice("libdevice", cl::cat(Ours),
+                               cl::desc("NVIDIA's libdevice.10.bc"));
+cl::list<std::string> Counts("count", cl::value_desc("D:N"), cl::cat(Ours),
+                             cl::desc("Dimension D has N iterations"));
+cl::list<std::string> Values("value", cl::value_desc("P:BITS"), cl::cat(Ours),
+                             cl::desc("Scalar P has this value"));
+cl::list<std::string> Alignments("align", cl::value_desc("P:BYTES"),
+                                 cl::cat(Ours),
+                                 cl::desc("Pointer P is a multiple of BYTES"));
+cl::list<unsigned> Disjoint("disjoint", cl::value_desc("P"), cl::cat(Ours),
+                            cl::desc("Pointer P conflicts with no other"));
+cl::list<unsigned> Near("near", cl::value_desc("P"), cl::cat(Ours),
+                        cl::desc("Pointer P reaches less than 2^31 bytes"));
+cl::opt<bool> Small("small", cl::cat(Ours),
+                    cl::desc("There are fewer than 2^31 iterations"));
+cl::opt<std::string>
+    LastStage("ir-after", cl::value_desc("stage"), cl::cat(Ours),
+              cl::desc("Write the IR after a stage, and stop"));
+cl::opt<Output> Emit(
+    "emit", cl::init(Output::Both), cl::cat(Ours), cl::desc("What to write"),
+    cl::values(clEnumValN(Output::Both, "both", "a GfxPlan, then the code"),
+               clEnumValN(Output::Code, "code", "only the code"),
+               clEnumValN(Output::Plan, "plan", "only the plan, as text")));
+
+} // namespace
+
+[[noreturn]] static void fail(StringRef Reason) {
+  errs() << Reason.split('\n').first << '\n';
+  std::_Exit(1);
+}
+
+static void check(Error Failure) {
+  if (Failure)
+    fail(toString(std::move(Failure)));
+}
+
+template <typename T> static T check(Expected<T> Result) {
+  check(Result.takeError());
+  return std::move(*Result);
+}
+
+/// Makes LLVM's own errors end like ours, with one line and status 1.
+static void catchErrors(LLVMContext &Context) {
+  install_fatal_error_handler(
+      [](void *, const char *Reason, bool) { fail(Reason); });
+  Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *Info, void *) {
+    if (Info->getSeverity() != DS_Error)
+      return;
+    std::string Reason;
+    raw_string_ostream Stream(Reason);
+    DiagnosticPrinterRawOStream Printer(Stream);
+    Info->print(Printer);
+    fail(Reason);
+  });
+}
+
+static std::map<unsigned, uint64_t>
+parsePairs(const cl::list<std::string> &Option) {
+  std::map<unsigned, uint64_t> Pairs;
+  for (StringRef Text : Option) {
+    auto [Left, Right] = Text.split(':');
+    unsigned Key = 0;
+    if (Left.getAsInteger(10, Key) || Right.getAsInteger(10, Pairs[Key]))
+      check(refuse("--" + Option.ArgStr + " takes " + Option.ValueStr +
+                   ", not '" + Text + "'"));
+  }
+  return Pairs;
+}
+
+static Facts parseFacts() {
+  return {.Counts = parsePairs(Counts),
+          .Values = parsePairs(Values),
+          .Alignments = parsePairs(Alignments),
+          .Disjoint = {Disjoint.begin(), Disjoint.end()},
+          .Near = {Near.begin(), Near.end()},
+          .Small = Small};
+}
+
+static DeviceLimits parseLimits() {
+  if (MaxGroupSize == 0 || ComputeUnits == 0 || LocalMemory < sizeof(uint64_t))
+    fail("a device needs a thread, a compute unit and 8 bytes of local memory");
+  return {MaxGroupSize, LocalMemory, ComputeUnits};
+}
+
+static TargetOrError createTarget(StringRef Name) {
+  if (Name == "host")
+    return createHostTarget();
+  if (Name == "spirv")
+    return createSpirvTarget();
+  unsigned Sm = 0;
+  if (Name.starts_with("sm_") && !Name.drop_front(3).getAsInteger(10, Sm))
+    return createPtxTarget(Sm, Libdevice);
+  return refuse("unknown target '" + Name + "': use spirv, sm_NN or host");
+}
+
+static std::vector<Stage> selectStages(const gfx::Target &T) {
+  std::vector<Stage> Stages = T.stages();
+  if (LastStage.empty())
+    return Stages;
+  std::string Names;
+  for (auto [Index, Step] : enumerate(Stages)) {
+    if (LastStage == Step.Name)
+      return ArrayRef(Stages).take_front(Index + 1);
+    Names += std::string(" ") + Step.Name;
+  }
+  fail("unknown stage '" + LastStage + "': this target has" + Names);
+}
+
+static SmallString<0> generateCode(Module &M, const gfx::Target &T) {
+  std::string Faults;
+  raw_string_ostream FaultStream(Faults);
+  if (verifyModule(M, &FaultStream))
+    fail("gfx-jit made invalid IR: " + Faults);
+
+  SmallString<0> Code;
+  raw_svector_ostream Stream(Code);
+  legacy::PassManager Passes;
+  if (T.machine().addPassesToEmitFile(Passes, Stream, nullptr, T.fileType()))
+    fail("this LLVM cannot write code for the target");
+  Passes.run(M);
+  return Code;
+}
+
+static void printPlan(const Kernel &K) {
+  const GfxPlan &Plan = K.Map.Plan;
+  outs() << "group-size=" << Plan.GroupSize << " max-groups=" << Plan.MaxGroups
+         << " scale=" << Plan.Scale << " tile=";
+  interleave(ArrayRef(Plan.Tile).take_front(K.Rank), outs(), "x");
+  outs() << '\n';
+}
+
+int main(int Argc, char **Argv) {
+  cl::HideUnrelatedOptions(Ours);
+  cl::ParseCommandLineOptions(Argc, Argv, "Compiles one gfx-offload kernel\n");
+  LLVMContext Context;
+  catchErrors(Context);
+
+  std::unique_ptr<gfx::Target> T = check(createTarget(TargetName));
+  auto Input = MemoryBuffer::getFileOrSTDIN(InputName);
+  if (!Input)
+    fail("cannot read " + InputName + ": " + Input.getError().message());
+  Kernel K = check(readKernel(**Input, parseFacts(), Context));
+  K.Limits = parseLimits();
+  for (const Stage &Step : selectStages(*T))
+    check(Step.Run(K));
+
+  if (!LastStage.empty()) {
+    outs() << *K.M;
+  } else if (Emit == Output::Plan) {
+    printPlan(K);
+  } else {
+    SmallString<0> Code = generateCode(*K.M, *T);
+    if (Emit == Output::Both)
+      outs().write(reinterpret_cast<const char *>(&K.Map.Plan),
+                   sizeof(GfxPlan));
+    outs() << Code;
+  }
+  return 0;
+}

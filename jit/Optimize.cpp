@@ -1,0 +1,52 @@
+// Runs LLVM's own passes over a kernel.
+#include "jit/Stages.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+Error runPasses(Kernel &K, StringRef Pipeline, TargetMachine *Machine) {
+  bool OnHost = K.M->getTargetTriple().isX86();
+  PipelineTuningOptions Tuning;
+  Tuning.LoopVectorization = OnHost;
+  Tuning.LoopInterleaving = OnHost;
+  Tuning.SLPVectorization = OnHost;
+  PassBuilder Builder(Machine, Tuning);
+
+  // A GPU has no C library for the passes to invent calls to.
+  TargetLibraryInfoImpl Library(K.M->getTargetTriple());
+  if (!OnHost)
+    Library.disableAllFunctions();
+
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager CallGraph;
+  ModuleAnalysisManager Modules;
+  Functions.registerPass([&] { return TargetLibraryAnalysis(Library); });
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(CallGraph);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
+
+  ModulePassManager Passes;
+  if (Error Failure = Builder.parsePassPipeline(Passes, Pipeline))
+    return Failure;
+  Passes.run(*K.M, Modules);
+  return Error::success();
+}
+
+Error inlineBody(Kernel &K) {
+  // The body's attributes were inferred for the host, and for one iteration.
+  K.Body->setAttributes(
+      K.Body->getAttributes().removeFnAttributes(K.M->getContext()));
+  K.Body->addFnAttr(Attribute::AlwaysInline);
+  K.Body->setLinkage(GlobalValue::InternalLinkage);
+  K.Body->setComdat(nullptr);
+  K.Body = nullptr;
+  return runPasses(K, "always-inline,function(sroa),globaldce");
+}
+
+} // namespace gfx

@@ -1,0 +1,30 @@
+// A reduction parameter, and the arithmetic of its operator.
+#ifndef GFX_JIT_REDUCTION_H
+#define GFX_JIT_REDUCTION_H
+
+#include "gfx/abi.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace gfx {
+
+struct Reduction {
+  GfxOp Op;
+  llvm::Type *Element;
+  bool Signed;
+  uint32_t Count;
+
+  /// Reads the value of a "gfx-reduction" attribute, such as "add f64 1".
+  static std::optional<Reduction> parse(llvm::StringRef Text,
+                                        llvm::LLVMContext &Context);
+
+  uint64_t bytes() const {
+    return uint64_t(Count) * (Element->getScalarSizeInBits() / 8);
+  }
+  llvm::Constant *identity() const;
+  llvm::Value *combine(llvm::IRBuilder<> &B, llvm::Value *Total,
+                       llvm::Value *Part) const;
+};
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,35 @@
+// The stages that targets are put together from. Each has a file of its own,
+// which starts by saying what it does.
+#ifndef GFX_JIT_STAGES_H
+#define GFX_JIT_STAGES_H
+
+#include "jit/Target.h"
+
+namespace gfx {
+
+// On one iteration, Kernel::Body.
+llvm::Error checkGpuSupport(Kernel &K);
+llvm::Error applyFacts(Kernel &K);
+llvm::Error fixLayout(Kernel &K, const llvm::TargetMachine &Machine);
+
+// The policy, which fills in Kernel::Map.
+llvm::Error chooseGpuMapping(Kernel &K, const GpuTarget &Gpu);
+llvm::Error chooseHostMapping(Kernel &K);
+
+// These create Kernel::Entry.
+llvm::Error buildGrid(Kernel &K, const GpuTarget &Gpu);
+llvm::Error buildHostLoops(Kernel &K);
+
+// On the whole kernel, Kernel::Entry.
+llvm::Error inlineBody(Kernel &K);
+llvm::Error lowerAtomics(Kernel &K, const GpuTarget &Gpu);
+llvm::Error lowerMath(Kernel &K, const GpuTarget &Gpu);
+
+/// Runs a pipeline in the syntax of `opt -passes=`. Without \p Machine, the
+/// passes assume nothing about the target.
+llvm::Error runPasses(Kernel &K, llvm::StringRef Pipeline,
+                      llvm::TargetMachine *Machine = nullptr);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,96 @@
+// Differentiates each address with respect to an index. Indices are arguments
+// rather than loops at this point, and pass through casts that would stop
+// scalar evolution.
+#include "jit/Strides.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
+
+#include <cmath>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace gfx {
+
+/// A step of a cache line or more costs the same however long it is.
+constexpr double LineBytes = 64;
+/// Stands for a stride that is not known.
+constexpr double Far = 1e9;
+constexpr double TripsPerLoop = 8;
+constexpr unsigned MaxDepth = 64;
+
+namespace {
+
+class Strides {
+public:
+  explicit Strides(const Argument &Index) { Known[&Index] = 1; }
+
+  double of(const Value *V, unsigned Depth = 0) {
+    // The entry of 0 is what a cycle through a phi finds.
+    auto [Entry, New] = Known.try_emplace(V, 0);
+    const auto *I = dyn_cast<Instruction>(V);
+    if (!New || !I)
+      return Entry->second;
+    double Stride = Depth < MaxDepth ? compute(*I, Depth + 1) : Far;
+    return Known[V] = std::min(Stride, Far);
+  }
+
+private:
+  double compute(const Instruction &I, unsigned Depth) {
+    const Value *X = nullptr;
+    const APInt *C = nullptr;
+    if (match(&I, m_c_Mul(m_Value(X), m_APInt(C))))
+      return of(X, Depth) * C->abs().roundToDouble();
+    if (match(&I, m_Shl(m_Value(X), m_APInt(C))))
+      return std::ldexp(of(X, Depth), C->getLimitedValue(63));
+    if (const auto *Address = dyn_cast<GEPOperator>(&I))
+      return ofAddress(*Address, I.getDataLayout(), Depth);
+
+    double Largest = 0;
+    for (const Value *Operand : I.operand_values())
+      Largest = std::max(Largest, of(Operand, Depth));
+    bool Scatters = isa<LoadInst>(I) || I.getOpcode() == Instruction::Mul ||
+                    I.getOpcode() == Instruction::Shl;
+    return Scatters && Largest > 0 ? Far : Largest;
+  }
+
+  double ofAddress(const GEPOperator &Address, const DataLayout &Layout,
+                   unsigned Depth) {
+    SmallMapVector<Value *, APInt, 4> Terms;
+    APInt Fixed(64, 0);
+    if (!Address.collectOffset(Layout, 64, Terms, Fixed))
+      return Far;
+    double Stride = of(Address.getPointerOperand(), Depth);
+    for (const auto &[Term, Scale] : Terms)
+      Stride += of(Term, Depth) * Scale.abs().roundToDouble();
+    return Stride;
+  }
+
+  DenseMap<const Value *, double> Known;
+};
+
+} // namespace
+
+double trafficAlong(Function &Body, const Argument &Index) {
+  DominatorTree Dominators(Body);
+  LoopInfo Loops(Dominators);
+  Strides Stride(Index);
+  double Traffic = 0;
+  for (const Instruction &I : instructions(Body)) {
+    const Value *Address = getLoadStorePointerOperand(&I);
+    if (!Address || isa<AllocaInst>(getUnderlyingObject(Address)))
+      continue;
+    // A scattered store both fetches its line and writes it back.
+    double Weight = (isa<StoreInst>(I) ? 2 : 1) *
+                    std::pow(TripsPerLoop, Loops.getLoopDepth(I.getParent()));
+    Traffic += Weight * std::min(Stride.of(Address), LineBytes);
+  }
+  return Traffic;
+}
+
+} // namespace gfx

@@ -1,0 +1,90 @@
+// All that the shared stages know about the machine they compile for.
+#ifndef GFX_JIT_TARGET_H
+#define GFX_JIT_TARGET_H
+
+#include "jit/Kernel.h"
+#include "jit/MathFunctions.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace gfx {
+
+/// Both GPU targets number these address spaces alike.
+constexpr unsigned GlobalSpace = 1;
+constexpr unsigned GroupSpace = 3;
+
+/// One step of the compilation, under the name that --ir-after takes.
+struct Stage {
+  const char *Name;
+  std::function<llvm::Error(Kernel &)> Run;
+};
+
+class Target {
+public:
+  explicit Target(std::unique_ptr<llvm::TargetMachine> Machine)
+      : Machine(std::move(Machine)) {}
+  virtual ~Target() = default;
+
+  /// The steps from the kernel as it was read to IR that machine() accepts.
+  virtual std::vector<Stage> stages() const = 0;
+  virtual llvm::CodeGenFileType fileType() const {
+    return llvm::CodeGenFileType::ObjectFile;
+  }
+  llvm::TargetMachine &machine() const { return *Machine; }
+
+private:
+  std::unique_ptr<llvm::TargetMachine> Machine;
+};
+
+class GpuTarget : public Target {
+public:
+  using Target::Target;
+
+  // Positions in the one-dimensional grid, each an i32 below 2^31.
+  virtual llvm::Value *threadId(llvm::IRBuilder<> &B) const = 0;
+  virtual llvm::Value *groupId(llvm::IRBuilder<> &B) const = 0;
+  virtual llvm::Value *groupCount(llvm::IRBuilder<> &B) const = 0;
+  virtual uint32_t maxGroups(unsigned GroupSize) const = 0;
+
+  /// Waits for the group, and makes its writes to group memory visible.
+  virtual void barrier(llvm::IRBuilder<> &B) const = 0;
+  /// Uninitialised memory that the threads of a group share.
+  llvm::Constant *groupMemory(llvm::Module &M, uint64_t Bytes) const;
+
+  /// How many threads can exchange values without memory; 1 if none can.
+  virtual unsigned laneCount() const { return 1; }
+  /// The i32 \p Word of the lane \p Distance above. All lanes must take part.
+  virtual llvm::Value *shuffleDown(llvm::IRBuilder<> & /*B*/, llvm::Value *Word,
+                                   unsigned /*Distance*/) const {
+    return Word;
+  }
+
+  /// Whether a pointer argument is followed by a byte offset.
+  virtual bool passesOffsets() const = 0;
+  /// Makes \p Entry a kernel, for groups of exactly \p GroupSize threads.
+  virtual void markEntry(llvm::Function &Entry, unsigned GroupSize) const = 0;
+
+  /// Calls the device's version of a function of <math.h>.
+  virtual llvm::Value *callMath(llvm::IRBuilder<> &B, const MathFunction &Math,
+                                llvm::Type *Result,
+                                llvm::ArrayRef<llvm::Value *> Args) const = 0;
+  /// Whether the device adds floats atomically, without a loop.
+  virtual bool hasAtomicFloatAdd() const = 0;
+
+protected:
+  /// The stages that every GPU begins with, up to the optimiser.
+  std::vector<Stage> sharedStages() const;
+};
+
+using TargetOrError = llvm::Expected<std::unique_ptr<Target>>;
+TargetOrError createHostTarget();
+TargetOrError createSpirvTarget();
+TargetOrError createPtxTarget(unsigned Architecture, llvm::StringRef Libdevice);
+
+/// A code generator that fuses only the operations which allow it.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createMachine(llvm::StringRef Triple, llvm::StringRef Cpu,
+              llvm::StringRef Features, llvm::CodeGenOptLevel Level);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,31 @@
+// The stages that reduce a kernel to the few shapes which LLVM's SPIR-V back
+// end and the drivers all accept, in the order in which they run.
+#ifndef GFX_JIT_SPIRV_LEGALIZE_H
+#define GFX_JIT_SPIRV_LEGALIZE_H
+
+#include "jit/Kernel.h"
+
+namespace gfx::spirv {
+
+llvm::Error expandIntrinsics(Kernel &K);
+llvm::Error widenIntegers(Kernel &K);
+llvm::Error rebuildPointers(Kernel &K);
+llvm::Error finish(Kernel &K);
+
+/// Calls a built-in function of OpenCL or SPIR-V, under its mangled name.
+llvm::CallInst *callBuiltin(llvm::IRBuilder<> &B, const llvm::Twine &Name,
+                            llvm::Type *Result,
+                            llvm::ArrayRef<llvm::Value *> Args);
+
+/// Values of SPIR-V's Scope and Memory Semantics operands.
+enum Scope : uint32_t { DeviceScope = 1, GroupScope = 2 };
+enum Semantics : uint32_t {
+  Relaxed = 0,
+  SequentiallyConsistent = 0x10,
+  GroupMemory = 0x100,
+  GlobalMemory = 0x200
+};
+
+} // namespace gfx::spirv
+
+#endif

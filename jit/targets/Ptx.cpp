@@ -1,0 +1,160 @@
+// NVIDIA's GPUs, through PTX and the user's own libdevice.
+#include "jit/Builder.h"
+#include "jit/Stages.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+constexpr StringLiteral LibdevicePrefix = "__nv_";
+
+/// Each architecture with the first version of PTX that has both it and the
+/// instructions that we use. A GPU runs the PTX of any older architecture.
+struct Architecture {
+  unsigned Sm;
+  unsigned Ptx;
+};
+constexpr Architecture Architectures[] = {
+    {120, 87}, {100, 86}, {90, 78}, {89, 78}, {86, 71},
+    {80, 70},  {75, 63},  {70, 60}, {60, 60}, {50, 60}};
+
+class PtxTarget final : public GpuTarget {
+public:
+  PtxTarget(std::unique_ptr<TargetMachine> Machine, unsigned Sm,
+            StringRef Libdevice)
+      : GpuTarget(std::move(Machine)), Sm(Sm), Libdevice(Libdevice) {}
+
+  std::vector<Stage> stages() const override {
+    std::vector<Stage> Stages = sharedStages();
+    Stages.push_back({"math", [this](Kernel &K) {
+                        if (Error Failure =
+                                runPasses(K, "function(scalarizer)"))
+                          return Failure;
+                        return lowerMath(K, *this);
+                      }});
+    Stages.push_back({"libdevice", [this](Kernel &K) { return link(K); }});
+    Stages.push_back({"optimize", [this](Kernel &K) {
+                        return runPasses(K, "default<O3>", &machine());
+                      }});
+    return Stages;
+  }
+
+  CodeGenFileType fileType() const override {
+    return CodeGenFileType::AssemblyFile;
+  }
+
+  Value *threadId(IRBuilder<> &B) const override {
+    return B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {});
+  }
+  Value *groupId(IRBuilder<> &B) const override {
+    return B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ctaid_x, {});
+  }
+  Value *groupCount(IRBuilder<> &B) const override {
+    return B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_nctaid_x, {});
+  }
+  uint32_t maxGroups(unsigned /*GroupSize*/) const override {
+    return INT32_MAX;
+  }
+
+  void barrier(IRBuilder<> &B) const override {
+    B.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all,
+                      {B.getInt32(0)});
+  }
+
+  unsigned laneCount() const override { return 32; }
+  Value *shuffleDown(IRBuilder<> &B, Value *Word,
+                     unsigned Distance) const override {
+    Value *AllLanes = B.getInt32(UINT32_MAX);
+    Value *LastLane = B.getInt32(laneCount() - 1);
+    return B.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_down_i32,
+                             {AllLanes, Word, B.getInt32(Distance), LastLane});
+  }
+
+  bool passesOffsets() const override { return false; }
+  void markEntry(Function &Entry, unsigned GroupSize) const override {
+    Entry.setCallingConv(CallingConv::PTX_Kernel);
+    Entry.setConvergent();
+    Entry.addFnAttr("nvvm.maxntid", utostr(GroupSize));
+  }
+
+  Value *callMath(IRBuilder<> &B, const MathFunction &Math, Type *Result,
+                  ArrayRef<Value *> Args) const override {
+    if (Math.Instruction)
+      return B.CreateIntrinsic(Result, Math.Instruction, Args);
+    StringRef Suffix = Args.front()->getType()->isFloatTy() ? "f" : "";
+    return emitCall(B, LibdevicePrefix + Math.LibdeviceName + Suffix, Result,
+                    Args);
+  }
+
+  bool hasAtomicFloatAdd() const override { return Sm >= 60; }
+
+private:
+  static const Function *findUnresolved(const Module &M) {
+    for (const Function &F : M)
+      if (F.isDeclaration() && F.getName().starts_with(LibdevicePrefix))
+        return &F;
+    return nullptr;
+  }
+
+  /// Reads only the functions that the kernel calls, and nothing if none.
+  Error link(Kernel &K) const {
+    const Function *Needed = findUnresolved(*K.M);
+    if (!Needed)
+      return Error::success();
+    if (Libdevice.empty())
+      return refuse("'" + Needed->getName().substr(LibdevicePrefix.size()) +
+                    "' needs libdevice.10.bc from the CUDA toolkit, which was "
+                    "not found");
+    SMDiagnostic Diagnostic;
+    std::unique_ptr<Module> Library =
+        getLazyIRFileModule(Libdevice, Diagnostic, K.M->getContext());
+    if (!Library)
+      return refuse("cannot read " + Libdevice + ": " +
+                    Diagnostic.getMessage());
+    Library->setTargetTriple(K.M->getTargetTriple());
+    Library->setDataLayout(K.M->getDataLayout());
+    if (Linker::linkModules(*K.M, std::move(Library), Linker::LinkOnlyNeeded))
+      return refuse("cannot link " + Libdevice);
+    if (const Function *Missing = findUnresolved(*K.M))
+      return refuse(Libdevice + " lacks " + Missing->getName());
+
+    for (GlobalValue &Global : K.M->global_values())
+      if (!Global.isDeclaration() && &Global != K.Entry)
+        Global.setLinkage(GlobalValue::InternalLinkage);
+    // Without this, libdevice's own square roots would be approximate.
+    K.M->addModuleFlag(Module::Override, "nvvm-reflect-prec-sqrt", 1);
+    return Error::success();
+  }
+
+  unsigned Sm;
+  std::string Libdevice;
+};
+
+} // namespace
+
+TargetOrError createPtxTarget(unsigned Sm, StringRef Libdevice) {
+  const Architecture *Best = find_if(
+      Architectures, [&](const Architecture &Known) { return Known.Sm <= Sm; });
+  if (Best == std::end(Architectures))
+    return refuse("sm_" + Twine(Sm) + " is too old: the oldest is sm_50");
+
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  auto Machine =
+      createMachine("nvptx64-nvidia-cuda", "sm_" + utostr(Best->Sm),
+                    "+ptx" + utostr(Best->Ptx), CodeGenOptLevel::Aggressive);
+  if (!Machine)
+    return Machine.takeError();
+  return std::make_unique<PtxTarget>(std::move(*Machine), Best->Sm, Libdevice);
+}
+
+} // namespace gfx
