@@ -1,0 +1,13 @@
+# The compiler wrappers, which find everything else relative to themselves.
+file(RELATIVE_PATH GFX_INCLUDE_FROM_BIN
+  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${PROJECT_SOURCE_DIR}/include)
+
+function(gfx_add_wrapper name driver)
+  set(GFX_DRIVER ${LLVM_TOOLS_BINARY_DIR}/${driver})
+  configure_file(gfxcc.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} @ONLY
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+                     GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+endfunction()
+
+gfx_add_wrapper(gfxcc clang)
+gfx_add_wrapper(gfxc++ clang++)

@@ -1,0 +1,22 @@
+/* The Cilk keywords. Without the gfx-offload plugin they give serial code. */
+#ifndef GFX_CILK_CILK_H
+#define GFX_CILK_CILK_H
+
+/* Under -E the plugin cannot predefine __cilk, but it does see pragmas. */
+#if !defined(__cilk) && defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunknown-pragmas"
+#pragma __gfx_predefine
+#pragma clang diagnostic pop
+#endif
+
+#ifdef __cilk
+#define cilk_for _Cilk_for
+#else
+#define cilk_for for
+#endif
+
+#define cilk_spawn
+#define cilk_sync ((void)0)
+
+#endif

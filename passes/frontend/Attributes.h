@@ -1,0 +1,20 @@
+//===- Attributes.h - Lower the target attribute --------------------------===//
+//
+//   __declspec(target(gfx))   =>   __attribute__((annotate("gfx.target")))
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_ATTRIBUTES_H
+#define GFX_PASSES_FRONTEND_ATTRIBUTES_H
+
+#include "passes/frontend/CodeBuilder.h"
+
+namespace gfx {
+
+/// Takes a __declspec or __attribute__ with its parentheses, and writes it
+/// without target(gfx) or target(gfx_kernel), then the annotations for those.
+void writeAttribute(CodeBuilder Code, TokenRange Tokens, TokenList &Out);
+
+} // namespace gfx
+
+#endif

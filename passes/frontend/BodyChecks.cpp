@@ -1,0 +1,175 @@
+//===- BodyChecks.cpp - Check the bodies of parallel loops ----------------===//
+//
+// Templates are checked as they are written, so each error appears once.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/frontend/BodyChecks.h"
+#include "passes/frontend/LoopLowering.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+using namespace clang;
+
+namespace gfx {
+namespace {
+
+/// The one variable that \p S declares, if it is a declaration.
+const VarDecl *declaredBy(const Stmt *S) {
+  const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
+  if (!Declaration || !Declaration->isSingleDecl())
+    return nullptr;
+  return dyn_cast<VarDecl>(Declaration->getSingleDecl());
+}
+
+bool isParallelLoop(const Stmt *S) {
+  const auto *Loop = dyn_cast<ForStmt>(S);
+  const VarDecl *Counter = Loop ? declaredBy(Loop->getInit()) : nullptr;
+  return Counter && Counter->getIdentifier() &&
+         Counter->getName() == LoopCounter;
+}
+
+/// The second declaration of the block that ends the lowered loop's body.
+const VarDecl *controlVariable(const ForStmt *Loop) {
+  const auto *Body = dyn_cast<CompoundStmt>(Loop->getBody());
+  const auto *Block =
+      Body ? dyn_cast_or_null<CompoundStmt>(Body->body_back()) : nullptr;
+  return Block && Block->size() > 1 ? declaredBy(Block->body_begin()[1])
+                                    : nullptr;
+}
+
+/// What \p S assigns to, increments or decrements.
+const Expr *modifiedBy(const Stmt *S) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
+    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+    return Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(S))
+    if (Call->isAssignmentOp() || Call->getOperator() == OO_PlusPlus ||
+        Call->getOperator() == OO_MinusMinus)
+      return Call->getArg(0);
+  return nullptr;
+}
+
+/// The statements around the one being checked.
+struct Surroundings {
+  const Stmt *Parallel = nullptr;
+  const Stmt *Breakable = nullptr;
+  /// The parallel loop around the innermost switch.
+  const Stmt *ParallelAtSwitch = nullptr;
+};
+
+class BodyChecker {
+public:
+  explicit BodyChecker(ASTContext &Context) : Context(Context) {}
+  void checkDeclaration(const Decl *D);
+
+private:
+  void error(const Stmt *At, const Twine &Message);
+  void checkFunction(const Stmt *Body);
+  void checkJump(const Stmt *S, const Surroundings &Around);
+  void checkModification(const Stmt *S);
+
+  ASTContext &Context;
+  llvm::DenseSet<const Decl *> ControlVariables;
+  /// The parallel loop that each label and goto is in, or null.
+  llvm::DenseMap<const LabelDecl *, const Stmt *> Labels;
+  std::vector<std::pair<const GotoStmt *, const Stmt *>> Gotos;
+};
+
+void BodyChecker::error(const Stmt *At, const Twine &Message) {
+  DiagnosticsEngine &Diags = Context.getDiagnostics();
+  Diags.Report(At->getBeginLoc(),
+               Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+      << Message.str();
+}
+
+void BodyChecker::checkJump(const Stmt *S, const Surroundings &Around) {
+  if (const auto *Label = dyn_cast<LabelStmt>(S))
+    Labels[Label->getDecl()] = Around.Parallel;
+  else if (const auto *Goto = dyn_cast<GotoStmt>(S))
+    Gotos.emplace_back(Goto, Around.Parallel);
+  else if (!Around.Parallel)
+    return;
+  else if (isa<BreakStmt>(S) && Around.Breakable == Around.Parallel)
+    error(S, "'break' cannot leave a cilk_for");
+  else if (isa<ReturnStmt>(S))
+    error(S, "'return' cannot leave a cilk_for");
+  else if (isa<CoreturnStmt, CoroutineSuspendExpr, DependentCoawaitExpr>(S))
+    error(S, "a coroutine cannot suspend or return inside a cilk_for");
+  else if (isa<IndirectGotoStmt>(S))
+    error(S, "a computed 'goto' is not allowed in a cilk_for");
+  else if (isa<SwitchCase>(S) && Around.ParallelAtSwitch != Around.Parallel)
+    error(S, "a 'switch' cannot jump into a cilk_for");
+}
+
+void BodyChecker::checkModification(const Stmt *S) {
+  const Expr *Target = modifiedBy(S);
+  const auto *Name =
+      Target ? dyn_cast<DeclRefExpr>(Target->IgnoreParenImpCasts()) : nullptr;
+  // A lambda may be changing its own copy.
+  if (Name && ControlVariables.contains(Name->getDecl()) &&
+      !Name->refersToEnclosingVariableOrCapture())
+    error(S, "the body of a cilk_for cannot change its control variable '" +
+                 Name->getDecl()->getName() + "'");
+}
+
+void BodyChecker::checkFunction(const Stmt *Body) {
+  std::vector<std::pair<const Stmt *, Surroundings>> Work = {{Body, {}}};
+  while (!Work.empty()) {
+    auto [S, Around] = Work.back();
+    Work.pop_back();
+    // A lambda's body is reached through its class.
+    if (!S || isa<LambdaExpr>(S))
+      continue;
+    checkJump(S, Around);
+    checkModification(S);
+
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(S))
+      Around.Breakable = S;
+    if (isa<SwitchStmt>(S))
+      Around.ParallelAtSwitch = Around.Parallel;
+    if (isParallelLoop(S)) {
+      Around.Parallel = S;
+      ControlVariables.insert(controlVariable(cast<ForStmt>(S)));
+    }
+    size_t Start = Work.size();
+    for (const Stmt *Child : S->children())
+      Work.emplace_back(Child, Around);
+    std::reverse(Work.begin() + Start, Work.end());
+  }
+
+  for (auto [Goto, Parallel] : std::exchange(Gotos, {}))
+    if (Labels.lookup(Goto->getLabel()) != Parallel)
+      error(Goto, "'goto' cannot enter or leave a cilk_for");
+}
+
+void BodyChecker::checkDeclaration(const Decl *D) {
+  if (const auto *Friend = dyn_cast<FriendDecl>(D))
+    D = Friend->getFriendDecl();
+  if (const auto *Template = dyn_cast_or_null<TemplateDecl>(D))
+    D = Template->getTemplatedDecl();
+  if (!D)
+    return;
+  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+    if (Function->isTemplateInstantiation())
+      return;
+    if (Function->doesThisDeclarationHaveABody())
+      checkFunction(Function->getBody());
+  }
+  if (const auto *Scope = dyn_cast<DeclContext>(D))
+    for (const Decl *Member : Scope->noload_decls())
+      checkDeclaration(Member);
+}
+
+} // namespace
+
+void checkLoopBodies(ASTContext &Context) {
+  BodyChecker(Context).checkDeclaration(Context.getTranslationUnitDecl());
+}
+
+} // namespace gfx

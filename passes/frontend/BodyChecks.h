@@ -1,0 +1,21 @@
+//===- BodyChecks.h - Check the bodies of parallel loops ------------------===//
+//
+// This needs scopes and resolved names, so it runs on the AST, not on tokens.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_BODYCHECKS_H
+#define GFX_PASSES_FRONTEND_BODYCHECKS_H
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace gfx {
+
+/// Reports jumps across the body of a cilk_for, and changes to its variable.
+void checkLoopBodies(clang::ASTContext &Context);
+
+} // namespace gfx
+
+#endif

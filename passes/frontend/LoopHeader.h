@@ -1,0 +1,43 @@
+//===- LoopHeader.h - Parse the header of a cilk_for ----------------------===//
+//
+// Finds the control variable, start, limit and step, without knowing types.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_LOOPHEADER_H
+#define GFX_PASSES_FRONTEND_LOOPHEADER_H
+
+#include "passes/frontend/Tokens.h"
+
+#include <optional>
+
+namespace gfx {
+
+/// Points into the tokens that were parsed.
+struct LoopHeader {
+  /// Where Init declares it, if it does.
+  const Token *Variable = nullptr;
+  TokenRange Init;
+  bool Declares = false;
+
+  /// The test, as if written with the variable on the left.
+  tok::TokenKind Test = tok::unknown;
+  TokenRange Limit;
+
+  TokenRange Step; ///< Empty for ++ and --.
+  bool Subtracts = false;
+
+  bool countsUp() const { return Test == tok::less || Test == tok::lessequal; }
+  bool countsDown() const {
+    return Test == tok::greater || Test == tok::greaterequal;
+  }
+};
+
+/// Takes the header with its parentheses. Reports one error if it is wrong.
+std::optional<LoopHeader> parseLoopHeader(clang::Preprocessor &PP,
+                                          SourceLocation Keyword,
+                                          TokenRange Tokens);
+
+} // namespace gfx
+
+#endif

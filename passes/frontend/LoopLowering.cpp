@@ -1,0 +1,155 @@
+//===- LoopLowering.cpp - Make a cilk_for count from zero -----------------===//
+//
+//   cilk_for (T i = a; i < b; i += s) body
+//
+// becomes, in outline,
+//
+//   T first = a;
+//   unsigned long count = first < b ? (b - first - 1) / s + 1 : 0;
+//   for (unsigned long k = __gfx_loop(...); k < count; ++k) {
+//     T i = first + k * s;
+//     body
+//   }
+//
+// The arithmetic is unsigned, so nothing overflows. A pointer or an iterator
+// takes part as an integer that runs from 0 to b - first.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/frontend/LoopLowering.h"
+#include "passes/frontend/ClauseLowering.h"
+
+namespace gfx {
+
+/// Declares @first, of the control variable's @control type.
+static void writeStart(CodeBuilder &Code, const LoopHeader &Header) {
+  if (Header.Declares) {
+    size_t Name = Header.Variable - Header.Init.data();
+    Code.bind("type", Header.Init.take_front(Name))
+        .bind("initializer", Header.Init.drop_front(Name + 1))
+        .write("$type @first $initializer;");
+  } else {
+    Code.bind("init", Header.Init)
+        .write("$init; __typeof__($variable) @first = $variable;");
+  }
+  Code.write("typedef __typeof__(@first) @control;");
+}
+
+/// Declares the integers @from, @to and @step. Adding 0 promotes the limit and
+/// the step as the serial loop's operators would.
+static void writeBounds(CodeBuilder &Code) {
+  Code.write(R"(
+    $auto @limit = ($limit) + 0;
+    const $auto @step = ($step) + 0;
+    enum { @class = __builtin_classify_type(@first) };
+    enum { @integer = @class != 5 && @class != 12 };
+    const $auto @from = __builtin_choose_expr(@integer, @first, 0L);
+    const $auto @to = __builtin_choose_expr(@integer, @limit, @limit - @first);
+    typedef __typeof__(@from + @to) @common;
+    typedef __typeof__(__builtin_choose_expr(
+        sizeof(@common) > 8, (unsigned __int128)0, 0UL)) @wide;
+    enum { @kind = __builtin_classify_type(@from + @to + @step) };)");
+  Code.require("(@kind == 1 || @kind == 18) && sizeof(@common) <= 16",
+               "a cilk_for counts with integers, pointers or random-access "
+               "iterators, and so must its limit and step");
+}
+
+/// Declares @count, and the @stride from one value to the next. $mask wraps a
+/// number as the control variable does.
+static void writeCount(CodeBuilder &Code, const LoopHeader &Header) {
+  bool Unequal = Header.Test == tok::exclaimequal;
+  bool Inclusive =
+      Header.Test == tok::lessequal || Header.Test == tok::greaterequal;
+  Code.bindText("mask", "(~(@wide)0 >> 8 * (sizeof(@wide) - sizeof(@from)))")
+      .bindText("sign", Header.Subtracts ? "-" : "")
+      .bindText("test", tok::getPunctuatorSpelling(Header.Test))
+      .bindNumber("excluded", !Inclusive);
+
+  if (Unequal && !Header.Step.empty()) {
+    Code.write(R"(
+      const @wide @down = -(@wide)(($sign(@wide)@step & $mask) > $mask / 2);)");
+    Code.bindText("forward", "(@down | 1) *");
+  } else {
+    bool Down = Unequal ? Header.Subtracts : Header.countsDown();
+    Code.bindText("forward", Down ? "-" : "");
+  }
+
+  Code.write(R"(
+    const @wide @pace = $forward ($sign(@wide)@step) & $mask;
+    const @wide @stride = $forward @pace;
+    @wide @distance = $forward ((@wide)(@common)@to - (@wide)(@common)@from);)");
+  if (Unequal)
+    Code.write("@distance &= $mask;");
+  Code.bindText("divide", Header.Step.empty() ? "" : "/ (@pace + !@pace)");
+  Code.write(R"(
+    const unsigned long @trips = (@distance - $excluded) $divide + 1;
+    const unsigned long @count =
+        (@common)@from $test (@common)@to ? @trips : 0;)");
+}
+
+/// Tells LLVM that narrowing @value to 32 bits loses nothing, which holds in
+/// any loop that runs towards its limit and ends.
+static void writeRangeHint(CodeBuilder &Code) {
+  Code.write(R"(
+    if (sizeof(@from) == 4 && sizeof(@wide) == 8) {
+      enum { @signed = (__typeof__(@from + 0))-1 < 0 };
+      __builtin_assume((long)@value >= (@signed ? -0x80000000L : 0));
+      __builtin_assume((long)@value <= (@signed ? 0x7fffffffL : 0xffffffffL));
+    })");
+}
+
+static void bindVariable(CodeBuilder &Code, const LoopHeader &Header) {
+  Code.bind("variable", *Header.Variable)
+      .bindText("current", "(@control)__builtin_choose_expr(@integer, @value, "
+                           "@first + (long)@value)");
+}
+
+void openLoop(CodeBuilder Code, const LoopHeader &Header, bool Offload,
+              const SimdPragma &Simd) {
+  bindVariable(Code, Header);
+  Code.bind("limit", Header.Limit)
+      .bind("step", Header.Step, "1")
+      .bindText("auto", Code.isCXX() ? "auto" : "__auto_type")
+      .bindNumber("offload", Offload)
+      .bindPosition()
+      .write("{");
+  writeStart(Code, Header);
+  writeBounds(Code);
+  writeCount(Code, Header);
+  Code.write(R"(
+    for (unsigned long @k = @loop($offload, @count, $position); @k < @count;
+         ++@k) {)");
+
+  // The control variable is private already.
+  SimdPragma Others = Simd;
+  llvm::erase_if(Others.Variables, [&](const SimdVariable &Variable) {
+    return Variable.Op == GFX_OP_PRIVATE && Variable.Name.Base.size() == 1 &&
+           wordOf(Variable.Name.Base[0]) == wordOf(*Header.Variable);
+  });
+  writeVariables(Code, Others);
+
+  // Hiding a variable that was declared earlier is our doing, not the user's,
+  // so the name is then generated text, which draws no warning.
+  if (!Header.Declares)
+    Code.bindText("variable", wordOf(*Header.Variable));
+  Code.write(R"({
+    const @wide @value = (@wide)@from + @k * @stride;
+    @control $variable __attribute__((unused)) = $current;)");
+  const clang::LangOptions &Options = Code.preprocessor().getLangOpts();
+  if (Header.Test != tok::exclaimequal && !Options.isSignedOverflowDefined())
+    writeRangeHint(Code);
+  Code.write("{");
+}
+
+void closeLoop(CodeBuilder Code, const LoopHeader &Header) {
+  Code.write("} } }");
+  if (!Header.Declares) {
+    bindVariable(Code, Header);
+    Code.write(R"(
+      const @wide @value = (@wide)@from + @count * @stride;
+      $variable = $current;)");
+  }
+  Code.write("}");
+}
+
+} // namespace gfx

@@ -1,0 +1,168 @@
+//===- Plugin.cpp - Attach the front end to clang -------------------------===//
+//
+// Installs the rewriter before parsing starts, prepares code generation for the
+// pass's messages, and shows those messages.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/frontend/BodyChecks.h"
+#include "passes/frontend/Frontend.h"
+#include "passes/frontend/Markers.h"
+#include "passes/frontend/Pragmas.h"
+#include "passes/frontend/Rewriter.h"
+
+#include "clang/Basic/DiagnosticFrontend.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+#include <typeinfo>
+
+namespace clang {
+/// clang exports its code generator's consumer, but installs no header for it.
+class BackendConsumer {
+public:
+  llvm::Module *getModule() const;
+};
+} // namespace clang
+
+using namespace clang;
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+/// The compiler, while it is working on a source file.
+CompilerInstance *Active = nullptr;
+
+struct ConsumerList : MultiplexConsumer {
+  static auto &of(MultiplexConsumer &All) {
+    return All.*&ConsumerList::Consumers;
+  }
+};
+
+/// The option for this was read before any plugin had a say, so it has to be
+/// changed in the module's context.
+void keepValueNames(CompilerInstance &CI) {
+  auto *All = dynamic_cast<MultiplexConsumer *>(&CI.getASTConsumer());
+  if (!All)
+    return;
+  for (const std::unique_ptr<ASTConsumer> &Owned : ConsumerList::of(*All)) {
+    ASTConsumer &Consumer = *Owned;
+    if (StringRef(typeid(Consumer).name()) == "N5clang15BackendConsumerE")
+      reinterpret_cast<BackendConsumer &>(Consumer)
+          .getModule()
+          ->getContext()
+          .setDiscardValueNames(false);
+  }
+}
+
+/// Lines must be asked for before parsing starts, so this goes by the text.
+bool mentionsDialect(const SourceManager &SM) {
+  StringRef Text = SM.getBufferData(SM.getMainFileID());
+  return Text.contains("cilk") || Text.contains("_Cilk") ||
+         Text.contains("gfx");
+}
+
+void predefineMacros(Preprocessor &PP, bool Offload) {
+  std::string Text = "# 1 \"<built-in>\" 3\n";
+  Text += ("#define __cilk " + CilkVersion + "\n").str();
+  if (Offload)
+    Text += "#define __INTEL_OFFLOAD 1\n";
+  PP.setPredefines(Text + PP.getPredefines());
+}
+
+class FrontendConsumer : public ASTConsumer {
+public:
+  FrontendConsumer(CompilerInstance &CI, bool Offload)
+      : CI(CI), Tokens(CI.getPreprocessor(), Offload, [this] { onMarker(); }) {
+    Active = &CI;
+  }
+  ~FrontendConsumer() override { Active = nullptr; }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (UsesMarkers)
+      checkLoopBodies(Context);
+  }
+
+private:
+  void onMarker() {
+    if (std::exchange(UsesMarkers, true))
+      return;
+    declareMarkers(CI.getSema());
+    keepValueNames(CI);
+  }
+
+  CompilerInstance &CI;
+  Rewriter Tokens;
+  bool UsesMarkers = false;
+};
+
+class FrontendPlugin : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance &CI,
+                 const std::vector<std::string> &Args) override {
+    for (const std::string &Arg : Args) {
+      if (Arg != "offload" && Arg != "no-offload")
+        return fail(CI.getPreprocessor(), {},
+                    "unknown option '-fplugin-arg-gfx-" + Arg + "'");
+      Offload = Arg == "offload";
+    }
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef) override {
+    // IR as input has nothing to rewrite.
+    if (!CI.hasPreprocessor())
+      return std::make_unique<ASTConsumer>();
+    predefineMacros(CI.getPreprocessor(), Offload);
+    CodeGenOptions &Options = CI.getCodeGenOpts();
+    if (Options.getDebugInfo() == codegenoptions::NoDebugInfo &&
+        mentionsDialect(CI.getSourceManager()))
+      Options.setDebugInfo(codegenoptions::LocTrackingOnly);
+    return std::make_unique<FrontendConsumer>(CI, Offload);
+  }
+
+  bool Offload = true;
+};
+
+FrontendPluginRegistry::Add<FrontendPlugin>
+    Registration("gfx", "cilk_for and the offload pragmas");
+
+/// Invalid if the file is gone, or #line has renumbered it.
+SourceLocation findLocation(CompilerInstance &CI, StringRef Path, unsigned Line,
+                            unsigned Column) {
+  OptionalFileEntryRef File = CI.getFileManager().getOptionalFileRef(Path);
+  if (!File || Line == 0)
+    return {};
+  SourceManager &SM = CI.getSourceManager();
+  SourceLocation Loc = SM.translateLineCol(
+      SM.getOrCreateFileID(*File, SrcMgr::C_User), Line, std::max(Column, 1U));
+  return SM.getPresumedLineNumber(Loc) == Line ? Loc : SourceLocation();
+}
+
+} // namespace
+} // namespace gfx
+
+bool gfxFrontendReport(gfx::Severity Level, const char *File, unsigned Line,
+                       unsigned Column, const char *Message) {
+  if (!gfx::Active)
+    return false;
+  StringRef Path = File ? File : "";
+  SourceLocation Loc = gfx::findLocation(*gfx::Active, Path, Line, Column);
+  std::string Text = Message;
+  if (Loc.isInvalid() && !Path.empty())
+    Text = (Path + ":" + Twine(Line) + ":" + Twine(Column) + ": " + Text).str();
+
+  unsigned Id = diag::note_fe_backend_plugin;
+  if (Level == gfx::Severity::Warning)
+    Id = diag::warn_fe_backend_plugin;
+  else if (Level == gfx::Severity::Error)
+    Id = diag::err_fe_backend_plugin;
+  gfx::Active->getDiagnostics().Report(Loc, Id) << Text;
+  return true;
+}

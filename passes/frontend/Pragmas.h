@@ -1,0 +1,25 @@
+//===- Pragmas.h - Turn our pragmas into tokens ---------------------------===//
+//
+// A pragma reaches the rewriter in the token stream, with macros expanded:
+//
+//   #pragma simd private(t)   =>   __gfx_pragma simd private(t)
+//   __gfx_pragma_end
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_PRAGMAS_H
+#define GFX_PASSES_FRONTEND_PRAGMAS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace gfx {
+
+constexpr llvm::StringLiteral PragmaBegin = "__gfx_pragma";
+constexpr llvm::StringLiteral PragmaEnd = "__gfx_pragma_end";
+
+/// The value of __cilk: the version of the language that Intel C++ had.
+constexpr llvm::StringLiteral CilkVersion = "200";
+
+} // namespace gfx
+
+#endif

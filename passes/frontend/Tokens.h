@@ -1,0 +1,50 @@
+//===- Tokens.h - Runs of tokens ------------------------------------------===//
+//
+// Questions about tokens that have already been read, and errors about them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_TOKENS_H
+#define GFX_PASSES_FRONTEND_TOKENS_H
+
+#include "clang/Lex/Preprocessor.h"
+
+#include <vector>
+
+namespace gfx {
+
+namespace tok = clang::tok;
+using clang::SourceLocation;
+using clang::Token;
+using TokenList = std::vector<Token>;
+using TokenRange = llvm::ArrayRef<Token>;
+
+/// The text of an identifier or keyword; empty for any other token.
+llvm::StringRef wordOf(const Token &Tok);
+
+bool isOpening(const Token &Tok);
+bool isClosing(const Token &Tok);
+
+/// The length of the bracketed group that starts \p Tokens, or 1 if they start
+/// with something else. Zero if they are empty or the group is not closed.
+size_t unitLength(TokenRange Tokens);
+
+/// Splits at each separator outside brackets. The colon of ?: is not one.
+llvm::SmallVector<TokenRange> split(TokenRange Tokens,
+                                    tok::TokenKind Separator);
+
+/// Removes parentheses that enclose all of \p Tokens.
+TokenRange stripParentheses(TokenRange Tokens);
+
+std::string spell(const clang::Preprocessor &PP, TokenRange Tokens);
+
+/// \p Text as a C string literal.
+std::string quote(llvm::StringRef Text);
+
+/// Reports an error. Returns false, for a parser to pass on.
+bool fail(clang::Preprocessor &PP, SourceLocation Loc,
+          const llvm::Twine &Message);
+
+} // namespace gfx
+
+#endif
