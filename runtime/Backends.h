@@ -14,6 +14,15 @@ struct Discovery {
   std::vector<std::unique_ptr<Device>> Devices;
   /// Why an installed driver, or one of its devices, cannot be used.
   std::vector<std::string> Problems;
+
+  /// Runs one step of the search, whose failure does not end the others.
+  template <typename Function> void attempt(Function Step) {
+    try {
+      Step();
+    } catch (const Error &Failure) {
+      Problems.emplace_back(Failure.what());
+    }
+  }
 };
 
 // These start the driver, which is slow, and never throw Error. A device takes

@@ -124,7 +124,8 @@ public:
   /// Device memory, aligned to at least AllocationAlignment.
   virtual std::unique_ptr<Buffer> allocate(size_t Size) = 0;
   /// Host memory, aligned likewise, that kernels reach and that is the fastest
-  /// to copy. The host must leave all of it alone while a launch uses it.
+  /// to copy. The host must leave all of it alone while a launch uses it. Its
+  /// size may be rounded up.
   virtual std::unique_ptr<Buffer> allocateHost(size_t Size) = 0;
   /// Lets kernels use the program's memory in place, or declines with null.
   /// Unless AnyHostPointer is set, live pins may share pages but not bytes, and

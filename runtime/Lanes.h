@@ -1,0 +1,139 @@
+// Keeps a driver's events for unfinished work, so that an Event can be a mere
+// number, and works out which of them each new command must follow.
+#ifndef GFX_RUNTIME_LANES_H
+#define GFX_RUNTIME_LANES_H
+
+#include "runtime/Device.h"
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+namespace gfx {
+
+/// Signal is the type that the driver's event handles point to.
+template <typename Signal> class Lanes {
+public:
+  using SignalPtr = std::shared_ptr<Signal>;
+  using SignalList = std::vector<SignalPtr>;
+
+  /// Block waits for a signal, and throws Error if its work has failed.
+  explicit Lanes(void (*Block)(Signal *)) : Block(Block) {}
+
+  /// Calls Enqueue, under the lane's lock, with the signals that its command
+  /// must follow. It returns the signal of that command.
+  template <typename Function> Event submit(Lane Where, Function Enqueue) {
+    State &Own = state(Where);
+    std::unique_lock Guard(Own.Lock);
+    if (Own.Pending.size() >= MaxPending) {
+      Event Halfway{Where, Own.Passed + MaxPending / 2};
+      Guard.unlock();
+      wait(Halfway);
+      Guard.lock();
+    }
+
+    Command Next{nullptr, Own.Holds};
+    if (!Own.Pending.empty())
+      Next.After.push_back(Own.Pending.back().Done);
+    watchForLoss([&] { Next.Done = Enqueue(Next.After); });
+    Own.Holds.clear();
+    Own.Pending.push_back(std::move(Next));
+    return {Where, Own.Passed + Own.Pending.size()};
+  }
+
+  /// Null if the event is known to have passed.
+  SignalPtr find(Event Point) {
+    State &Own = state(Point.Where);
+    std::lock_guard Guard(Own.Lock);
+    if (Point.Serial <= Own.Passed)
+      return nullptr;
+    return Own.Pending.at(Point.Serial - Own.Passed - 1).Done;
+  }
+
+  void order(Lane Where, Event After) {
+    if (SignalPtr Done = find(After)) {
+      std::lock_guard Guard(state(Where).Lock);
+      state(Where).Holds.push_back(std::move(Done));
+    }
+  }
+
+  void wait(Event Until) {
+    SignalPtr Done = find(Until);
+    if (!Done)
+      return;
+    watchForLoss([&] { Block(Done.get()); });
+
+    State &Own = state(Until.Where);
+    std::lock_guard Guard(Own.Lock);
+    for (; Own.Passed < Until.Serial; ++Own.Passed)
+      Own.Pending.pop_front();
+  }
+
+  void finish() {
+    for (Lane Where : {Lane::Upload, Lane::Main, Lane::Download})
+      wait(last(Where));
+  }
+
+  /// For destructors. Whoever next submits or waits learns of a failure.
+  void drain() noexcept {
+    try {
+      finish();
+    } catch (const Error &) {
+      Lost = true;
+    }
+  }
+
+  static std::vector<Signal *> handles(const SignalList &Signals) {
+    std::vector<Signal *> Handles;
+    Handles.reserve(Signals.size());
+    for (const SignalPtr &Each : Signals)
+      Handles.push_back(Each.get());
+    return Handles;
+  }
+
+private:
+  /// Bounds the events that a program which never waits can pile up.
+  static constexpr size_t MaxPending = 512;
+
+  struct Command {
+    SignalPtr Done;
+    SignalList After; ///< Kept, since these must not be reused until Done.
+  };
+
+  struct State {
+    std::mutex Lock;
+    uint64_t Passed = 0;
+    std::deque<Command> Pending;
+    SignalList Holds; ///< From other lanes, for the next command.
+  };
+
+  State &state(Lane Where) { return States[static_cast<size_t>(Where)]; }
+
+  Event last(Lane Where) {
+    State &Own = state(Where);
+    std::lock_guard Guard(Own.Lock);
+    return {Where, Own.Passed + Own.Pending.size()};
+  }
+
+  /// A driver may report a loss only once, and then carry on with bad data.
+  template <typename Function> void watchForLoss(Function Call) {
+    if (Lost)
+      throw Error("the device has been lost", ErrorKind::DeviceLost);
+    try {
+      Call();
+    } catch (const Error &Failure) {
+      if (Failure.deviceLost())
+        Lost = true;
+      throw;
+    }
+  }
+
+  void (*Block)(Signal *);
+  std::array<State, LaneCount> States;
+  std::atomic<bool> Lost = false;
+};
+
+} // namespace gfx
+
+#endif

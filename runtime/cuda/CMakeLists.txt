@@ -1,0 +1,2 @@
+target_sources(gfx_runtime PRIVATE
+  Api.cpp Context.cpp Device.cpp Discovery.cpp Kernel.cpp Memory.cpp)

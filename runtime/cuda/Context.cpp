@@ -1,0 +1,73 @@
+// Orders and waits for the work in a GPU's streams.
+#include "runtime/cuda/Context.h"
+
+namespace gfx::cuda {
+
+static void block(EventObject *Done) {
+  checkWait(api().cuEventSynchronize(Done), "cuEventSynchronize");
+}
+
+Context::Context(DeviceHandle Gpu) : PrimaryContext(Gpu), Copies(block) {
+  Current Scope(*this);
+  for (Owned<StreamObject> &Stream : Streams) {
+    StreamObject *Handle = nullptr;
+    GFX_CUDA(cuStreamCreate, &Handle, StreamNonBlocking);
+    Stream.reset(Handle);
+  }
+}
+
+Context::~Context() {
+  Current Scope(*this);
+  drain();
+  Streams = {};
+}
+
+std::shared_ptr<EventObject> Context::record(Lane Where) {
+  EventObject *Handle = nullptr;
+  GFX_CUDA(cuEventCreate, &Handle, EventDisableTiming);
+  Owned<EventObject> Done(Handle);
+  GFX_CUDA(cuEventRecord, Handle, stream(Where));
+  return Done;
+}
+
+void Context::order(Lane Where, Event After) {
+  bool InMain = After.Where == Lane::Main;
+  if (After.Where == Where || (InMain && After.Serial <= Passed))
+    return;
+  Current Scope(*this);
+  if (auto Done = InMain ? record(Lane::Main) : Copies.find(After))
+    GFX_CUDA(cuStreamWaitEvent, stream(Where), Done.get(), 0);
+}
+
+void Context::waitForMain(uint64_t Serial) {
+  if (Serial <= Passed)
+    return;
+  Current Scope(*this);
+  uint64_t Covered = Submitted;
+  checkWait(api().cuStreamSynchronize(stream(Lane::Main)),
+            "cuStreamSynchronize");
+  // A slower thread may lower this again, which only costs a needless wait.
+  Passed = Covered;
+}
+
+void Context::wait(Event Until) {
+  if (Until.Where == Lane::Main)
+    return waitForMain(Until.Serial);
+  Current Scope(*this);
+  Copies.wait(Until);
+}
+
+void Context::finish() {
+  Current Scope(*this);
+  waitForMain(Submitted);
+  Copies.finish();
+}
+
+void Context::drain() noexcept {
+  Current Scope(*this);
+  if (Passed < Submitted)
+    api().cuStreamSynchronize(stream(Lane::Main));
+  Copies.drain();
+}
+
+} // namespace gfx::cuda

@@ -1,0 +1,29 @@
+// A Level Zero GPU behind the device interface.
+#ifndef GFX_RUNTIME_LEVEL_ZERO_DEVICE_H
+#define GFX_RUNTIME_LEVEL_ZERO_DEVICE_H
+
+#include "runtime/Device.h"
+#include "runtime/level_zero/Api.h"
+
+namespace gfx::level_zero {
+
+constexpr const char *BuildOptions = "-ze-fp32-correctly-rounded-divide-sqrt "
+                                     "-ze-opt-greater-than-4GB-buffer-required";
+
+struct Description {
+  ze_driver_handle_t Driver = nullptr;
+  ze_device_handle_t Handle = nullptr;
+  DeviceInfo Info;
+  uint32_t ComputeGroup = 0; ///< The engines of the main lane.
+  uint32_t CopyGroup = 0;    ///< Those of the other lanes.
+  /// Larger allocations must ask for relaxed limits.
+  uint64_t UsualMaxAllocation = 0;
+  /// Pinning goes through the external memmap extension.
+  bool MapsPages = false;
+};
+
+std::unique_ptr<Device> makeDevice(const Description &Gpu);
+
+} // namespace gfx::level_zero
+
+#endif

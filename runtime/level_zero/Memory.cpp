@@ -1,0 +1,105 @@
+// Allocates and pins Level Zero memory.
+#include "runtime/level_zero/Memory.h"
+
+namespace gfx::level_zero {
+
+static PageMap::Range rangeOf(const void *Host, size_t Size) {
+  auto Begin = reinterpret_cast<uintptr_t>(Host);
+  return {Begin, Begin + Size};
+}
+
+Allocator::Allocator(Context &Owner)
+    : Owner(Owner), Pages(std::bind_front(&Allocator::mapPages, this),
+                          [this](PageMap::Range Run) {
+                            release(reinterpret_cast<void *>(Run.Begin));
+                          }) {}
+
+/// The extensions for an allocation: relaxed limits if it needs them, which
+/// drivers look for only in first place, and then Rest.
+const void *Allocator::chain(size_t Size, Limits &Relaxed,
+                             const void *Rest) const {
+  if (Size <= Owner.gpu().UsualMaxAllocation)
+    return Rest;
+  Relaxed = {ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, Rest,
+             ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
+  return &Relaxed;
+}
+
+void Allocator::release(void *Address) {
+  Owner.work().drain();
+  api().zeMemFree(Owner.handle(), Address);
+}
+
+std::unique_ptr<Memory> Allocator::allocate(size_t Size) {
+  Limits Relaxed{};
+  ze_device_mem_alloc_desc_t Desc{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC,
+                                  chain(Size, Relaxed, nullptr), 0, 0};
+  void *Address = nullptr;
+  GFX_ZE(zeMemAllocDevice, Owner.handle(), &Desc, Size,
+         Device::AllocationAlignment, Owner.gpu().Handle, &Address);
+  return std::make_unique<Memory>(Size, nullptr, Address,
+                                  [this, Address] { release(Address); });
+}
+
+std::unique_ptr<Memory> Allocator::allocateHost(size_t Size) {
+  Limits Relaxed{};
+  ze_host_mem_alloc_desc_t Desc{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
+                                chain(Size, Relaxed, nullptr), 0};
+  void *Address = nullptr;
+  GFX_ZE(zeMemAllocHost, Owner.handle(), &Desc, Size,
+         Device::AllocationAlignment, &Address);
+  return std::make_unique<Memory>(Size, Address, Address,
+                                  [this, Address] { release(Address); });
+}
+
+bool Allocator::mapPages(PageMap::Range Run, bool ReadOnly) {
+  MemmapDesc Memmap{.Memory = reinterpret_cast<void *>(Run.Begin),
+                    .Size = Run.End - Run.Begin};
+  Limits Relaxed{};
+  ze_host_mem_alloc_desc_t Desc{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
+                                chain(Memmap.Size, Relaxed, &Memmap),
+                                ReadOnly ? HostMemoryReadOnly : 0};
+  void *Address = nullptr;
+  if (api().zeMemAllocHost(Owner.handle(), &Desc, Memmap.Size,
+                           PageMap::PageSize, &Address) != ZE_RESULT_SUCCESS)
+    return false;
+  // A driver that ignores the extension hands out fresh memory.
+  if (Address != Memmap.Memory)
+    api().zeMemFree(Owner.handle(), Address);
+  return Address == Memmap.Memory;
+}
+
+std::unique_ptr<Memory> Allocator::pin(void *Host, size_t Size, bool ReadOnly) {
+  if (!Owner.gpu().MapsPages)
+    return std::make_unique<Memory>(Size, Host, Host,
+                                    [this] { Owner.work().drain(); });
+
+  PageMap::Range Bytes = rangeOf(Host, Size);
+  std::lock_guard Guard(PagesLock);
+  if (!Pages.acquire(Bytes, ReadOnly))
+    return nullptr;
+  return std::make_unique<Memory>(Size, Host, Host, [this, Bytes] {
+    Owner.work().drain();
+    std::lock_guard Guard(PagesLock);
+    Pages.release(Bytes);
+  });
+}
+
+Event Allocator::transfer(Lane Where, void *To, const void *From, size_t Size,
+                          const void *Host) {
+  if (!Owner.gpu().MapsPages)
+    return Owner.copy(Where, To, From, Size);
+
+  PageMap::Range Bytes = rangeOf(Host, Size);
+  std::lock_guard Guard(PagesLock);
+  Event Last;
+  for (PageMap::Range Piece : Pages.split(Bytes)) {
+    size_t Offset = Piece.Begin - Bytes.Begin;
+    Last = Owner.copy(Where, static_cast<std::byte *>(To) + Offset,
+                      static_cast<const std::byte *>(From) + Offset,
+                      Piece.End - Piece.Begin);
+  }
+  return Last;
+}
+
+} // namespace gfx::level_zero

@@ -1,0 +1,53 @@
+// Provides the memory that Level Zero kernels reach, and copies to and from it.
+#ifndef GFX_RUNTIME_LEVEL_ZERO_MEMORY_H
+#define GFX_RUNTIME_LEVEL_ZERO_MEMORY_H
+
+#include "runtime/level_zero/Context.h"
+#include "runtime/level_zero/PageMap.h"
+
+namespace gfx::level_zero {
+
+class Memory final : public Buffer {
+public:
+  Memory(size_t Size, void *Host, void *OnDevice, std::function<void()> GiveUp)
+      : Buffer(Size, Host), OnDevice(static_cast<std::byte *>(OnDevice)),
+        GiveUp(std::move(GiveUp)) {}
+  ~Memory() override { GiveUp(); }
+
+  static std::byte *addressOf(const Buffer &Any) {
+    return static_cast<const Memory &>(Any).OnDevice;
+  }
+
+private:
+  std::byte *OnDevice;
+  std::function<void()> GiveUp;
+};
+
+class Allocator {
+public:
+  explicit Allocator(Context &Owner);
+
+  std::unique_ptr<Memory> allocate(size_t Size);
+  std::unique_ptr<Memory> allocateHost(size_t Size);
+  /// Null if the memory cannot be used in place.
+  std::unique_ptr<Memory> pin(void *Host, size_t Size, bool ReadOnly);
+
+  /// Copies between the device and Host, which is either To or From.
+  Event transfer(Lane Where, void *To, const void *From, size_t Size,
+                 const void *Host);
+
+private:
+  using Limits = ze_relaxed_allocation_limits_exp_desc_t;
+
+  const void *chain(size_t Size, Limits &Relaxed, const void *Rest) const;
+  bool mapPages(PageMap::Range Pages, bool ReadOnly);
+  void release(void *Address);
+
+  Context &Owner;
+  std::mutex PagesLock;
+  PageMap Pages;
+};
+
+} // namespace gfx::level_zero
+
+#endif

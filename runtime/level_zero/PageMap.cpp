@@ -1,0 +1,101 @@
+// Maps and unmaps runs of host pages as ranges come and go.
+#include "runtime/level_zero/PageMap.h"
+
+#include <algorithm>
+#include <array>
+#include <sys/mman.h>
+
+namespace gfx::level_zero {
+
+using Range = PageMap::Range;
+
+static uintptr_t roundDown(uintptr_t Address) {
+  return Address / PageMap::PageSize * PageMap::PageSize;
+}
+
+static uintptr_t roundUp(uintptr_t Address) {
+  return roundDown(Address + PageMap::PageSize - 1);
+}
+
+static std::vector<Range> runsOf(Range Bytes) {
+  std::array Cuts = {roundDown(Bytes.Begin), roundUp(Bytes.Begin),
+                     roundDown(Bytes.End), roundUp(Bytes.End)};
+  std::ranges::sort(Cuts);
+  std::vector<Range> Runs;
+  for (size_t I = 1; I < Cuts.size(); ++I)
+    if (Cuts[I - 1] < Cuts[I])
+      Runs.push_back({Cuts[I - 1], Cuts[I]});
+  return Runs;
+}
+
+/// Asks the kernel, without storing anything.
+static bool isWritable(Range Pages) {
+  return madvise(reinterpret_cast<void *>(Pages.Begin), Pages.End - Pages.Begin,
+                 MADV_POPULATE_WRITE) == 0;
+}
+
+PageMap::RunMap::const_iterator
+PageMap::firstEndingAfter(uintptr_t Address) const {
+  auto Next = Runs.upper_bound(Address);
+  if (Next != Runs.begin() && std::prev(Next)->second.End > Address)
+    --Next;
+  return Next;
+}
+
+bool PageMap::acquireRun(Range Pages, bool ReadOnly, bool Shareable) {
+  auto Next = firstEndingAfter(Pages.Begin);
+  if (Next != Runs.end() && Next->first < Pages.End) {
+    bool Same = Next->first == Pages.Begin && Next->second.End == Pages.End;
+    if (!Same || (Next->second.ReadOnly && !ReadOnly))
+      return false;
+    ++Runs.at(Pages.Begin).References;
+    return true;
+  }
+
+  // The GPU may yet have to write a neighbour in the same page.
+  if (ReadOnly && Shareable && isWritable(Pages))
+    ReadOnly = false;
+  if (!Map(Pages, ReadOnly))
+    return false;
+  Runs.emplace(Pages.Begin, Run{Pages.End, 1, ReadOnly});
+  return true;
+}
+
+void PageMap::releaseRuns(std::span<const Range> All) {
+  for (Range Pages : All) {
+    if (--Runs.at(Pages.Begin).References == 0) {
+      Unmap(Pages);
+      Runs.erase(Pages.Begin);
+    }
+  }
+}
+
+bool PageMap::acquire(Range Bytes, bool ReadOnly) {
+  std::vector<Range> All = runsOf(Bytes);
+  for (size_t I = 0; I < All.size(); ++I) {
+    bool Shareable = All[I].Begin < Bytes.Begin || All[I].End > Bytes.End;
+    if (!acquireRun(All[I], ReadOnly, Shareable)) {
+      releaseRuns(std::span(All).first(I));
+      return false;
+    }
+  }
+  return true;
+}
+
+void PageMap::release(Range Bytes) { releaseRuns(runsOf(Bytes)); }
+
+std::vector<Range> PageMap::split(Range Bytes) const {
+  std::vector<Range> Pieces;
+  while (Bytes.Begin < Bytes.End) {
+    uintptr_t Cut = Bytes.End;
+    if (auto Next = firstEndingAfter(Bytes.Begin); Next != Runs.end()) {
+      bool Inside = Next->first <= Bytes.Begin;
+      Cut = std::min(Cut, Inside ? Next->second.End : Next->first);
+    }
+    Pieces.push_back({Bytes.Begin, Cut});
+    Bytes.Begin = Cut;
+  }
+  return Pieces;
+}
+
+} // namespace gfx::level_zero

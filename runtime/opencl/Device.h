@@ -1,0 +1,28 @@
+// An OpenCL device behind the device interface.
+#ifndef GFX_RUNTIME_OPENCL_DEVICE_H
+#define GFX_RUNTIME_OPENCL_DEVICE_H
+
+#include "runtime/Device.h"
+#include "runtime/opencl/Api.h"
+
+namespace gfx::opencl {
+
+struct Description {
+  cl_platform_id Platform = nullptr;
+  cl_device_id Handle = nullptr;
+  DeviceInfo Info;
+  std::string BuildOptions;
+  /// CL_MEM_USE_HOST_PTR is known not to copy when the address and the size are
+  /// multiples of this. Zero if it may always copy.
+  size_t InPlaceAlignment = 0;
+};
+
+/// The devices of every platform, usable or not.
+std::vector<cl_device_id> listDevices();
+/// Throws Error if the device cannot run our kernels.
+Description describe(cl_device_id Handle);
+std::unique_ptr<Device> makeDevice(const Description &Target);
+
+} // namespace gfx::opencl
+
+#endif

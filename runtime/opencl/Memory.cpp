@@ -1,0 +1,76 @@
+// Allocates OpenCL memory, and keeps host memory coherent by mapping it.
+#include "runtime/opencl/Memory.h"
+
+namespace gfx::opencl {
+
+std::unique_ptr<Memory> Memory::allocate(Context &Owner, size_t Size) {
+  std::unique_ptr<Memory> Result(new Memory(Owner, Size, nullptr));
+  Result->Object = GFX_CL_CREATE(clCreateBuffer, Owner.handle(),
+                                 CL_MEM_READ_WRITE, Size, nullptr);
+  return Result;
+}
+
+std::unique_ptr<Memory> Memory::allocateHost(Context &Owner, size_t Size) {
+  // Memory of our own is the only kind that is mapped at the same address every
+  // time. Whole pages let the driver use it in place.
+  constexpr size_t PageSize = 4096;
+  size_t Padded = (Size + PageSize - 1) / PageSize * PageSize;
+  std::unique_ptr<void, Free> Storage(std::aligned_alloc(PageSize, Padded));
+  if (!Storage)
+    throw Error("cannot allocate " + std::to_string(Size) + " host bytes",
+                ErrorKind::OutOfMemory);
+  auto Result = share(Owner, Storage.get(), Padded, /*ReadOnly=*/false);
+  Result->Storage = std::move(Storage);
+  return Result;
+}
+
+std::unique_ptr<Memory> Memory::share(Context &Owner, void *Host, size_t Size,
+                                      bool ReadOnly) {
+  std::unique_ptr<Memory> Result(new Memory(Owner, Size, Host));
+  if (Owner.target().Info.AnyHostPointer)
+    return Result;
+
+  cl_mem_flags Access = ReadOnly ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+  Result->Object = GFX_CL_CREATE(clCreateBuffer, Owner.handle(),
+                                 Access | CL_MEM_USE_HOST_PTR, Size, Host);
+  // Should the driver keep a copy after all, an invalidating map does not write
+  // it back, over read-only pages or over what the host has stored since.
+  Result->MapFlags = CL_MAP_WRITE_INVALIDATE_REGION;
+  Event Done = Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
+    check(Result->map(Next, Last), "clEnqueueMapBuffer");
+  });
+  Result->Mapped = true;
+  if (!ReadOnly)
+    Result->MapFlags = CL_MAP_READ | CL_MAP_WRITE;
+  Owner.work().wait(Done);
+  return Result;
+}
+
+Memory::~Memory() {
+  Owner.work().drain();
+  if (!Mapped)
+    return;
+  try {
+    Owner.work().wait(
+        Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
+          check(unmap(Next, Last), "clEnqueueUnmapMemObject");
+        }));
+  } catch (const Error &) {
+    // The buffer is released all the same, and a loss is reported later.
+    Mapped = false;
+  }
+}
+
+cl_int Memory::map(const Slot &Next, cl_event *Done) const {
+  cl_int Status = CL_SUCCESS;
+  api().clEnqueueMapBuffer(Next.Queue, object(), CL_FALSE, MapFlags, 0, size(),
+                           Next.waitCount(), Next.waitList(), Done, &Status);
+  return Status;
+}
+
+cl_int Memory::unmap(const Slot &Next, cl_event *Done) const {
+  return api().clEnqueueUnmapMemObject(Next.Queue, object(), host(),
+                                       Next.waitCount(), Next.waitList(), Done);
+}
+
+} // namespace gfx::opencl

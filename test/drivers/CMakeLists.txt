@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+find_program(GFX_SPIRV_AS spirv-as REQUIRED)
+
+# These lie beside the executable, so that it can move to another machine.
+set(Files ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/backend-test-files)
+configure_file(add.ptx ${Files}/add.ptx COPYONLY)
+add_custom_command(OUTPUT ${Files}/add.spv DEPENDS add.spvasm
+  COMMAND ${GFX_SPIRV_AS} --target-env spv1.2 ${CMAKE_CURRENT_SOURCE_DIR}/add.spvasm
+          -o ${Files}/add.spv)
+
+add_executable(gfx-backend-tests
+  DeviceTest.cpp DiscoveryTest.cpp LanesTest.cpp PageMapTest.cpp ${Files}/add.spv)
+target_link_libraries(gfx-backend-tests PRIVATE gfx_runtime GTest::gtest_main)
+
+add_library(gfx_fake_cuda MODULE FakeCuda.cpp)
+set_target_properties(gfx_fake_cuda PROPERTIES
+  OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${Files})
+add_dependencies(gfx-backend-tests gfx_fake_cuda)
