@@ -41,14 +41,15 @@ static void writeBounds(CodeBuilder &Code) {
   Code.write(R"(
     $auto @limit = ($limit) + 0;
     const $auto @step = ($step) + 0;
-    enum { @class = __builtin_classify_type(@first) };
+    enum { @class = __builtin_classify_type(*(@control *)0) };
     enum { @integer = @class != 5 && @class != 12 };
     const $auto @from = __builtin_choose_expr(@integer, @first, 0L);
     const $auto @to = __builtin_choose_expr(@integer, @limit, @limit - @first);
     typedef __typeof__(@from + @to) @common;
     typedef __typeof__(__builtin_choose_expr(
         sizeof(@common) > 8, (unsigned __int128)0, 0UL)) @wide;
-    enum { @kind = __builtin_classify_type(@from + @to + @step) };)");
+    typedef __typeof__(@from + @to + @step) @promoted;
+    enum { @kind = __builtin_classify_type((@promoted)0) };)");
   Code.require("(@kind == 1 || @kind == 18) && sizeof(@common) <= 16",
                "a cilk_for counts with integers, pointers or random-access "
                "iterators, and so must its limit and step");
@@ -92,7 +93,8 @@ static void writeCount(CodeBuilder &Code, const LoopHeader &Header) {
 static void writeRangeHint(CodeBuilder &Code) {
   Code.write(R"(
     if (sizeof(@from) == 4 && sizeof(@wide) == 8) {
-      enum { @signed = (__typeof__(@from + 0))-1 < 0 };
+      typedef __typeof__(@from + 0) @start;
+      enum { @signed = (@start)-1 < 0 };
       __builtin_assume((long)@value >= (@signed ? -0x80000000L : 0));
       __builtin_assume((long)@value <= (@signed ? 0x7fffffffL : 0xffffffffL));
     })");

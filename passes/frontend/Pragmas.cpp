@@ -1,8 +1,7 @@
 //===- Pragmas.cpp - Turn our pragmas into tokens -------------------------===//
 //
-// These handlers also run under -E, where nothing is rewritten. There they
-// print each pragma with its macros expanded, since the definitions will be
-// gone.
+// These handlers also run under -E, where nothing is rewritten. The tokens are
+// then printed, and mean the same when that output is compiled.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,43 +16,24 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
-Token makeToken(Preprocessor &PP, tok::TokenKind Kind, StringRef Text,
-                SourceLocation Loc) {
+Token makeMarker(Preprocessor &PP, StringRef Name, SourceLocation Loc) {
   Token Tok;
   Tok.startToken();
-  Tok.setKind(Kind);
-  PP.CreateString(Text, Tok, Loc, Loc);
-  if (Kind == tok::identifier)
-    Tok.setIdentifierInfo(PP.getIdentifierInfo(Text));
-  return Tok;
-}
-
-Token makeMarker(Preprocessor &PP, StringRef Name, SourceLocation Loc) {
-  Token Tok = makeToken(PP, tok::identifier, Name, Loc);
+  Tok.setKind(tok::identifier);
+  Tok.setIdentifierInfo(PP.getIdentifierInfo(Name));
   Tok.setLocation(Loc);
+  Tok.setFlag(Token::LeadingSpace);
   return Tok;
-}
-
-TokenList asPragmaOperator(Preprocessor &PP, TokenRange Words) {
-  std::string Text;
-  for (const Token &Tok : Words)
-    Text += (Text.empty() ? "" : " ") + PP.getSpelling(Tok);
-  Text = '"' + Lexer::Stringify(Text) + '"';
-
-  SourceLocation Loc = Words.front().getLocation();
-  TokenList Tokens = {makeToken(PP, tok::identifier, "_Pragma", Loc),
-                      makeToken(PP, tok::l_paren, "(", Loc),
-                      makeToken(PP, tok::string_literal, Text, Loc),
-                      makeToken(PP, tok::r_paren, ")", Loc)};
-  Tokens.front().setFlag(Token::StartOfLine);
-  return Tokens;
 }
 
 void defineMacro(Preprocessor &PP, StringRef Name, StringRef Value,
                  SourceLocation Loc) {
+  Token Number;
+  Number.startToken();
+  Number.setKind(tok::numeric_constant);
+  PP.CreateString(Value, Number);
   MacroInfo *Macro = PP.AllocateMacroInfo(Loc);
-  Macro->setTokens(makeToken(PP, tok::numeric_constant, Value, Loc),
-                   PP.getPreprocessorAllocator());
+  Macro->setTokens(Number, PP.getPreprocessorAllocator());
   PP.appendDefMacroDirective(PP.getIdentifierInfo(Name), Macro);
 }
 
@@ -77,19 +57,12 @@ template <size_t Index> struct DialectHandler : PragmaHandler {
   DialectHandler() : PragmaHandler(Names[Index]) {}
 
   void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Name) override {
-    TokenList Tokens;
-    Token Tok = Name;
-    for (; !Tok.isOneOf(tok::eod, tok::eof); PP.Lex(Tok))
+    TokenList Tokens = {makeMarker(PP, PragmaBegin, Name.getLocation())};
+    Tokens.front().setFlag(Token::StartOfLine);
+    for (Token Tok = Name; !Tok.isOneOf(tok::eod, tok::eof); PP.Lex(Tok))
       if (!Tok.isAnnotation())
         Tokens.push_back(Tok);
-
-    if (PP.isPreprocessedOutput()) {
-      Tokens = asPragmaOperator(PP, Tokens);
-    } else {
-      SourceLocation Loc = Name.getLocation();
-      Tokens.insert(Tokens.begin(), makeMarker(PP, PragmaBegin, Loc));
-      Tokens.push_back(makeMarker(PP, PragmaEnd, Loc));
-    }
+    Tokens.push_back(makeMarker(PP, PragmaEnd, Name.getLocation()));
     PP.EnterTokenStream(TokenRange(Tokens).copy(PP.getPreprocessorAllocator()),
                         /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   }
