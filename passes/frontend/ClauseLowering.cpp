@@ -37,12 +37,12 @@ static void declareElement(CodeBuilder &Code, StringRef Type) {
 /// The type of a section is that of one of its items.
 static CodeBuilder openOperand(const CodeBuilder &Outer, const Operand &Name) {
   CodeBuilder Code = Outer.at(Name.location());
-  bool IsThis = Name.Base.size() == 1 && Name.Base[0].is(tok::kw_this);
   Code.bind("base", Name.Base)
       .bind("first", Name.First, "0")
       .bind("count", Name.Count)
       .bindText("name", quote(spell(Code.preprocessor(), Name.Base)))
-      .bindText("object", Name.isSection() || IsThis ? "($base)[0]" : "($base)")
+      .bindText("object",
+                Name.isSection() || Name.isThis() ? "($base)[0]" : "($base)")
       .bindText("decays", Code.isCXX() ? "!__is_pointer(@type)"
                                        : "!__builtin_types_compatible_p(@type, "
                                          "__typeof__(0, *(@type *)0))");
@@ -113,7 +113,7 @@ static void writeDataClause(const CodeBuilder &Outer,
     CodeBuilder Item = openOperand(Code, Name);
     // A scalar's address is not taken, so that it can stay in a register.
     Item.bindText("address",
-                  Name.Base.back().is(tok::kw_this)
+                  Name.isThis()
                       ? "(const void *)($base)"
                       : "(const void *)__builtin_choose_expr(@scalar, 0, "
                         "__builtin_choose_expr(@class == 5, ($base), "

@@ -21,6 +21,7 @@ struct Operand {
   TokenRange Count; ///< Empty unless this is a section.
 
   bool isSection() const { return !Count.empty(); }
+  bool isThis() const { return Base.size() == 1 && Base[0].is(tok::kw_this); }
   SourceLocation location() const { return Base.front().getLocation(); }
 };
 

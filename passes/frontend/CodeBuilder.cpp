@@ -114,12 +114,13 @@ void CodeBuilder::write(StringRef Template) {
 }
 
 void CodeBuilder::require(StringRef Condition, const Twine &Message) {
-  write(("{ enum { @valid = !!(" + Condition + ") };").str());
+  // A constant that an earlier error has spoilt is 0, so no second one follows.
+  write(("{ enum { @wrong = !(" + Condition + ") }; _Static_assert(").str());
   size_t Start = Out.size();
-  write("__extension__ _Static_assert(@valid,");
+  write("!@wrong");
   for (Token &Tok : drop_begin(Out, Start))
     Tok.setLocation(Loc);
-  bindText("message", quote(Message.str())).write("$message); }");
+  bindText("message", quote(Message.str())).write(", $message); }");
 }
 
 } // namespace gfx

@@ -163,10 +163,16 @@ bool HeaderParser::parseInit(TokenRange Tokens) {
       Tokens[Length].is(tok::equal))
     return true;
 
-  for (size_t I = Length; I + 1 < Tokens.size() && Tokens[I].isNot(tok::equal);
-       I += unitLength(Tokens.drop_front(I))) {
+  // The name is followed by its initializer, or ends the "(*p)" of "(*p)[8]".
+  TokenRange Declaration = split(Tokens, tok::equal).front();
+  for (size_t I = Length; I < Declaration.size() && I + 1 < Tokens.size();
+       ++I) {
+    bool IsInner =
+        Tokens[I - 1].is(tok::star) && Tokens[I + 1].is(tok::r_paren);
     if (wordOf(Tokens[I]) == name() &&
-        Tokens[I + 1].isOneOf(tok::equal, tok::l_paren, tok::l_brace)) {
+        (IsInner
+             ? Declaration.size() < Tokens.size()
+             : Tokens[I + 1].isOneOf(tok::equal, tok::l_paren, tok::l_brace))) {
       Result.Variable = &Tokens[I];
       Result.Declares = true;
       return true;

@@ -50,7 +50,7 @@ static void writeBounds(CodeBuilder &Code) {
         sizeof(@common) > 8, (unsigned __int128)0, 0UL)) @wide;
     typedef __typeof__(@from + @to + @step) @promoted;
     enum { @kind = __builtin_classify_type((@promoted)0) };)");
-  Code.require("(@kind == 1 || @kind == 18) && sizeof(@common) <= 16",
+  Code.require("(@kind <= 1 || @kind == 18) && sizeof(@common) <= 16",
                "a cilk_for counts with integers, pointers or random-access "
                "iterators, and so must its limit and step");
 }
@@ -136,7 +136,8 @@ void openLoop(CodeBuilder Code, const LoopHeader &Header, bool Offload,
     Code.bindText("variable", wordOf(*Header.Variable));
   Code.write(R"({
     const @wide @value = (@wide)@from + @k * @stride;
-    @control $variable __attribute__((unused)) = $current;)");
+    @control $variable = $current;
+    (void)$variable;)");
   const clang::LangOptions &Options = Code.preprocessor().getLangOpts();
   if (Header.Test != tok::exclaimequal && !Options.isSignedOverflowDefined())
     writeRangeHint(Code);

@@ -270,6 +270,15 @@ void Rewrite::rewriteSimdFor(const LoopPrefix &Prefix) {
   Code.write("} }");
 }
 
+/// clang has room for one watcher, and -fcoverage-mapping uses it to leave
+/// comments and blank lines out of reports. That feature has to go entirely.
+void evictCoverageWatcher(Preprocessor &PP) {
+  if (auto *Comments = dynamic_cast<CommentHandler *>(PP.getEmptylineHandler()))
+    PP.removeCommentHandler(Comments);
+  PP.setEmptylineHandler(nullptr);
+  PP.setPreprocessToken(false);
+}
+
 } // namespace
 
 Rewriter::Rewriter(Preprocessor &PP, bool Offload,
@@ -288,6 +297,7 @@ Rewriter::Rewriter(Preprocessor &PP, bool Offload,
       {"GfxImage2D", Trigger::NotYet}};
   for (auto [Word, Kind] : Table)
     Words[PP.getIdentifierInfo(Word)] = Kind;
+  evictCoverageWatcher(PP);
   PP.setTokenWatcher([this](const Token &Tok) { watch(Tok); });
 }
 

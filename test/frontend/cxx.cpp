@@ -19,7 +19,7 @@ template <int A, int B> constexpr int product() { return A * B; }
 namespace {
 template <class T> struct Buffer {
   void send() {
-#pragma offload_transfer target(gfx) in(this->data : length(size)) in(size, fixed)
+#pragma offload_transfer target(gfx) in(this->data : length(size)) in(size, fixed, this, *this)
   }
   T *data;
   int size;
@@ -69,6 +69,8 @@ int main() {
   // CHECK: in this->data flags=3 first=0 count=2 size=2 base
   // CHECK-NEXT: none size
   // CHECK-NEXT: in fixed flags=3 first=0 count=1 size=6 base
+  // CHECK-NEXT: in this flags=3 first=0 count=1 size=24 base
+  // CHECK-NEXT: in *this flags=3 first=0 count=1 size=24 base
   short items[2];
   Buffer<short>{items, 2, {}}.send();
 }

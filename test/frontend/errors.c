@@ -16,6 +16,7 @@ void headers(int n, int j) {
   cilk_for (int i = 0; i < n - i; i++) {} // expected-error {{cannot use 'i'}}
   cilk_for (int i = 0; i < n; i--) {} // expected-error {{away from the limit}}
   cilk_for (int i = 0; i < n; i += 0) {} // expected-error {{cannot be zero}}
+  cilk_for (int i = 0; i < nope; i++) {} // expected-error {{undeclared identifier}}
   cilk_for (float x = 0; x < n; x++) {} // expected-error {{counts with integers}}
   cilk_for (int i = 0; i < 2.5; i++) {} // expected-error {{counts with integers}}
 }

@@ -64,6 +64,8 @@ int main(void) {
   COUNT(ULONG_MAX, long i = LONG_MAX; i > LONG_MIN; i--)
   COUNT(ULONG_MAX, unsigned long i = 0; i <= ULONG_MAX - 1; ++i)
   COUNT(3, int i = once(1); i < once(7); i += once(2))
+  double rows[4][2];
+  COUNT(4, double (*row)[2] = rows; row < rows + 4; row++)
   expect(calls == 3, __LINE__);
 
   int sum = 0;
