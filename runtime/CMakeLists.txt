@@ -1,0 +1,47 @@
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+# An object library, so that the unit tests can reach what libgfxrt hides.
+add_library(gfx_runtime OBJECT
+  Api.cpp
+  Clauses.cpp
+  Compiler.cpp
+  DeviceList.cpp
+  DiskCache.cpp
+  File.cpp
+  Frame.cpp
+  Gpu.cpp
+  GpuCode.cpp
+  GpuRun.cpp
+  HostMemory.cpp
+  Image.cpp
+  Loop.cpp
+  Mirror.cpp
+  Options.cpp
+  Reduction.cpp
+  Registry.cpp
+  Report.cpp
+  Runtime.cpp
+  Span.cpp
+  Specialization.cpp
+  Subprocess.cpp
+  cpu/HostCode.cpp
+  cpu/HostRun.cpp
+  cpu/Partition.cpp
+  cpu/Workers.cpp)
+target_compile_definitions(gfx_runtime PUBLIC XXH_INLINE_ALL
+  PRIVATE GFX_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(gfx_runtime PRIVATE <algorithm> <condition_variable> <deque>
+  <filesystem> <functional> <map> <memory_resource> <mutex> <span> <string> <vector>)
+target_link_libraries(gfx_runtime PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(gfxrt SHARED)
+target_link_libraries(gfxrt PRIVATE gfx_runtime)
+# Worker threads and drivers outlive any dlclose.
+target_link_options(gfxrt PRIVATE LINKER:-z,nodelete LINKER:-z,defs
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+target_sources(gfx_runtime PRIVATE DynamicLibrary.cpp)
+add_subdirectory(cuda)
+add_subdirectory(level_zero)
+add_subdirectory(opencl)

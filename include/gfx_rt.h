@@ -1,0 +1,2 @@
+/* The other name of <gfx/gfx_rt.h>. */
+#include "gfx/gfx_rt.h"

@@ -1,0 +1,114 @@
+// Turns in, out, inout, pin and nocopy into claims and copies.
+#include "runtime/Clauses.h"
+
+namespace gfx {
+namespace {
+
+bool isData(const GfxClause &Clause) {
+  return Clause.Kind >= GFX_CLAUSE_IN && Clause.Kind <= GFX_CLAUSE_NOCOPY;
+}
+
+[[noreturn]] void rejectLength(const GfxClause &Clause, const char *Fault) {
+  throw Error(std::string("the length of '") +
+              (Clause.Name ? Clause.Name : "?") + "' is " + Fault + " (" +
+              std::to_string(Clause.Count) + ")");
+}
+
+Span bytesOf(const GfxClause &Clause, Registry &Ranges) {
+  uint64_t Base = addressOf(Clause.Base);
+  if (Clause.Flags & GFX_CLAUSE_NO_LENGTH)
+    return Base ? Ranges.extentAround(Base) : Span{};
+  if (Clause.Count < 0)
+    rejectLength(Clause, "negative");
+  if (!Base)
+    return {};
+  __int128_t Begin = Base + __int128_t{Clause.First} * Clause.Size;
+  __int128_t End = Begin + __int128_t{Clause.Count} * Clause.Size;
+  if (Begin < 0 || End < Begin || End > INT64_MAX)
+    rejectLength(Clause, "beyond the address space");
+  return {static_cast<uint64_t>(Begin), static_cast<uint64_t>(End)};
+}
+
+} // namespace
+
+Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
+                 Scratch &Memory)
+    : Ranges(Ranges) {
+  auto Found = Memory.array<DataClause>(std::ranges::count_if(List, isData));
+  Data = Found;
+  auto Next = Found.begin();
+  // Every region is complete when it returns, which satisfies signal and wait.
+  for (const GfxClause &Clause : List) {
+    if (isData(Clause)) {
+      *Next++ = {&Clause, bytesOf(Clause, Ranges)};
+    } else if (Clause.Kind == GFX_CLAUSE_TARGET) {
+      DeviceNumber = std::max(DeviceNumber, Clause.Count);
+      Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
+    } else if (Clause.Kind == GFX_CLAUSE_IF) {
+      Enabled &= Clause.Count != 0;
+    } else if (Clause.Kind == GFX_CLAUSE_GRAINSIZE) {
+      Grainsize = std::max<int64_t>(Clause.Count, 0);
+    }
+  }
+}
+
+void Clauses::enter(Costs &Spent) const {
+  for (const DataClause &Clause : Data) {
+    if (Clause.claims())
+      Ranges.claim({Clause.Bytes, Clause.base(), Clause.is(GFX_CLAUSE_PIN)},
+                   Spent);
+    if (Clause.copiesIn())
+      Ranges.invalidate(Clause.Bytes);
+  }
+}
+
+void Clauses::upload(Gpu &Where, Costs &Spent) const {
+  for (const DataClause &Clause : Data) {
+    if (!Clause.copiesIn() || Clause.is(GFX_CLAUSE_PIN) ||
+        Clause.has(GFX_CLAUSE_FREE) || isEmpty(Clause.Bytes) ||
+        !covers(Ranges.extentAround(Clause.Bytes.Begin), Clause.Bytes))
+      continue;
+    Use Wanted = {Clause.Bytes, false, false, nullptr};
+    Lease Held(Ranges, Where, {&Wanted, 1}, Spent);
+    try {
+      Stopwatch Timer(Spent, &Costs::Transfer);
+      Costs Untimed;
+      Wanted.Home->Copy.place(Where, Wanted.Home->How);
+      Wanted.Home->Copy.upload(Clause.Bytes, Untimed);
+      Where.device().finish();
+      Spent += Untimed;
+    } catch (const Error &Problem) {
+      Where.recover(Problem);
+    }
+  }
+}
+
+bool Clauses::isClaimedHere(Span Bytes) const {
+  return std::ranges::any_of(Data, [&](const DataClause &Clause) {
+    return Clause.claims() && overlap(Clause.Bytes, Bytes);
+  });
+}
+
+void Clauses::leave(Costs &Spent) const {
+  for (const DataClause &Clause : Data) {
+    if (!Clause.copiesOut())
+      continue;
+    // The host is free to change what it has been given back.
+    Ranges.download(Clause.Bytes, Spent);
+    Ranges.invalidate(Clause.Bytes);
+  }
+  for (const DataClause &Clause : Data) {
+    if (!Clause.has(GFX_CLAUSE_FREE) || isClaimedHere(Clause.Bytes))
+      continue;
+    // A clause that both allocates and frees may be borrowing part of a larger
+    // claim. One that only frees may name memory that the host has freed.
+    bool Allocates = Clause.has(GFX_CLAUSE_ALLOC);
+    bool HostIsLive = Clause.copiesOut() || (Allocates && Clause.copiesIn());
+    Ranges.release(Clause.Bytes,
+                   Allocates ? Registry::Reach::Covered
+                             : Registry::Reach::Touched,
+                   HostIsLive, Spent);
+  }
+}
+
+} // namespace gfx

@@ -1,0 +1,40 @@
+// Finds the devices that GFX_DEVICE allows, when a loop first wants one.
+#ifndef GFX_RUNTIME_DEVICELIST_H
+#define GFX_RUNTIME_DEVICELIST_H
+
+#include "runtime/Backends.h"
+#include "runtime/Gpu.h"
+#include "runtime/Options.h"
+
+namespace gfx {
+
+class DeviceList {
+public:
+  DeviceList(const Options &Settings, std::span<const Backend> Candidates)
+      : Settings(Settings), Candidates(Candidates) {}
+
+  /// The device for target(gfx:Number), counting round from the default one,
+  /// which a negative number also names. Null if there is none.
+  Gpu *find(int64_t Number);
+  /// Why find gave null.
+  std::string whyNone() const;
+
+  /// In a child process, where no driver that has started works.
+  void afterFork();
+
+private:
+  enum class Phase { Idle, Starting, Ready, Forked };
+
+  void discover();
+
+  const Options &Settings;
+  std::span<const Backend> Candidates;
+  std::mutex Mutex;
+  std::atomic<Phase> Now = Phase::Idle;
+  std::vector<std::unique_ptr<Gpu>> Gpus;
+  std::string Problems;
+};
+
+} // namespace gfx
+
+#endif

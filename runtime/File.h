@@ -1,0 +1,33 @@
+// An open file that closes itself.
+#ifndef GFX_RUNTIME_FILE_H
+#define GFX_RUNTIME_FILE_H
+
+#include "runtime/Image.h"
+
+#include <vector>
+
+namespace gfx {
+
+class File {
+public:
+  /// Takes a descriptor, or the -1 of a call that failed.
+  explicit File(int Descriptor) : Descriptor(Descriptor) {}
+  File(const File &) = delete;
+  File &operator=(const File &) = delete;
+  ~File();
+
+  explicit operator bool() const { return Descriptor >= 0; }
+  int descriptor() const { return Descriptor; }
+
+  // Both start at the beginning, and leave the file's position alone.
+  [[nodiscard]] bool write(Bytes Contents) const;
+  /// Everything up to the end or the first error.
+  std::vector<std::byte> read() const;
+
+private:
+  int Descriptor;
+};
+
+} // namespace gfx
+
+#endif

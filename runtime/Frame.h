@@ -1,0 +1,95 @@
+// Everything that is known about one launch of a loop: its space, its
+// arguments and the memory that each pointer may touch.
+#ifndef GFX_RUNTIME_FRAME_H
+#define GFX_RUNTIME_FRAME_H
+
+#include "runtime/Clauses.h"
+#include "runtime/Image.h"
+
+namespace gfx {
+
+/// The memory that a loop may touch through one parameter.
+struct Footprint {
+  enum class Certainty {
+    Unknown, ///< The spans mean nothing.
+    Bounded, ///< They hold every access, but may reach invalid memory.
+    Valid    ///< They can be copied too.
+  };
+
+  Span Read;
+  Span Written;
+  Certainty Known;
+  bool Overwritten; ///< No byte of Written keeps its value.
+  bool Pin;
+
+  Span touched() const { return hull(Read, Written); }
+};
+
+class Frame : public GfxFrame {
+public:
+  /// Runs the region's Prepare. Code is null if the loop has no usable image.
+  Frame(const GfxRegion &Region, const Image *Code, const void *Captures,
+        uint64_t Count, const Clauses &Pragma, Registry &Ranges,
+        Scratch &Memory, Costs &Spent);
+
+  /// Implements __gfx_peek.
+  uint64_t peek(uint64_t Address, uint32_t Size, uint32_t Flags);
+
+  std::span<const uint64_t> counts() const { return {Counts, Region.Rank}; }
+  std::span<const GfxVariable> variables() const {
+    return {Variables, Region.VariableCount};
+  }
+  std::span<const GfxParam> params() const {
+    return Code ? Code->params() : std::span<const GfxParam>();
+  }
+  std::string paramName(size_t Index) const;
+
+  // Both saturate.
+  uint64_t iterations() const;
+  uint64_t work() const;
+
+  /// Whether the footprints hold every access of the loop.
+  bool isBounded() const;
+  /// Whether a store to unknown memory might change what was peeked, or might
+  /// otherwise make code from the image wrong.
+  bool hasUncheckedHazard() const;
+  /// Whether, by the rule in abi.h, only a serial run is right.
+  bool hasConflict() const;
+  bool hostVersionIsSerial() const;
+
+  const GfxRegion &Region;
+  const Image *Code;
+  const void *Captures;
+  const Clauses &Pragma;
+  Registry &Ranges;
+  Scratch &Memory;
+  Costs &Spent;
+
+  std::span<Footprint> Footprints;   ///< One for each parameter.
+  std::span<GfxVariable> Reductions; ///< Those among the parameters, in order.
+
+private:
+  struct Peek {
+    Span Bytes;
+    bool Guarded;
+  };
+
+  void findFootprints();
+  bool conflictsWith(const GfxVariable &Variable) const;
+
+  std::pmr::vector<Peek> Peeks;
+};
+
+inline uint64_t saturatingProduct(uint64_t A, uint64_t B) {
+  uint64_t Product = 0;
+  return __builtin_mul_overflow(A, B, &Product) ? UINT64_MAX : Product;
+}
+
+/// For a positive A.
+inline uint64_t divideRoundingUp(uint64_t A, uint64_t B) {
+  return (A - 1) / B + 1;
+}
+
+} // namespace gfx
+
+#endif

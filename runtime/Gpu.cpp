@@ -1,0 +1,124 @@
+// Pools a device's memory, since drivers take far longer to allocate than to
+// launch, and keeps calls away from a device that is lost.
+#include "runtime/Gpu.h"
+
+namespace gfx {
+namespace {
+
+constexpr size_t Granule = 4096;
+constexpr size_t MostIdleBuffers = 64;
+/// At most this fraction of the device's memory lies idle in the pool.
+constexpr uint64_t IdleShare = 4;
+
+} // namespace
+
+Gpu::Gpu(std::unique_ptr<Device> Driver, unsigned Number)
+    : Driver(std::move(Driver)),
+      Label(info().Backend + ":" + std::to_string(Number)) {}
+
+Device &Gpu::device() const {
+  if (const std::string *Reason = LostBecause.load())
+    throw Error(Label + " is lost: " + *Reason, ErrorKind::DeviceLost);
+  return *Driver;
+}
+
+Gpu::Memory Gpu::pin(void *Host, size_t Size, bool ReadOnly) {
+  if (info().IsGpu && !info().Integrated)
+    return nullptr;
+  try {
+    return {device().pin(Host, Size, ReadOnly).release(), {this, false}};
+  } catch (const Error &Problem) {
+    if (Problem.deviceLost())
+      throw;
+    return nullptr;
+  }
+}
+
+void Gpu::wait(Event Until) {
+  try {
+    device().wait(Until);
+  } catch (const Error &Problem) {
+    abandon(Problem.what());
+    throw;
+  }
+}
+
+void Gpu::recover(const Error &Problem) {
+  if (Problem.deviceLost())
+    return abandon(Problem.what());
+  try {
+    device().finish();
+  } catch (const Error &Worse) {
+    abandon(Worse.what());
+  }
+}
+
+void Gpu::abandon(const std::string &Reason) {
+  const std::string *None = nullptr;
+  const auto *Copy = new std::string(Reason);
+  if (!LostBecause.compare_exchange_strong(None, Copy))
+    delete Copy;
+}
+
+Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
+  Device &Live = device();
+  Size = (Size + Granule - 1) / Granule * Granule;
+  auto Allocate = [&] {
+    return OnHost ? Live.allocateHost(Size) : Live.allocate(Size);
+  };
+  std::unique_ptr<Buffer> Result = takeIdle(Size, OnHost);
+  try {
+    if (!Result)
+      Result = Allocate();
+  } catch (const Error &Problem) {
+    if (Problem.kind() != ErrorKind::OutOfMemory)
+      throw;
+    emptyPool();
+    Result = Allocate();
+  }
+  return {Result.release(), {this, true}};
+}
+
+/// The newest idle buffer that is at most a quarter too large.
+std::unique_ptr<Buffer> Gpu::takeIdle(size_t Size, bool OnHost) {
+  std::lock_guard Lock(PoolMutex);
+  for (size_t I = Idle.size(); I-- > 0;) {
+    size_t Has = Idle[I]->size();
+    bool IsOnHost = Idle[I]->host() != nullptr;
+    if (IsOnHost != OnHost || Has < Size || Has > Size + Size / 4)
+      continue;
+    std::unique_ptr<Buffer> Found = std::move(Idle[I]);
+    Idle.erase(Idle.begin() + I);
+    IdleBytes -= Has;
+    return Found;
+  }
+  return nullptr;
+}
+
+void Gpu::recycle(Buffer *Used, bool Pooled) {
+  if (isLost())
+    return;
+  std::unique_ptr<Buffer> Owned(Used);
+  if (!Pooled)
+    return;
+  // Freeing can wait for a kernel, so it happens after the lock is released.
+  std::vector<std::unique_ptr<Buffer>> Surplus;
+  std::lock_guard Lock(PoolMutex);
+  IdleBytes += Owned->size();
+  Idle.push_back(std::move(Owned));
+  while (Idle.size() > MostIdleBuffers ||
+         IdleBytes > info().Memory / IdleShare) {
+    IdleBytes -= Idle.front()->size();
+    Surplus.push_back(std::move(Idle.front()));
+    Idle.erase(Idle.begin());
+  }
+}
+
+void Gpu::emptyPool() {
+  std::vector<std::unique_ptr<Buffer>> Surplus;
+  std::lock_guard Lock(PoolMutex);
+  Surplus.swap(Idle);
+  IdleBytes = 0;
+}
+
+} // namespace gfx

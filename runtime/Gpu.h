@@ -1,0 +1,62 @@
+// A device as the rest of the runtime uses it: named, with pooled memory, and
+// remembering whether it has been lost.
+#ifndef GFX_RUNTIME_GPU_H
+#define GFX_RUNTIME_GPU_H
+
+#include "runtime/Device.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace gfx {
+
+class Gpu {
+public:
+  /// Hands a buffer back to its pool.
+  struct Recycler {
+    Gpu *Owner;
+    bool Pooled;
+    void operator()(Buffer *Used) const { Owner->recycle(Used, Pooled); }
+  };
+  using Memory = std::unique_ptr<Buffer, Recycler>;
+
+  Gpu(std::unique_ptr<Device> Driver, unsigned Number);
+  ~Gpu() { delete LostBecause.load(); }
+
+  /// Throws Error once the device is lost.
+  Device &device() const;
+  const DeviceInfo &info() const { return Driver->info(); }
+  /// As in GFX_DEVICE: "cuda:0".
+  const std::string &label() const { return Label; }
+
+  Memory allocate(size_t Size) { return take(Size, false); }
+  Memory allocateHost(size_t Size) { return take(Size, true); }
+  /// Null if the device declines, or if copying would be faster.
+  Memory pin(void *Host, size_t Size, bool ReadOnly);
+
+  /// Any failure here loses the device.
+  void wait(Event Until);
+  /// Follows an error: leaves the device either idle or lost.
+  void recover(const Error &Problem);
+  /// No further call will reach the driver. Takes no lock.
+  void abandon(const std::string &Reason);
+  bool isLost() const { return LostBecause.load() != nullptr; }
+
+private:
+  Memory take(size_t Size, bool OnHost);
+  std::unique_ptr<Buffer> takeIdle(size_t Size, bool OnHost);
+  void recycle(Buffer *Used, bool Pooled);
+  void emptyPool();
+
+  std::unique_ptr<Device> Driver;
+  std::string Label;
+  std::atomic<const std::string *> LostBecause = nullptr;
+
+  std::mutex PoolMutex;
+  std::vector<std::unique_ptr<Buffer>> Idle; ///< Oldest first.
+  uint64_t IdleBytes = 0;
+};
+
+} // namespace gfx
+
+#endif

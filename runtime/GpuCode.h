@@ -1,0 +1,17 @@
+// Finds the code with which a device can run a launch.
+#ifndef GFX_RUNTIME_GPUCODE_H
+#define GFX_RUNTIME_GPUCODE_H
+
+#include "runtime/Loop.h"
+#include "runtime/Options.h"
+
+namespace gfx {
+
+/// Tries what is loaded, the disk cache, gfx-jit and the embedded SPIR-V, in
+/// that order. Throws an Error that says why none will do.
+const Variant &findGpuCode(const Options &Settings, Loop &State,
+                           const Frame &Launch, Gpu &Where);
+
+} // namespace gfx
+
+#endif

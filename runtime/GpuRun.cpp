@@ -1,0 +1,202 @@
+// The steps of a launch on a device, and the point after which it is too late
+// to fall back.
+#include "runtime/GpuRun.h"
+
+#include "runtime/Reduction.h"
+
+namespace gfx {
+namespace {
+
+uint32_t countGroups(const GfxPlan &Plan, std::span<const uint64_t> Counts) {
+  uint64_t Groups = Plan.Scale;
+  for (size_t D = 0; D < Counts.size(); ++D)
+    Groups =
+        saturatingProduct(Groups, divideRoundingUp(Counts[D], Plan.Tile[D]));
+  return std::min<uint64_t>({Groups, Plan.MaxGroups, INT32_MAX});
+}
+
+std::span<Use> listUses(const Frame &Launch, bool ZeroCopy) {
+  std::span<Use> Uses = Launch.Memory.array<Use>(Launch.Footprints.size());
+  for (size_t I = 0; I < Uses.size(); ++I) {
+    const Footprint &Reached = Launch.Footprints[I];
+    Uses[I] = {Reached.touched(), !isEmpty(Reached.Written),
+               Reached.Pin && ZeroCopy, nullptr};
+  }
+  return Uses;
+}
+
+class GpuRun {
+public:
+  GpuRun(const Frame &Launch, Gpu &Where, const Variant &Code, bool ZeroCopy)
+      : Launch(Launch), Where(Where), Code(Code),
+        Groups(countGroups(Code.Plan, Launch.counts())),
+        Uses(listUses(Launch, ZeroCopy)),
+        Held(Launch.Ranges, Where, Uses, Launch.Spent) {}
+
+  void placeData();
+  void execute();
+  void collectResults();
+  bool mayHaveWrittenToHost() const;
+
+private:
+  size_t partialsSize(const GfxVariable &Reduction) const;
+  Argument pointerArgument(size_t Index) const;
+  std::span<const Argument> listArguments() const;
+
+  const Frame &Launch;
+  Gpu &Where;
+  const Variant &Code;
+  const uint32_t Groups;
+  const std::span<Use> Uses; ///< One for each parameter.
+  Lease Held;
+  Gpu::Memory Partials; ///< For each reduction, each group's accumulator.
+  bool Started = false;
+};
+
+size_t GpuRun::partialsSize(const GfxVariable &Reduction) const {
+  constexpr size_t Unit = Device::AllocationAlignment;
+  return (sizeOf(Reduction.Bytes) * Groups / Unit + 1) * Unit;
+}
+
+void GpuRun::placeData() {
+  for (const Use &Wanted : Uses) {
+    if (!Wanted.Home)
+      continue;
+    Wanted.Home->Copy.place(Where, Wanted.Home->How);
+    Wanted.Home->Copy.invalidateTransient(Wanted.Bytes);
+  }
+  for (size_t I = 0; I < Uses.size(); ++I) {
+    if (!Uses[I].Home)
+      continue;
+    const Footprint &Reached = Launch.Footprints[I];
+    Uses[I].Home->Copy.upload(Reached.Read, Launch.Spent);
+    // All of Written comes back, so what the loop skips needs its old value.
+    if (!Reached.Overwritten)
+      Uses[I].Home->Copy.upload(Reached.Written, Launch.Spent);
+  }
+
+  size_t Size = 0;
+  for (const GfxVariable &Reduction : Launch.Reductions)
+    Size += partialsSize(Reduction);
+  if (Size != 0)
+    Partials = Where.allocateHost(Size);
+}
+
+Argument GpuRun::pointerArgument(size_t Index) const {
+  uint64_t Pointer = Launch.Args[Index].Value;
+  if (Uses[Index].Home)
+    return Uses[Index].Home->Copy.translate(Pointer);
+  // Nothing is accessed through it, but it may mark the end of another's array.
+  for (const Use &Other : Uses)
+    if (Other.Home && Other.Bytes.Begin <= Pointer &&
+        Pointer <= Other.Bytes.End)
+      return Other.Home->Copy.translate(Pointer);
+  return Argument::address(Pointer);
+}
+
+std::span<const Argument> GpuRun::listArguments() const {
+  std::span<const GfxParam> Params = Launch.params();
+  auto List = Launch.Memory.array<Argument>(Launch.Region.Rank + Params.size());
+  auto Next = List.begin();
+  for (uint64_t Count : Launch.counts())
+    *Next++ = Argument::scalar(Count);
+
+  auto Reduction = Launch.Reductions.begin();
+  size_t Offset = 0;
+  for (size_t I = 0; I < Params.size(); ++I) {
+    if (Params[I].Kind == GFX_PARAM_SCALAR) {
+      *Next++ = Argument::scalar(Launch.Args[I].Value);
+    } else if (Params[I].Kind == GFX_PARAM_POINTER) {
+      *Next++ = pointerArgument(I);
+    } else {
+      *Next++ = Argument::pointer(*Partials, Offset);
+      Offset += partialsSize(*Reduction++);
+    }
+  }
+  return List;
+}
+
+void GpuRun::execute() {
+  Stopwatch Timer(Launch.Spent, &Costs::Kernel);
+  Event Done = Where.device().launch(*Code.OnGpu, Groups, Code.Plan.GroupSize,
+                                     listArguments());
+  Started = true;
+  Where.wait(Done);
+}
+
+bool GpuRun::mayHaveWrittenToHost() const {
+  return Started && std::ranges::any_of(Uses, [](const Use &Wanted) {
+           return Wanted.Written && Wanted.Home->Copy.isPinned();
+         });
+}
+
+void GpuRun::collectResults() {
+  for (size_t I = 0; I < Uses.size(); ++I)
+    if (Uses[I].Written)
+      Uses[I].Home->Copy.commit(Launch.Footprints[I].Written, Launch.Spent);
+
+  size_t Offset = 0;
+  for (const GfxVariable &Reduction : Launch.Reductions) {
+    Launch.Ranges.download(Reduction.Bytes, Launch.Spent);
+    combineCopies(Reduction, Partials->host() + Offset, Groups,
+                  sizeOf(Reduction.Bytes));
+    Launch.Ranges.invalidate(Reduction.Bytes);
+    Offset += partialsSize(Reduction);
+  }
+}
+
+uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
+  uint64_t Words = Launch.Region.Rank;
+  for (const GfxParam &Param : Launch.params())
+    Words += Param.Kind != GFX_PARAM_SCALAR && Info.Target == "spirv" ? 2 : 1;
+  return Words * sizeof(uint64_t);
+}
+
+} // namespace
+
+std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
+  const DeviceInfo &Info = Where.info();
+  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
+    return "it follows or stores pointers that differ between iterations";
+  if (Launch.Code->needs(GFX_NEEDS_FP64) && !Info.Fp64)
+    return "it uses double, which " + Info.Name + " lacks";
+  if (Launch.Code->needs(GFX_NEEDS_INT64_ATOMICS) && !Info.Int64Atomics)
+    return "it uses 64-bit atomics, which " + Info.Name + " lacks";
+  if (parameterBytes(Launch, Info) > Info.MaxParameterBytes)
+    return "it uses more variables than " + Info.Name + " can be given";
+  for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
+    if (Launch.Footprints[I].Known == Footprint::Certainty::Valid)
+      continue;
+    std::string Name = Launch.paramName(I);
+    bool Written = Launch.params()[I].Flags & GFX_PARAM_WRITTEN;
+    std::string Reason = "the extent of '" + Name + "' is unknown: add '";
+    return Reason.append(Written ? "inout(" : "in(")
+        .append(Name)
+        .append(" : length(...))'");
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
+                                    const Variant &Code, bool ZeroCopy) {
+  GpuRun Run(Launch, Where, Code, ZeroCopy);
+  try {
+    Run.placeData();
+    Run.execute();
+  } catch (const Error &Problem) {
+    Where.recover(Problem);
+    if (!Run.mayHaveWrittenToHost())
+      return Problem.what();
+    throw Error(Where.label() +
+                " failed while writing to pinned memory: " + Problem.what());
+  }
+  try {
+    Run.collectResults();
+  } catch (const Error &Problem) {
+    throw Error(Where.label() +
+                " failed while returning results: " + Problem.what());
+  }
+  return std::nullopt;
+}
+
+} // namespace gfx

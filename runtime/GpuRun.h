@@ -1,0 +1,19 @@
+// Runs one launch on a device.
+#ifndef GFX_RUNTIME_GPURUN_H
+#define GFX_RUNTIME_GPURUN_H
+
+#include "runtime/Variants.h"
+
+namespace gfx {
+
+/// Why this device cannot run this launch, or nothing if it can try.
+std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where);
+
+/// Places the data, launches, waits and brings back what the host is owed.
+/// Returns why it could not, if the data is intact; otherwise throws Error.
+std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
+                                    const Variant &Code, bool ZeroCopy);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,85 @@
+// Has the kernel do the accesses that might fault: it answers EFAULT instead.
+#include "runtime/HostMemory.h"
+
+#include "runtime/Error.h"
+
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+namespace gfx {
+namespace {
+
+constexpr uint64_t PageSize = 4096;
+
+bool copyThroughPipe(void *To, const void *From, ssize_t Size) {
+  int Pipe[2];
+  if (pipe2(Pipe, O_CLOEXEC | O_NONBLOCK) != 0)
+    throw Error(std::string("cannot examine memory: ") + std::strerror(errno));
+  bool Copied =
+      write(Pipe[1], From, Size) == Size && read(Pipe[0], To, Size) == Size;
+  close(Pipe[0]);
+  close(Pipe[1]);
+  return Copied;
+}
+
+bool tryCopy(void *To, void *From, size_t Size) {
+  iovec Local = {To, Size};
+  iovec Remote = {From, Size};
+  if (process_vm_readv(getpid(), &Local, 1, &Remote, 1, 0) ==
+      static_cast<ssize_t>(Size))
+    return true;
+  // Containers often forbid that call, and it refuses drivers' mappings.
+  return copyThroughPipe(To, From, static_cast<ssize_t>(Size));
+}
+
+bool isWritable(uint64_t Address) {
+  return tryCopy(pointerTo(Address), pointerTo(Address), 1);
+}
+
+Span findStack() {
+  pthread_attr_t Attributes;
+  if (pthread_getattr_np(pthread_self(), &Attributes) != 0)
+    return {};
+  void *Lowest = nullptr;
+  size_t Size = 0;
+  pthread_attr_getstack(&Attributes, &Lowest, &Size);
+  pthread_attr_destroy(&Attributes);
+  return {addressOf(Lowest), addressOf(Lowest) + Size};
+}
+
+/// The frames of this thread's callers, where most peeks point.
+bool isOnLiveStack(Span Bytes) {
+  thread_local const Span Stack = findStack();
+  uint64_t Here = addressOf(__builtin_frame_address(0));
+  return contains(Stack, Here) && covers({Here, Stack.End}, Bytes);
+}
+
+} // namespace
+
+bool tryRead(void *To, Span From) {
+  if (isEmpty(From) || From.Begin < PageSize)
+    return false;
+  if (!isOnLiveStack(From))
+    return tryCopy(To, pointerTo(From.Begin), sizeOf(From));
+  std::memcpy(To, pointerTo(From.Begin), sizeOf(From));
+  return true;
+}
+
+Span firstWritable(Span Bytes) {
+  if (isEmpty(Bytes) || isOnLiveStack(Bytes) ||
+      (isWritable(Bytes.Begin) && isWritable(Bytes.End - 1)))
+    return Bytes;
+  auto SkipWhile = [&](uint64_t At, bool Writable) {
+    while (At < Bytes.End && isWritable(At) == Writable)
+      At = (At / PageSize + 1) * PageSize;
+    return std::min(At, Bytes.End);
+  };
+  uint64_t Begin = SkipWhile(Bytes.Begin, false);
+  return {Begin, SkipWhile(Begin, true)};
+}
+
+} // namespace gfx

@@ -1,0 +1,19 @@
+// Touches memory that may be protected or unmapped, without ever faulting.
+#ifndef GFX_RUNTIME_HOSTMEMORY_H
+#define GFX_RUNTIME_HOSTMEMORY_H
+
+#include "runtime/Span.h"
+
+namespace gfx {
+
+/// Copies a few bytes, or returns false if they cannot be read.
+bool tryRead(void *To, Span From);
+
+/// A store that a loop never reaches may point at read-only memory. Returns
+/// the first run of Bytes that is writable, judging a span by its two ends.
+/// Nobody else may be using them.
+Span firstWritable(Span Bytes);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,72 @@
+// Checks a kernel image once, so that later uses can trust it.
+#include "runtime/Image.h"
+
+#include "runtime/Error.h"
+#include "runtime/Reduction.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gfx {
+namespace {
+
+void require(bool Condition, const char *Fault) {
+  if (!Condition)
+    throw Error(std::string("its kernel image is damaged: ") + Fault);
+}
+
+bool isValid(const GfxParam &Param) {
+  if (Param.Kind == GFX_PARAM_REDUCTION)
+    return isReduction(Param.Op, Param.Type);
+  return Param.Kind == GFX_PARAM_SCALAR || Param.Kind == GFX_PARAM_POINTER;
+}
+
+} // namespace
+
+Image::Image(const GfxImage &Header) : Header(&Header) {
+  require(!std::memcmp(Header.Magic, GFX_IMAGE_MAGIC, sizeof Header.Magic),
+          "it has the wrong magic number");
+  if (Header.Version != GFX_IMAGE_VERSION)
+    throw Error("its kernel image has version " +
+                std::to_string(Header.Version) + ", not " +
+                std::to_string(GFX_IMAGE_VERSION) + ": recompile the program");
+  require(Header.Rank >= 1 && Header.Rank <= GFX_MAX_RANK,
+          "its rank is out of range");
+  uint64_t TablesEnd = sizeof Header + Header.ParamCount * sizeof(GfxParam) +
+                       Header.PartCount * sizeof(GfxPart);
+  require(TablesEnd <= Header.Size, "its tables run past its end");
+  require(std::ranges::all_of(params(), isValid),
+          "a parameter is of no known kind");
+  for (const GfxPart &Part : parts())
+    require(Part.Offset >= TablesEnd &&
+                uint64_t{Part.Offset} + Part.Size <= Header.Size,
+            "a part lies outside it");
+}
+
+std::span<const GfxParam> Image::params() const {
+  return {reinterpret_cast<const GfxParam *>(Header + 1), Header->ParamCount};
+}
+
+std::span<const GfxPart> Image::parts() const {
+  const GfxParam *End = params().data() + Header->ParamCount;
+  return {reinterpret_cast<const GfxPart *>(End), Header->PartCount};
+}
+
+Bytes Image::part(GfxPartKind Kind) const {
+  const auto *Start = reinterpret_cast<const std::byte *>(Header);
+  for (const GfxPart &Part : parts())
+    if (Part.Kind == Kind)
+      return {Start + Part.Offset, Part.Size};
+  return {};
+}
+
+PlannedCode::PlannedCode(Bytes Whole) {
+  if (Whole.size() <= sizeof Plan)
+    throw Error("its generated code is cut short");
+  std::memcpy(&Plan, Whole.data(), sizeof Plan);
+  Code = Whole.subspan(sizeof Plan);
+  for (uint32_t &Tile : Plan.Tile)
+    Tile = std::max(Tile, 1U);
+}
+
+} // namespace gfx

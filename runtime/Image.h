@@ -1,0 +1,41 @@
+// A checked view of a kernel image, and of the generated code that has a plan.
+#ifndef GFX_RUNTIME_IMAGE_H
+#define GFX_RUNTIME_IMAGE_H
+
+#include "gfx/abi.h"
+
+#include <cstddef>
+#include <span>
+
+namespace gfx {
+
+using Bytes = std::span<const std::byte>;
+
+class Image {
+public:
+  /// Throws Error if the image is damaged or of another version.
+  explicit Image(const GfxImage &Header);
+
+  const GfxImage &header() const { return *Header; }
+  bool needs(GfxNeeds Feature) const { return Header->Needs & Feature; }
+  std::span<const GfxParam> params() const;
+  /// Empty if there is no such part.
+  Bytes part(GfxPartKind Kind) const;
+
+private:
+  std::span<const GfxPart> parts() const;
+
+  const GfxImage *Header;
+};
+
+struct PlannedCode {
+  /// Splits a plan from the code after it. Throws Error if it makes no sense.
+  explicit PlannedCode(Bytes Whole);
+
+  GfxPlan Plan;
+  Bytes Code;
+};
+
+} // namespace gfx
+
+#endif

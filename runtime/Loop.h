@@ -1,0 +1,51 @@
+// What the runtime remembers about one pragma from launch to launch.
+#ifndef GFX_RUNTIME_LOOP_H
+#define GFX_RUNTIME_LOOP_H
+
+#include "runtime/Variants.h"
+
+namespace gfx {
+
+/// Thread-safe. It outlives its region, whose library may be unloaded.
+class Loop {
+public:
+  /// Throws Error if the region or its image is not what this runtime expects.
+  Loop(const GfxRegion &Region, uint64_t Process);
+
+  /// "file:line".
+  const std::string &where() const { return Where; }
+  uint64_t process() const { return Process; }
+  const Image *image() const { return Code ? &*Code : nullptr; }
+
+  /// Null stands for the CPU.
+  Variants &variantsOn(const Gpu *Device);
+  /// Returns the work of all its launches on the CPU so far.
+  uint64_t addHostWork(uint64_t Work);
+
+  void record(const std::string &Device, const Costs &Spent,
+              const std::string &FallbackReason);
+  /// One row for each device that it has run on.
+  void printRows();
+
+private:
+  struct Row {
+    Costs Spent;
+    std::string FallbackReason;
+  };
+
+  const std::string Where;
+  const uint64_t Process;
+  std::optional<Image> Code;
+  std::atomic<uint64_t> HostWork = 0;
+
+  std::mutex Mutex;
+  std::map<const Gpu *, Variants> Loaded;
+  std::map<std::string, Row> Rows;
+};
+
+/// "file:line".
+std::string locate(const GfxRegion &Region);
+
+} // namespace gfx
+
+#endif

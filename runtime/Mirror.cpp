@@ -1,0 +1,102 @@
+// Moves only the bytes that the other side lacks.
+#include "runtime/Mirror.h"
+
+#include "runtime/HostMemory.h"
+
+namespace gfx {
+
+void Mirror::setResident(const SpanSet &Bytes) {
+  std::lock_guard Lock(Mutex);
+  Resident.forEachGapIn(Extent, [&](Span Gap) { markStale(Gap); });
+  Resident = Bytes;
+  Resident.forEachGapIn(Extent, [&](Span Gap) { Newer.remove(Gap); });
+}
+
+void Mirror::place(Gpu &Where, Placement How) {
+  std::lock_guard Lock(Mutex);
+  if (Memory)
+    return;
+  Owner = &Where;
+  if (How != Placement::Copy)
+    Memory = Where.pin(pointerTo(Extent.Begin), sizeOf(Extent),
+                       How == Placement::PinToRead);
+  Pinned = Memory != nullptr;
+  if (Pinned)
+    return;
+  Memory = Where.allocate(offsetOf(Extent.End));
+  Stale.add(Extent);
+}
+
+uint64_t Mirror::offsetOf(uint64_t Address) const {
+  return Address - Extent.Begin + (Pinned ? 0 : Extent.Begin % Congruence);
+}
+
+Argument Mirror::translate(uint64_t Address) const {
+  return Argument::pointer(*Memory, static_cast<int64_t>(offsetOf(Address)));
+}
+
+void Mirror::markStale(Span Bytes) {
+  if (Memory && !Pinned)
+    Newer.forEachGapIn(intersect(Bytes, Extent),
+                       [&](Span Gap) { Stale.add(Gap); });
+}
+
+void Mirror::invalidate(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  markStale(Bytes);
+}
+
+void Mirror::invalidateTransient(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  Resident.forEachGapIn(Bytes, [&](Span Gap) { markStale(Gap); });
+}
+
+void Mirror::upload(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  for (Span Run = Stale.firstIn(Bytes); !isEmpty(Run);
+       Run = Stale.firstIn(Bytes)) {
+    Stopwatch Timer(Spent, &Costs::Transfer);
+    Event Done = Owner->device().upload(*Memory, offsetOf(Run.Begin),
+                                        pointerTo(Run.Begin), sizeOf(Run));
+    if (Spent.Timed)
+      Owner->wait(Done);
+    Stale.remove(Run);
+    Spent.BytesUp += sizeOf(Run);
+  }
+}
+
+void Mirror::fetchNewer(Span Bytes, Costs &Spent) {
+  for (Span Run = Newer.firstIn(Bytes); !isEmpty(Run);
+       Run = Newer.firstIn(Bytes)) {
+    Stopwatch Timer(Spent, &Costs::Transfer);
+    for (Span Part = firstWritable(Run); !isEmpty(Part);
+         Part = firstWritable({Part.End, Run.End})) {
+      Owner->wait(Owner->device().download(pointerTo(Part.Begin), *Memory,
+                                           offsetOf(Part.Begin), sizeOf(Part)));
+      Spent.BytesDown += sizeOf(Part);
+    }
+    Newer.remove(Run);
+  }
+}
+
+void Mirror::download(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  try {
+    fetchNewer(Bytes, Spent);
+  } catch (const Error &Problem) {
+    throw Error("the only copy of its data is out of reach: " +
+                    std::string(Problem.what()),
+                Problem.kind());
+  }
+}
+
+void Mirror::commit(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  if (Pinned)
+    return;
+  Stale.remove(Bytes);
+  Newer.add(Bytes);
+  Resident.forEachGapIn(Bytes, [&](Span Gap) { fetchNewer(Gap, Spent); });
+}
+
+} // namespace gfx

@@ -1,0 +1,67 @@
+// A device's copy of one span of host memory, and which side is newer.
+#ifndef GFX_RUNTIME_MIRROR_H
+#define GFX_RUNTIME_MIRROR_H
+
+#include "runtime/Gpu.h"
+#include "runtime/Report.h"
+#include "runtime/Span.h"
+
+namespace gfx {
+
+/// Each byte is stale on the device, newer on the device, or the same on both
+/// sides. A byte that is not resident belongs to the host between launches.
+///
+/// Thread-safe. Spans may reach outside the extent; that part is ignored.
+class Mirror {
+public:
+  /// An address on the device equals the host's, modulo this.
+  static constexpr uint64_t Congruence = 256;
+
+  enum class Placement { Copy, PinToRead, PinToWrite };
+
+  explicit Mirror(Span Extent) : Extent(Extent) {}
+
+  Span extent() const { return Extent; }
+
+  /// Says which bytes may stay newer on the device from now on. Whatever else
+  /// is newer there is forgotten.
+  void setResident(const SpanSet &Bytes);
+
+  /// Gives it memory on the device, unless it has some. A pin may be a copy.
+  void place(Gpu &Where, Placement How);
+  // These two hold from place onwards.
+  bool isPinned() const { return Pinned; }
+  Argument translate(uint64_t Address) const;
+
+  /// The host may have changed these bytes, except any newer on the device.
+  void invalidate(Span Bytes);
+  /// The same, for those that are not resident.
+  void invalidateTransient(Span Bytes);
+  /// Starts to copy the stale ones to the device.
+  void upload(Span Bytes, Costs &Spent);
+  /// Copies the newer ones to the host, and waits.
+  void download(Span Bytes, Costs &Spent);
+  /// A kernel has written them. Downloads those that are not resident.
+  void commit(Span Bytes, Costs &Spent);
+
+  /// In a child process, where the thread that held the lock is gone.
+  void afterFork() { std::construct_at(&Mutex); }
+
+private:
+  void markStale(Span Bytes);
+  void fetchNewer(Span Bytes, Costs &Spent);
+  uint64_t offsetOf(uint64_t Address) const;
+
+  const Span Extent;
+  std::mutex Mutex;
+  Gpu *Owner = nullptr;
+  Gpu::Memory Memory;
+  bool Pinned = false;
+  SpanSet Resident;
+  SpanSet Stale;
+  SpanSet Newer;
+};
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,43 @@
+// The settings that the environment gives the runtime.
+#ifndef GFX_RUNTIME_OPTIONS_H
+#define GFX_RUNTIME_OPTIONS_H
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gfx {
+
+/// docs/runtime.md describes each variable.
+struct Options {
+  static constexpr unsigned MostWorkers = 4096;
+
+  std::string Backend = "auto";
+  unsigned DeviceNumber = 0;
+  bool CpuBackup = true;
+  bool ZeroCopy = true;
+  bool Jit = true;
+  bool ShowTime = false;
+  bool Log = false;
+  unsigned Workers = 0; ///< 0 means one for each core.
+  unsigned MaxThreads = MostWorkers;
+  unsigned JitTimeout = 120; ///< In seconds.
+  uint64_t HostJitWork = uint64_t{1} << 29;
+
+  std::filesystem::path CacheDir;  ///< Empty for no cache.
+  std::filesystem::path Libdevice; ///< Empty when there is none.
+  std::filesystem::path JitProgram;
+  std::filesystem::path OrcLibrary;
+
+  /// Throws an Error that lists the good values of a bad variable.
+  static Options fromEnvironment();
+};
+
+/// A whole decimal number, and nothing else.
+std::optional<uint64_t> parseNumber(std::string_view Text);
+
+} // namespace gfx
+
+#endif

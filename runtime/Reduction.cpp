@@ -1,0 +1,168 @@
+// Every reduction operator, for every type.
+#include "runtime/Reduction.h"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+namespace gfx {
+namespace {
+
+/// Calls Visit with a value of the C++ type for a GfxType.
+template <typename Fn> void withType(uint32_t Type, Fn Visit) {
+  switch (Type) {
+  case GFX_TYPE_I8:
+    return Visit(int8_t{});
+  case GFX_TYPE_I16:
+    return Visit(int16_t{});
+  case GFX_TYPE_U16:
+    return Visit(uint16_t{});
+  case GFX_TYPE_I32:
+    return Visit(int32_t{});
+  case GFX_TYPE_U32:
+    return Visit(uint32_t{});
+  case GFX_TYPE_I64:
+    return Visit(int64_t{});
+  case GFX_TYPE_U64:
+    return Visit(uint64_t{});
+  case GFX_TYPE_F32:
+    return Visit(float{});
+  case GFX_TYPE_F64:
+    return Visit(double{});
+  default:
+    return Visit(uint8_t{});
+  }
+}
+
+template <typename T> T identity(uint32_t Op) {
+  using Limits = std::numeric_limits<T>;
+  switch (Op) {
+  case GFX_OP_ADD:
+    return -T{0};
+  case GFX_OP_MUL:
+  case GFX_OP_LOGICAL_AND:
+    return 1;
+  case GFX_OP_AND:
+    return static_cast<T>(-1);
+  case GFX_OP_MIN:
+    return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  case GFX_OP_MAX:
+    return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  case GFX_OP_FMIN:
+  case GFX_OP_FMAX:
+    return Limits::quiet_NaN();
+  default:
+    return 0;
+  }
+}
+
+/// Integers of every type wrap, as unsigned ones do.
+uint64_t applyArithmetic(uint32_t Op, uint64_t Total, uint64_t Part) {
+  switch (Op) {
+  case GFX_OP_ADD:
+    return Total + Part;
+  case GFX_OP_MUL:
+    return Total * Part;
+  case GFX_OP_AND:
+    return Total & Part;
+  case GFX_OP_OR:
+    return Total | Part;
+  default:
+    return Total ^ Part;
+  }
+}
+
+template <typename T> T applyToFloats(uint32_t Op, T Total, T Part) {
+  switch (Op) {
+  case GFX_OP_ADD:
+    return Total + Part;
+  case GFX_OP_MUL:
+    return Total * Part;
+  case GFX_OP_FMIN:
+    return std::fmin(Total, Part);
+  default:
+    return std::fmax(Total, Part);
+  }
+}
+
+template <typename T> T apply(uint32_t Op, T Total, T Part) {
+  switch (Op) {
+  case GFX_OP_LOGICAL_AND:
+    return Total != 0 && Part != 0;
+  case GFX_OP_LOGICAL_OR:
+    return Total != 0 || Part != 0;
+  case GFX_OP_MIN:
+    return Part < Total ? Part : Total;
+  case GFX_OP_MAX:
+    return Part > Total ? Part : Total;
+  default:
+    if constexpr (std::is_integral_v<T>)
+      return static_cast<T>(applyArithmetic(Op, Total, Part));
+    else
+      return applyToFloats(Op, Total, Part);
+  }
+}
+
+/// A variable may be a member of a packed struct.
+template <typename T> T load(const std::byte *From) {
+  T Value;
+  std::memcpy(&Value, From, sizeof Value);
+  return Value;
+}
+
+} // namespace
+
+bool isReduction(uint32_t Op, uint32_t Type) {
+  if (Type == GFX_TYPE_OTHER || Type > GFX_TYPE_F64)
+    return false;
+  bool Float = Type >= GFX_TYPE_F32;
+  if (Op == GFX_OP_AND || Op == GFX_OP_OR || Op == GFX_OP_XOR)
+    return !Float;
+  if (Op == GFX_OP_FMIN || Op == GFX_OP_FMAX)
+    return Float;
+  return Op >= GFX_OP_ADD && Op <= GFX_OP_MAX;
+}
+
+GfxVariable reductionVariable(const GfxParam &Param, uint64_t Address) {
+  uint64_t Size = 0;
+  withType(Param.Type, [&](auto Value) { Size = sizeof Value * Param.Count; });
+  return {Param.Op, Param.Type, {Address, Address + Size}};
+}
+
+void initializeCopy(const GfxVariable &Variable, std::byte *Copy) {
+  size_t Size = sizeOf(Variable.Bytes);
+  if (Size == 0 || Variable.Op == GFX_OP_PRIVATE)
+    return;
+  if (Variable.Op == GFX_OP_LAST) {
+    std::memcpy(Copy, pointerTo(Variable.Bytes.Begin), Size);
+    return;
+  }
+  withType(Variable.Type, [&]<typename T>(T) {
+    T Identity = identity<T>(Variable.Op);
+    for (size_t At = 0; At + sizeof(T) <= Size; At += sizeof(T))
+      std::memcpy(Copy + At, &Identity, sizeof(T));
+  });
+}
+
+void combineCopies(const GfxVariable &Variable, const std::byte *Copies,
+                   size_t Count, size_t Stride) {
+  size_t Size = sizeOf(Variable.Bytes);
+  auto *Result = static_cast<std::byte *>(pointerTo(Variable.Bytes.Begin));
+  if (Size == 0 || Variable.Op == GFX_OP_PRIVATE)
+    return;
+  if (Variable.Op == GFX_OP_LAST) {
+    std::memcpy(Result, Copies + (Count - 1) * Stride, Size);
+    return;
+  }
+  withType(Variable.Type, [&]<typename T>(T) {
+    for (size_t At = 0; At + sizeof(T) <= Size; At += sizeof(T)) {
+      T Total = load<T>(Result + At);
+      for (size_t Part = 0; Part < Count; ++Part)
+        Total = apply(Variable.Op, Total, load<T>(Copies + Part * Stride + At));
+      std::memcpy(Result + At, &Total, sizeof(T));
+    }
+  });
+}
+
+} // namespace gfx

@@ -1,0 +1,59 @@
+// What the runtime tells the user: log lines, fatal errors and the time table.
+#ifndef GFX_RUNTIME_REPORT_H
+#define GFX_RUNTIME_REPORT_H
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace gfx {
+
+using Duration = std::chrono::steady_clock::duration;
+
+/// What one launch, or all those of a loop, have cost.
+struct Costs {
+  bool Timed = false; ///< Whether to read the clock at all.
+  uint64_t Launches = 0;
+  uint64_t Fallbacks = 0;
+  uint64_t BytesUp = 0;
+  uint64_t BytesDown = 0;
+  Duration Compile{};
+  Duration Transfer{};
+  Duration Kernel{};
+
+  Costs &operator+=(const Costs &Other);
+};
+
+/// Adds its own lifetime to one of the times.
+class Stopwatch {
+public:
+  Stopwatch(Costs &Spent, Duration Costs::*Which)
+      : Total(Spent.Timed ? &(Spent.*Which) : nullptr) {
+    if (Total)
+      Start = std::chrono::steady_clock::now();
+  }
+  Stopwatch(const Stopwatch &) = delete;
+  Stopwatch &operator=(const Stopwatch &) = delete;
+  ~Stopwatch() {
+    if (Total)
+      *Total += std::chrono::steady_clock::now() - Start;
+  }
+
+private:
+  Duration *Total;
+  std::chrono::steady_clock::time_point Start;
+};
+
+/// Writes "gfx: " and a line to standard error.
+void say(const std::string &Line);
+
+/// Ends the program with status 1. Where may be empty.
+[[noreturn]] void stop(const std::string &Where, const std::string &Why);
+
+void printTableHeading();
+void printTableRow(const std::string &Where, const std::string &Device,
+                   const Costs &Spent, const std::string &FallbackReason);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,227 @@
+// The path of a launch: choose a device, try it, and fall back to the CPU.
+#include "runtime/Runtime.h"
+
+#include "runtime/GpuCode.h"
+#include "runtime/GpuRun.h"
+#include "runtime/cpu/HostCode.h"
+#include "runtime/cpu/HostRun.h"
+
+namespace gfx {
+namespace {
+
+constexpr const char *ConflictReason =
+    "a pointer overlaps a variable that it keeps in a register, so it runs "
+    "serially";
+
+class Launcher {
+public:
+  Launcher(Runtime &Shared, Loop &State, const GfxRegion &Region,
+           std::span<const GfxClause> List)
+      : Shared(Shared), Settings(Shared.Settings), State(State), Region(Region),
+        Pragma(List, Shared.Ranges, Memory) {
+    Spent.Timed = Settings.ShowTime;
+  }
+
+  void run(const void *Captures, uint64_t Count);
+
+private:
+  bool wantsGpu() const;
+  void runLoop(const Frame &Launch);
+  std::optional<std::string> tryGpu(const Frame &Launch, bool Conflict);
+  void fallBack(const std::string &Reason);
+  void runOnCpu(const Frame &Launch, bool Conflict);
+  void finish();
+  std::string deviceLabel() const { return Chosen ? Chosen->label() : "cpu"; }
+  void logCode(const Variant *Code, bool Serial = false) const;
+
+  Runtime &Shared;
+  const Options &Settings;
+  Loop &State;
+  const GfxRegion &Region;
+  Scratch Memory;
+  const Clauses Pragma;
+  Costs Spent;
+  Gpu *Chosen = nullptr;
+  std::string FallbackReason;
+};
+
+bool Launcher::wantsGpu() const {
+  bool Offloaded = (Region.Flags & GFX_REGION_OFFLOAD) || !Region.Host;
+  return Offloaded && Pragma.Enabled && Settings.Backend != "cpu";
+}
+
+void Launcher::run(const void *Captures, uint64_t Count) {
+  if (wantsGpu())
+    Chosen = Shared.Devices.find(Pragma.DeviceNumber);
+  if (!Region.Host && wantsGpu() && !Chosen && Pragma.Mandatory)
+    fallBack(Shared.Devices.whyNone());
+
+  Pragma.enter(Spent);
+  if (Chosen)
+    Pragma.upload(*Chosen, Spent);
+  try {
+    if (Region.Host && Count != 0)
+      runLoop(Frame(Region, State.image(), Captures, Count, Pragma,
+                    Shared.Ranges, Memory, Spent));
+  } catch (const Error &) {
+    throw;
+  } catch (...) {
+    finish();
+    throw;
+  }
+  finish();
+  if (!Region.Host && Settings.Log)
+    say(State.where() + ": transfer device=" + deviceLabel() +
+        " up=" + std::to_string(Spent.BytesUp) +
+        " down=" + std::to_string(Spent.BytesDown));
+}
+
+void Launcher::runLoop(const Frame &Launch) {
+  if (Launch.iterations() == 0)
+    return;
+  bool Conflict = Launch.hasConflict();
+  if (wantsGpu()) {
+    std::optional<std::string> Reason = tryGpu(Launch, Conflict);
+    if (!Reason)
+      return;
+    fallBack(*Reason);
+  }
+  runOnCpu(Launch, Conflict);
+}
+
+/// Returns why the loop has not run.
+std::optional<std::string> Launcher::tryGpu(const Frame &Launch,
+                                            bool Conflict) {
+  if (Region.Obstacle)
+    return Region.Obstacle;
+  if (!Launch.Code)
+    return "it has only a host version";
+  if (!Chosen)
+    return Shared.Devices.whyNone();
+  if (std::optional<std::string> Obstacle = findObstacle(Launch, *Chosen))
+    return Obstacle;
+  if (Conflict)
+    return ConflictReason;
+
+  const Variant *Code = nullptr;
+  try {
+    Code = &findGpuCode(Settings, State, Launch, *Chosen);
+  } catch (const Error &Problem) {
+    if (Problem.deviceLost())
+      Chosen->abandon(Problem.what());
+    return Problem.what();
+  }
+  std::optional<std::string> Failure =
+      runOnGpu(Launch, *Chosen, *Code, Settings.ZeroCopy);
+  if (!Failure)
+    logCode(Code);
+  return Failure;
+}
+
+void Launcher::fallBack(const std::string &Reason) {
+  if (Pragma.Mandatory)
+    throw Error("cannot offload, and the pragma says 'mandatory': " + Reason);
+  if (!Settings.CpuBackup)
+    throw Error("cannot offload, and GFX_CPU_BACKUP=0: " + Reason);
+  if (Settings.Log)
+    say(State.where() + ": fallback to the host: " + Reason);
+  Chosen = nullptr;
+  FallbackReason = Reason;
+  Spent.Fallbacks = 1;
+}
+
+void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
+  const Variant *Code =
+      Conflict ? nullptr : findHostCode(Settings, State, Launch);
+  bool Compiled = Code && Code->OnCpu;
+  bool Serial = !Compiled && (Conflict || Launch.hostVersionIsSerial());
+  logCode(Code, Serial);
+  if (Compiled)
+    runHostCode(Launch, *Code, Shared.Threads);
+  else if (Serial)
+    runSerially(Launch);
+  else
+    runHostVersion(Launch, Shared.Threads);
+}
+
+void Launcher::finish() {
+  Pragma.leave(Spent);
+  Spent.Launches = 1;
+  if (Settings.ShowTime)
+    State.record(deviceLabel(), Spent, FallbackReason);
+}
+
+void Launcher::logCode(const Variant *Code, bool Serial) const {
+  if (!Settings.Log)
+    return;
+  bool Generated = Code && (Code->OnGpu || Code->OnCpu);
+  std::string Line = State.where() + ": device=" + deviceLabel() +
+                     " code=" + (Generated ? Code->Origin : "static");
+  if (Chosen)
+    Line += " up=" + std::to_string(Spent.BytesUp) +
+            " down=" + std::to_string(Spent.BytesDown);
+  if (Serial)
+    Line += " serial";
+  if (Generated)
+    Line += Code->Options;
+  if (Code && !Code->Failure.empty())
+    Line += " (" + Code->Failure + ")";
+  say(Line);
+}
+
+} // namespace
+
+void Runtime::launch(const GfxRegion &Region, std::span<const GfxClause> List,
+                     const void *Captures, uint64_t Count) {
+  try {
+    if (Region.Version != GFX_ABI_VERSION)
+      throw Error("the program was compiled for version " +
+                  std::to_string(Region.Version) + " of the runtime, not " +
+                  std::to_string(GFX_ABI_VERSION) + ": recompile it");
+    Launcher(*this, stateOf(Region), Region, List).run(Captures, Count);
+  } catch (const Error &Problem) {
+    stop(locate(Region), Problem.what());
+  }
+}
+
+Loop &Runtime::stateOf(const GfxRegion &Region) {
+  std::atomic_ref<void *> Word(*Region.State);
+  auto Current = [&]() -> Loop * {
+    auto *State = static_cast<Loop *>(Word.load(std::memory_order_acquire));
+    return State && State->process() == Process ? State : nullptr;
+  };
+  if (Loop *State = Current())
+    return *State;
+  std::lock_guard Lock(Mutex);
+  if (!Current())
+    Word = &Loops.emplace_back(Region, Process);
+  return *Current();
+}
+
+void Runtime::printTimes() {
+  std::lock_guard Lock(Mutex);
+  printTableHeading();
+  for (Loop &State : Loops)
+    if (State.process() == Process)
+      State.printRows();
+}
+
+void Runtime::beforeFork() {
+  Mutex.lock();
+  Ranges.beforeFork();
+}
+
+void Runtime::afterForkInParent() {
+  Ranges.afterForkInParent();
+  Mutex.unlock();
+}
+
+void Runtime::afterForkInChild() {
+  ++Process;
+  Devices.afterFork();
+  Threads.afterFork();
+  Ranges.afterForkInChild();
+  Mutex.unlock();
+}
+
+} // namespace gfx

@@ -1,0 +1,45 @@
+// The state that all launches of a process share.
+#ifndef GFX_RUNTIME_RUNTIME_H
+#define GFX_RUNTIME_RUNTIME_H
+
+#include "runtime/DeviceList.h"
+#include "runtime/Loop.h"
+#include "runtime/cpu/Workers.h"
+
+namespace gfx {
+
+class Runtime {
+public:
+  Runtime(Options Given, std::span<const Backend> Candidates)
+      : Settings(std::move(Given)), Devices(Settings, Candidates),
+        Threads(Settings) {}
+
+  /// Implements __gfx_launch. A fatal error stops the program.
+  void launch(const GfxRegion &Region, std::span<const GfxClause> List,
+              const void *Captures, uint64_t Count);
+
+  /// The table of GFX_SHOW_TIME.
+  void printTimes();
+
+  void beforeFork();
+  void afterForkInParent();
+  void afterForkInChild();
+
+  const Options Settings;
+  DeviceList Devices;
+  Registry Ranges;
+  Workers Threads;
+
+private:
+  Loop &stateOf(const GfxRegion &Region);
+
+  std::mutex Mutex;
+  std::deque<Loop> Loops;
+  /// How many forks deep this is. A child starts its loops afresh, since their
+  /// locks may belong to threads that it does not have.
+  uint64_t Process = 0;
+};
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,101 @@
+// Runs a helper from inside a program whose signals and children are its own.
+//
+// The three streams are files in memory, so nothing blocks and no SIGPIPE is
+// raised. A program that ignores SIGCHLD, or reaps every child, takes the exit
+// status away; then the helper has succeeded if it wrote output and no error.
+#include "runtime/Subprocess.h"
+
+#include "runtime/Error.h"
+#include "runtime/File.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <optional>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace gfx {
+namespace {
+
+/// Its number is above 2, even in a program that has closed its own streams.
+int createStream() {
+  File Memory(memfd_create("gfx-jit", MFD_CLOEXEC));
+  return Memory ? fcntl(Memory.descriptor(), F_DUPFD_CLOEXEC, 3) : -1;
+}
+
+pid_t spawn(const std::vector<std::string> &Command, const File &In,
+            const File &Out, const File &Err) {
+  std::vector<char *> Arguments;
+  Arguments.reserve(Command.size() + 1);
+  for (const std::string &Word : Command)
+    Arguments.push_back(const_cast<char *>(Word.c_str()));
+  Arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t Actions;
+  posix_spawn_file_actions_init(&Actions);
+  posix_spawn_file_actions_adddup2(&Actions, In.descriptor(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&Actions, Out.descriptor(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&Actions, Err.descriptor(), STDERR_FILENO);
+  pid_t Child = 0;
+  int Problem = posix_spawn(&Child, Arguments[0], &Actions, nullptr,
+                            Arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&Actions);
+  if (Problem)
+    throw Error("cannot run " + Command[0] + ": " + std::strerror(Problem));
+  return Child;
+}
+
+/// The child's status, unless the program has taken it.
+std::optional<int> waitFor(pid_t Child, const std::string &Name,
+                           std::chrono::seconds Limit) {
+  auto Deadline = std::chrono::steady_clock::now() + Limit;
+  int Status = 0;
+  pid_t Ended = 0;
+  while ((Ended = waitpid(Child, &Status, WNOHANG)) == 0) {
+    if (std::chrono::steady_clock::now() > Deadline) {
+      kill(Child, SIGKILL);
+      TEMP_FAILURE_RETRY(waitpid(Child, &Status, 0));
+      throw Error(Name + " took more than " + std::to_string(Limit.count()) +
+                  " s (GFX_JIT_TIMEOUT)");
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return Ended == Child ? std::optional(Status) : std::nullopt;
+}
+
+std::string firstLine(const std::vector<std::byte> &Text) {
+  auto End = std::ranges::find(Text, std::byte{'\n'});
+  return {reinterpret_cast<const char *>(Text.data()),
+          static_cast<size_t>(End - Text.begin())};
+}
+
+} // namespace
+
+std::vector<std::byte> runFilter(const std::vector<std::string> &Command,
+                                 Bytes Input, std::chrono::seconds Limit) {
+  File In(createStream());
+  File Out(createStream());
+  File Err(createStream());
+  if (!In || !Out || !Err || !In.write(Input))
+    throw Error("cannot run " + Command[0] + ": " + std::strerror(errno));
+
+  std::string Name = Command[0].substr(Command[0].rfind('/') + 1);
+  std::optional<int> Status =
+      waitFor(spawn(Command, In, Out, Err), Name, Limit);
+  std::vector<std::byte> Output = Out.read();
+  std::string Complaint = firstLine(Err.read());
+  if (!Output.empty() && (Status ? *Status == 0 : Complaint.empty()))
+    return Output;
+
+  std::string Message = Name + " failed";
+  if (Status && WIFSIGNALED(*Status))
+    Message += " with signal " + std::to_string(WTERMSIG(*Status));
+  throw Error(Complaint.empty() ? Message : Message + ": " + Complaint);
+}
+
+} // namespace gfx

@@ -1,0 +1,20 @@
+// Runs a helper program as a filter.
+#ifndef GFX_RUNTIME_SUBPROCESS_H
+#define GFX_RUNTIME_SUBPROCESS_H
+
+#include "runtime/Image.h"
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace gfx {
+
+/// Gives Input to the program Command[0] and returns its output. If it fails
+/// or is too slow, throws an Error with what it wrote to standard error.
+std::vector<std::byte> runFilter(const std::vector<std::string> &Command,
+                                 Bytes Input, std::chrono::seconds Limit);
+
+} // namespace gfx
+
+#endif

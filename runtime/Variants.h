@@ -1,0 +1,64 @@
+// The code that has been loaded for one loop on one device.
+#ifndef GFX_RUNTIME_VARIANTS_H
+#define GFX_RUNTIME_VARIANTS_H
+
+#include "runtime/Specialization.h"
+
+#include <deque>
+
+namespace gfx {
+
+struct Variant {
+  GfxPlan Plan = {};
+  std::unique_ptr<Kernel> OnGpu;
+  GfxHostKernel *OnCpu = nullptr;
+  const char *Origin = ""; ///< For the log: "cache", "jit" or "spirv".
+  std::string Options;     ///< For the log: what it assumes.
+  std::string Failure;     ///< Why it has no code, or only general code.
+};
+
+class Variants {
+public:
+  /// The variant for these facts. Load(Facts, Variant) fills in a new one, and
+  /// holds up only the threads that want the same. Its Error is remembered.
+  template <typename Fn> const Variant &get(Facts True, Fn Load) {
+    Slot &Chosen = choose(std::move(True));
+    if (Chosen.Ready.load(std::memory_order_acquire))
+      return Chosen.Code;
+    std::lock_guard Lock(Chosen.Loading);
+    try {
+      if (!Chosen.Ready)
+        Load(Chosen.Assumed, Chosen.Code);
+    } catch (const Error &Problem) {
+      if (Problem.deviceLost())
+        throw;
+      Chosen.Code.Failure = Problem.what();
+    }
+    Chosen.Ready = true;
+    return Chosen.Code;
+  }
+
+private:
+  struct Slot {
+    Facts Assumed;
+    Variant Code;
+    std::mutex Loading;
+    std::atomic<bool> Ready = false;
+  };
+
+  Slot &choose(Facts True) {
+    std::lock_guard Lock(Mutex);
+    size_t Index = Policy.choose(std::move(True));
+    if (Index == Slots.size())
+      Slots.emplace_back().Assumed = Policy.factsOf(Index);
+    return Slots[Index];
+  }
+
+  std::mutex Mutex;
+  Specializer Policy;
+  std::deque<Slot> Slots;
+};
+
+} // namespace gfx
+
+#endif

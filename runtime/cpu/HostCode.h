@@ -1,0 +1,20 @@
+// Code compiled for this very CPU, for loops heavy enough to repay it.
+#ifndef GFX_RUNTIME_CPU_HOSTCODE_H
+#define GFX_RUNTIME_CPU_HOSTCODE_H
+
+#include "runtime/Loop.h"
+#include "runtime/Options.h"
+
+namespace gfx {
+
+/// Null when the host version is the one to run. So it is if the result has no
+/// code, because compiling failed. The launch must have no conflict.
+const Variant *findHostCode(const Options &Settings, Loop &State,
+                            const Frame &Launch);
+
+/// The processor's model.
+std::string cpuName();
+
+} // namespace gfx
+
+#endif

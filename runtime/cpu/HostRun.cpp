@@ -1,0 +1,195 @@
+// Gives each box its own copy of the variables, and combines those in order.
+#include "runtime/cpu/HostRun.h"
+
+#include "runtime/Reduction.h"
+#include "runtime/cpu/Partition.h"
+
+namespace gfx {
+namespace {
+
+/// Copies do not share cache lines, and suit any vector type.
+struct alignas(64) CacheLine {
+  std::byte Bytes[64];
+};
+
+size_t linesOf(const GfxVariable &Variable) {
+  return (sizeOf(Variable.Bytes) + sizeof(CacheLine) - 1) / sizeof(CacheLine);
+}
+
+size_t linesOf(std::span<const GfxVariable> Variables) {
+  size_t Lines = 0;
+  for (const GfxVariable &Variable : Variables)
+    Lines += linesOf(Variable);
+  return Lines;
+}
+
+/// While it lives, the host has the current copy of all that a loop may touch.
+class HostAccess {
+public:
+  explicit HostAccess(const Frame &Launch) : Launch(Launch) {
+    forEachSpan([&](Span Bytes, bool Written) {
+      Launch.Ranges.download(Bytes, Launch.Spent);
+      // The body may offload a loop over what it has just written.
+      if (Written)
+        Launch.Ranges.invalidate(Bytes);
+    });
+  }
+  HostAccess(const HostAccess &) = delete;
+  HostAccess &operator=(const HostAccess &) = delete;
+  ~HostAccess() {
+    forEachSpan([&](Span Bytes, bool Written) {
+      if (Written)
+        Launch.Ranges.invalidate(Bytes);
+    });
+  }
+
+private:
+  template <typename Fn> void forEachSpan(Fn Visit) const {
+    if (!Launch.Ranges.anyOnDevice())
+      return;
+    // After a conflict, the values that the footprints came from may change.
+    if (!Launch.isBounded() || Launch.hasConflict())
+      return Visit(AllMemory, true);
+    for (const Footprint &Reached : Launch.Footprints) {
+      Visit(Reached.Read, false);
+      Visit(Reached.Written, true);
+    }
+    for (const GfxVariable &Variable : Launch.variables())
+      Visit(Variable.Bytes, true);
+    for (const GfxVariable &Reduction : Launch.Reductions)
+      Visit(Reduction.Bytes, true);
+  }
+
+  const Frame &Launch;
+};
+
+Partition divide(const Frame &Launch, const GfxPlan *Plan,
+                 std::span<const GfxVariable> Variables,
+                 const Workers &Threads) {
+  Point Units;
+  for (size_t D = 0; D < Units.size(); ++D)
+    Units[D] = Plan ? Plan->Tile[D] : 1;
+
+  // A loop without an image calls code whose cost nobody knows, and a grainsize
+  // is the programmer's word that so many iterations are worth a task.
+  uint64_t Grain = Launch.Pragma.Grainsize;
+  uint64_t Work = Launch.Code && !Grain ? Launch.work() : UINT64_MAX;
+  uint64_t Wanted = chooseBoxCount(Work, Threads.count(),
+                                   linesOf(Variables) * sizeof(CacheLine));
+  if (Grain) {
+    Units[0] = divideRoundingUp(Grain, Units[0]) * Units[0];
+    if (Launch.Region.Rank == 1 || Grain > 1)
+      Wanted = std::min(Wanted, divideRoundingUp(Launch.Counts[0], Units[0]));
+  }
+  return {Launch.counts(), Units, Wanted};
+}
+
+/// Remembers the exception of the earliest box that has thrown.
+class FirstFailure {
+public:
+  bool precedes(size_t Index) const { return Earliest.load() < Index; }
+  size_t boxesToCombine(size_t All) const {
+    return Exception ? Earliest + 1 : All;
+  }
+  void catchCurrent(size_t Index) {
+    std::lock_guard Lock(Mutex);
+    if (precedes(Index))
+      return;
+    Earliest = Index;
+    Exception = std::current_exception();
+  }
+  void rethrow() const {
+    if (Exception)
+      std::rethrow_exception(Exception);
+  }
+
+private:
+  std::mutex Mutex;
+  std::atomic<size_t> Earliest = SIZE_MAX;
+  std::exception_ptr Exception;
+};
+
+/// Calls Run(Box, address of each variable's copy, scratch) for every box.
+template <typename Fn>
+void runBoxes(const Partition &Boxes, std::span<const GfxVariable> Variables,
+              Scratch &Memory, Workers &Threads, Fn Run) {
+  size_t Stride = linesOf(Variables);
+  std::span<CacheLine> Copies = Memory.array<CacheLine>(Stride * Boxes.size());
+  auto BytesAt = [&](size_t Line) {
+    return reinterpret_cast<std::byte *>(Copies.data() + Line);
+  };
+
+  FirstFailure Failure;
+  auto RunBox = [&](size_t Index) {
+    if (Failure.precedes(Index))
+      return;
+    Scratch Local;
+    std::span<void *> Addresses = Local.array<void *>(Variables.size());
+    for (size_t V = 0, Line = Index * Stride; V < Variables.size(); ++V) {
+      initializeCopy(Variables[V], BytesAt(Line));
+      Addresses[V] = BytesAt(Line);
+      Line += linesOf(Variables[V]);
+    }
+    try {
+      Run(Boxes[Index], Addresses.data(), Local);
+    } catch (...) {
+      Failure.catchCurrent(Index);
+    }
+  };
+  if (Boxes.size() == 1)
+    RunBox(0);
+  else
+    Threads.forEach(Boxes.size(), std::ref(RunBox));
+
+  size_t Line = 0;
+  for (const GfxVariable &Variable : Variables) {
+    combineCopies(Variable, BytesAt(Line), Failure.boxesToCombine(Boxes.size()),
+                  Stride * sizeof(CacheLine));
+    Line += linesOf(Variable);
+  }
+  Failure.rethrow();
+}
+
+} // namespace
+
+void runSerially(const Frame &Launch) {
+  HostAccess Access(Launch);
+  Stopwatch Timer(Launch.Spent, &Costs::Kernel);
+  auto Addresses = Launch.Memory.array<void *>(Launch.variables().size());
+  for (size_t V = 0; V < Addresses.size(); ++V)
+    Addresses[V] = pointerTo(Launch.Variables[V].Bytes.Begin);
+  Point Origin = {};
+  Launch.Region.Host(Launch.Captures, Origin.data(), Launch.Counts,
+                     Addresses.data());
+}
+
+void runHostVersion(const Frame &Launch, Workers &Threads) {
+  Partition Boxes = divide(Launch, nullptr, Launch.variables(), Threads);
+  if (Boxes.size() == 1)
+    return runSerially(Launch);
+  HostAccess Access(Launch);
+  Stopwatch Timer(Launch.Spent, &Costs::Kernel);
+  runBoxes(Boxes, Launch.variables(), Launch.Memory, Threads,
+           [&](const Box &Part, void *const *Copies, Scratch &) {
+             Launch.Region.Host(Launch.Captures, Part.Begin.data(),
+                                Part.End.data(), Copies);
+           });
+}
+
+void runHostCode(const Frame &Launch, const Variant &Code, Workers &Threads) {
+  HostAccess Access(Launch);
+  Stopwatch Timer(Launch.Spent, &Costs::Kernel);
+  std::span<const GfxParam> Params = Launch.params();
+  runBoxes(divide(Launch, &Code.Plan, Launch.Reductions, Threads),
+           Launch.Reductions, Launch.Memory, Threads,
+           [&](const Box &Part, void *const *Copies, Scratch &Local) {
+             std::span<uint64_t> Values = Local.array<uint64_t>(Params.size());
+             for (size_t I = 0; I < Params.size(); ++I)
+               Values[I] = Params[I].Kind == GFX_PARAM_REDUCTION
+                               ? addressOf(*Copies++)
+                               : Launch.Args[I].Value;
+             Code.OnCpu(Values.data(), Part.Begin.data(), Part.End.data());
+           });
+}
+
+} // namespace gfx
