@@ -19,6 +19,7 @@ add_executable(gfx-jit
   spirv/ExpandIntrinsics.cpp
   spirv/Finish.cpp
   spirv/RebuildPointers.cpp
+  spirv/SplitIntegers.cpp
   spirv/WidenIntegers.cpp
   targets/Host.cpp
   targets/Ptx.cpp

@@ -14,6 +14,8 @@ static Error checkCall(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return refuse("a GPU cannot make an indirect call");
+  if (Callee->getIntrinsicID() == Intrinsic::load_relative)
+    return refuse("a GPU cannot read a table of relative addresses");
   if (Callee->isTargetIntrinsic() ||
       !(Callee->isIntrinsic() || findMathFunction(*Callee)))
     return refuse("a GPU cannot call '" + demangle(Callee->getName()) + "'");

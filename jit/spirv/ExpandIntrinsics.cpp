@@ -164,13 +164,27 @@ static Value *isInClass(IRBuilder<> &B, Value *X, unsigned Classes) {
   return Found;
 }
 
+/// Unlike fmin and fmax, this passes NaN on and puts -0 below +0.
+static Value *strictExtreme(IRBuilder<> &B, Value *X, Value *Y, bool Least) {
+  Value *Negative = isInClass(B, X, fcNegZero);
+  Value *Below =
+      B.CreateSelect(B.CreateFCmpOEQ(X, Y), Negative, B.CreateFCmpOLT(X, Y));
+  Value *Chosen = B.CreateSelect(Below, Least ? X : Y, Least ? Y : X);
+  return B.CreateSelect(B.CreateFCmpUNO(X, Y),
+                        ConstantFP::getQNaN(X->getType()), Chosen);
+}
+
 /// Null if there is no expansion.
 static Value *expandValue(IRBuilder<> &B, IntrinsicInst &Call) {
   Type *Ty = Call.getType();
   if (Call.arg_empty() || Ty->isVectorTy())
     return nullptr;
   Value *X = Call.getArgOperand(0);
-  if (X->getType()->isVectorTy() || X->getType()->getScalarSizeInBits() > 64)
+  bool NeedsOneWord =
+      is_contained({Intrinsic::ctpop, Intrinsic::ctlz, Intrinsic::cttz},
+                   Call.getIntrinsicID());
+  if (X->getType()->isVectorTy() ||
+      (NeedsOneWord && Ty->getIntegerBitWidth() > 64))
     return nullptr;
   if (auto *Checked = dyn_cast<BinaryOpIntrinsic>(&Call))
     return expandChecked(B, *Checked);
@@ -211,6 +225,10 @@ static Value *expandValue(IRBuilder<> &B, IntrinsicInst &Call) {
                           Call.getOperand(2));
     return callBuiltin(B, "__spirv_ocl_fma", Ty,
                        SmallVector<Value *>(Call.args()));
+  case Intrinsic::minimum:
+  case Intrinsic::maximum:
+    return strictExtreme(B, X, Call.getOperand(1),
+                         Call.getIntrinsicID() == Intrinsic::minimum);
   case Intrinsic::ptrmask: {
     Value *Address = B.CreatePtrToInt(X, B.getInt64Ty());
     Value *Masked = B.CreateAnd(Address, Call.getArgOperand(1));

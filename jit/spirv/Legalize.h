@@ -8,6 +8,7 @@
 namespace gfx::spirv {
 
 llvm::Error expandIntrinsics(Kernel &K);
+llvm::Error splitIntegers(Kernel &K);
 llvm::Error widenIntegers(Kernel &K);
 llvm::Error rebuildPointers(Kernel &K);
 llvm::Error finish(Kernel &K);

@@ -84,8 +84,9 @@ private:
       return isOdd(V) && (V->getType()->isVectorTy() || bits(V) > 64);
     };
     if (IsTooWide(&I) || any_of(I.operand_values(), IsTooWide))
-      return refuse("SPIR-V has no integers wider than 64 bits, and no vectors "
-                    "of odd ones");
+      return refuse(
+          "SPIR-V has no integers wider than 128 bits, and no vectors "
+          "of odd ones");
     B.SetInsertPoint(&I);
     Value *New = compute(I);
     if (!New)

@@ -29,6 +29,7 @@ public:
         {{"optimize", [](Kernel &K) { return runPasses(K, Pipeline); }},
          {"math", [this](Kernel &K) { return lowerMath(K, *this); }},
          {"intrinsics", spirv::expandIntrinsics},
+         {"halves", spirv::splitIntegers},
          {"integers", spirv::widenIntegers},
          {"pointers", spirv::rebuildPointers},
          {"finish", spirv::finish}});
