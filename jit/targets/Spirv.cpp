@@ -54,9 +54,10 @@ public:
     Value *Scope = B.getInt32(spirv::GroupScope);
     Value *Order =
         B.getInt32(spirv::SequentiallyConsistent | spirv::GroupMemory);
-    spirv::callBuiltin(B, "__spirv_ControlBarrier", B.getVoidTy(),
-                       {Scope, Scope, Order})
-        ->setConvergent();
+    CallInst *Call = spirv::callBuiltin(B, "__spirv_ControlBarrier",
+                                        B.getVoidTy(), {Scope, Scope, Order});
+    // Or else the optimiser would give each side of a branch its own copy.
+    Call->getCalledFunction()->setConvergent();
   }
 
   bool passesOffsets() const override { return true; }

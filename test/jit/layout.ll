@@ -7,8 +7,7 @@
 ; CHECK: mul nsw i64 %i, 48
 ; CHECK: add nsw i64 {{.*}}, 32
 ; CHECK: load volatile i8, ptr
-; CHECK: getelementptr i8, ptr @table, i64 2
-; CHECK: load volatile i16, ptr
+; CHECK: load volatile i16, ptr getelementptr (i8, ptr @table, i64 2)
 
 target datalayout = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 %struct = type {i8, i128, i32}
