@@ -24,9 +24,10 @@ Expected<std::unique_ptr<TargetMachine>> createMachine(StringRef TripleName,
 
 Constant *GpuTarget::groupMemory(Module &M, uint64_t Bytes) const {
   Type *Ty = ArrayType::get(Type::getInt8Ty(M.getContext()), Bytes);
+  // PoCL gives each group its own copy only if the name starts like this.
   auto *Memory = new GlobalVariable(
       M, Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
-      UndefValue::get(Ty), "gfx_group_memory", nullptr,
+      UndefValue::get(Ty), GFX_KERNEL_NAME ".memory", nullptr,
       GlobalValue::NotThreadLocal, GroupSpace);
   Memory->setAlignment(Align(16));
   return Memory;
