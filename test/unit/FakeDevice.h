@@ -1,0 +1,155 @@
+// A device with memory of its own, which runs a C++ function as its kernel. It
+// fails a test that breaks a rule of Device.h, and can fail any call.
+#ifndef GFX_TEST_UNIT_FAKEDEVICE_H
+#define GFX_TEST_UNIT_FAKEDEVICE_H
+
+#include "runtime/Device.h"
+#include "runtime/Span.h"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <functional>
+#include <map>
+#include <mutex>
+
+namespace gfx::test {
+
+/// Outlives the device, so that a test can look at it at any time.
+struct FakeState {
+  DeviceInfo Info;
+  std::function<void(uint32_t Groups, std::span<const Argument>)> Body;
+  std::map<std::string, ErrorKind> Failing; ///< By the function's name.
+
+  std::recursive_mutex Mutex;
+  std::map<std::string, int> Calls;
+  uint64_t Up = 0;
+  uint64_t Down = 0;
+  int LiveBuffers = 0;
+  SpanSet Pinned;
+
+  std::unique_lock<std::recursive_mutex> enter(const std::string &Call) {
+    std::unique_lock Lock(Mutex);
+    ++Calls[Call];
+    if (Failing.contains(Call))
+      throw Error(Call + " failed", Failing[Call]);
+    return Lock;
+  }
+};
+
+class FakeBuffer : public Buffer {
+public:
+  enum class Kind { Device, Host, Pin };
+  static constexpr std::align_val_t Alignment{256};
+
+  FakeBuffer(FakeState &State, Kind Sort, void *Start, size_t Size)
+      : Buffer(Size, Sort == Kind::Device ? nullptr : Start), State(State),
+        Sort(Sort), Start(static_cast<std::byte *>(Start)) {
+    EXPECT_NE(Size, 0U);
+    ++State.LiveBuffers;
+    if (Sort != Kind::Pin) {
+      std::memset(Start, 0xCD, Size);
+      return;
+    }
+    EXPECT_TRUE(isEmpty(State.Pinned.firstIn(bytes()))) << "pins overlap";
+    State.Pinned.add(bytes());
+  }
+  ~FakeBuffer() override {
+    std::lock_guard Lock(State.Mutex);
+    --State.LiveBuffers;
+    if (Sort == Kind::Pin)
+      State.Pinned.remove(bytes());
+    else
+      operator delete(Start, Alignment);
+  }
+
+  /// Checks that the access lies inside the buffer.
+  static std::byte *at(const Buffer &Memory, uint64_t Offset, size_t Size) {
+    if (Size == 0 || Offset > Memory.size() || Size > Memory.size() - Offset)
+      throw std::out_of_range("an access leaves its buffer");
+    return static_cast<const FakeBuffer &>(Memory).Start + Offset;
+  }
+
+private:
+  Span bytes() const { return {addressOf(Start), addressOf(Start) + size()}; }
+
+  FakeState &State;
+  Kind Sort;
+  std::byte *Start;
+};
+
+class FakeKernel : public Kernel {
+public:
+  std::vector<std::byte> nativeBinary() const override {
+    return {std::byte{42}};
+  }
+  uint32_t maxGroupSize() const override { return 64; }
+};
+
+class FakeDevice : public Device {
+public:
+  explicit FakeDevice(FakeState &State) : Device(State.Info), State(State) {}
+
+  std::unique_ptr<Buffer> allocate(size_t Size) override {
+    return create("allocate", FakeBuffer::Kind::Device, Size);
+  }
+  std::unique_ptr<Buffer> allocateHost(size_t Size) override {
+    return create("allocateHost", FakeBuffer::Kind::Host, Size);
+  }
+  std::unique_ptr<Buffer> pin(void *Host, size_t Size, bool) override {
+    auto Lock = State.enter("pin");
+    return std::make_unique<FakeBuffer>(State, FakeBuffer::Kind::Pin, Host,
+                                        Size);
+  }
+  Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
+               Lane) override {
+    auto Lock = State.enter("upload");
+    EXPECT_EQ(To.host(), nullptr);
+    EXPECT_EQ(Offset % 256, addressOf(From) % 256) << "not congruent";
+    std::memcpy(FakeBuffer::at(To, Offset, Size), From, Size);
+    State.Up += Size;
+    return {};
+  }
+  Event download(void *To, const Buffer &From, size_t Offset, size_t Size,
+                 Lane) override {
+    auto Lock = State.enter("download");
+    std::memcpy(To, FakeBuffer::at(From, Offset, Size), Size);
+    State.Down += Size;
+    return {};
+  }
+  Event copy(const Buffer &To, size_t ToOffset, const Buffer &From,
+             size_t FromOffset, size_t Size) override {
+    auto Lock = State.enter("copy");
+    std::memcpy(FakeBuffer::at(To, ToOffset, Size),
+                FakeBuffer::at(From, FromOffset, Size), Size);
+    return {};
+  }
+  std::unique_ptr<Kernel> load(CodeFormat Format,
+                               std::span<const std::byte>) override {
+    State.enter(Format == CodeFormat::Native ? "loadNative" : "load");
+    return std::make_unique<FakeKernel>();
+  }
+  Event launch(const Kernel &, uint32_t Groups, uint32_t,
+               std::span<const Argument> Arguments) override {
+    auto Lock = State.enter("launch");
+    State.Body(Groups, Arguments);
+    return {};
+  }
+  void order(Lane, Event) override { State.enter("order"); }
+  void wait(Event) override { State.enter("wait"); }
+  void finish() override { State.enter("finish"); }
+
+private:
+  std::unique_ptr<Buffer> create(const char *Call, FakeBuffer::Kind Sort,
+                                 size_t Size) {
+    auto Lock = State.enter(Call);
+    return std::make_unique<FakeBuffer>(
+        State, Sort, operator new(Size, FakeBuffer::Alignment), Size);
+  }
+
+  FakeState &State;
+};
+
+} // namespace gfx::test
+
+#endif
