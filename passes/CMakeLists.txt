@@ -1,1 +1,52 @@
 add_subdirectory(frontend)
+
+add_library(GfxOffload MODULE
+  BuildRegion.cpp
+  Diagnostics.cpp
+  Offload.cpp
+  Pipeline.cpp
+  Plugin.cpp
+  kernel/Accesses.cpp
+  kernel/Clone.cpp
+  kernel/Extract.cpp
+  kernel/Footprints.cpp
+  kernel/Guards.cpp
+  kernel/HoistLoads.cpp
+  kernel/HostAddresses.cpp
+  kernel/Invariants.cpp
+  kernel/Legality.cpp
+  kernel/MathFunctions.cpp
+  kernel/Nest.cpp
+  kernel/Parameters.cpp
+  kernel/Placeholders.cpp
+  kernel/Privatize.cpp
+  kernel/Updates.cpp
+  kernel/Variables.cpp
+  launch/Helper.cpp
+  launch/HostVersion.cpp
+  launch/Image.cpp
+  launch/Launch.cpp
+  launch/Prepare.cpp
+  loops/Captures.cpp
+  loops/CountLoops.cpp
+  loops/CountedLoop.cpp
+  loops/DebugInfo.cpp
+  loops/ForCall.cpp
+  loops/Marks.cpp
+  loops/Outline.cpp
+  loops/ReadMarkers.cpp
+  loops/Unwinding.cpp
+)
+set_target_properties(GfxOffload PROPERTIES PREFIX "")
+target_link_libraries(GfxOffload PRIVATE gfx_llvm_headers)
+set_source_files_properties(Plugin.cpp PROPERTIES
+  COMPILE_DEFINITIONS GFX_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(GfxOffload PRIVATE
+  <llvm/Analysis/LoopInfo.h>
+  <llvm/Analysis/ScalarEvolution.h>
+  <llvm/IR/IRBuilder.h>
+  <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h>
+  <llvm/IR/PatternMatch.h>
+  <llvm/Transforms/Utils/Cloning.h>
+  <llvm/Transforms/Utils/Local.h>)

@@ -1,0 +1,205 @@
+//===- BuildRegion.cpp - From an outlined loop to all that its launch needs ==//
+
+#include "passes/BuildRegion.h"
+#include "passes/kernel/Extract.h"
+#include "passes/kernel/Footprints.h"
+#include "passes/kernel/HoistLoads.h"
+#include "passes/kernel/HostAddresses.h"
+#include "passes/kernel/Legality.h"
+#include "passes/kernel/Nest.h"
+#include "passes/kernel/Placeholders.h"
+#include "passes/kernel/Privatize.h"
+#include "passes/launch/Helper.h"
+#include "passes/launch/HostVersion.h"
+#include "passes/launch/Image.h"
+#include "passes/loops/Marks.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+cl::opt<bool> PrintKernels("gfx-print-kernels",
+                           cl::desc("Print each loop's kernel bitcode"));
+
+class RegionBuilder {
+  const ForCall &Loop;
+  const Clauses &Markers;
+  LLVMContext &Context;
+  Clone C;
+  Function &F;
+  PrepareBuilder Prepare;
+  Region R;
+  /// A loop for the CPU holds one for the GPU, which a kernel would swallow.
+  bool HoldsOffload = false;
+
+  bool absorbInnerLoop() {
+    Invariants Invariant(F);
+    std::optional<ForCall> Inner = findPerfectlyNested(C, Invariant);
+    if (!Inner)
+      return false;
+    Evaluator Evaluate = Prepare.evaluator(Invariant);
+    Value *Runs =
+        Evaluate.reaches(*Inner->call().getParent(), F.getEntryBlock());
+    IRBuilderBase &B = Prepare.builder();
+    Prepare.addDimension(
+        B.CreateSelect(Runs, Evaluate.get(Inner->count()), B.getInt64(0)));
+    C.absorb(*Inner);
+    return true;
+  }
+
+  void findIterationSpace() {
+    do {
+      C.flatten();
+      hoistInvariantLoads(F);
+    } while (absorbInnerLoop());
+    R.Rank = C.rank();
+    HoldsOffload = expandInnerLoops(C);
+    hoistInvariantLoads(F);
+  }
+
+  void addHostVersion(const Variables &Shared) {
+    ArrayRef<Variable> Replaced = Shared.Found;
+    if (Shared.Dependence ||
+        !all_of(Replaced, std::mem_fn(&Variable::Replaceable))) {
+      R.Flags |= GFX_REGION_SERIAL_HOST;
+      Replaced = {};
+    }
+    Invariants Invariant(F);
+    Evaluator Evaluate = Prepare.evaluator(Invariant);
+    for (const Variable &V : Replaced) {
+      Value *Offset = Evaluate.get(V.Offset);
+      Value *Address =
+          Prepare.builder().CreatePtrAdd(Evaluate.get(V.Base), Offset);
+      Prepare.addVariable(V.Op, V.Type, Address, Evaluate.get(V.Size));
+    }
+    R.VariableCount = Replaced.size();
+    R.Host = &startHostVersion(Loop, Invariant, Replaced);
+  }
+
+  std::optional<Problem> finishKernel(const Variables &Shared) {
+    if (std::optional<Problem> Why = privatize(C, Shared.Found))
+      return Why;
+    C.simplify();
+    hoistInvariantLoads(F);
+    if (std::optional<Problem> Why = findObstacle(F))
+      return Why;
+    useHostAddresses(F);
+    C.simplify();
+    exposeGlobals(F);
+    return std::nullopt;
+  }
+
+  bool hasClause(StringRef Name, ArrayRef<GfxClauseKind> Kinds) const {
+    return any_of(Markers, [&](CallBase *Clause) {
+      auto *Kind =
+          dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseKind));
+      return Kind && is_contained(Kinds, Kind->getZExtValue()) &&
+             stringOperand(*Clause, marker::ClauseName) == Name;
+    });
+  }
+
+  void checkDirection(const Parameter &P, StringRef Name) {
+    auto Write = find_if(P.Accesses, std::mem_fn(&Access::Writes));
+    if (Write != P.Accesses.end() && hasClause(Name, GFX_CLAUSE_IN) &&
+        !hasClause(Name, {GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT, GFX_CLAUSE_PIN}))
+      warn(Context, R.Where, "this loop writes '" + Name + "'",
+           {"an 'in' clause leaves the host's copy unspecified",
+            Place::of(*Write->I), "it is written here; use 'inout'"});
+  }
+
+  void addArguments(const Interface &Inputs, Invariants &Invariant) {
+    Evaluator Evaluate = Prepare.evaluator(Invariant);
+    for (const Parameter &P : Inputs.Parameters) {
+      Prepare.addArg(Evaluate.get(P.Source), findFootprint(C, P));
+      R.ParamNames.push_back(sourceName(*P.Source));
+      checkDirection(P, R.ParamNames.back());
+    }
+  }
+
+  void addImage() {
+    Invariants Invariant(F);
+    Interface Inputs = findInterface(F, Invariant);
+    addArguments(Inputs, Invariant);
+    std::unique_ptr<Module> Kernel = extractKernel(C, Inputs);
+    if (PrintKernels)
+      errs() << *Kernel;
+
+    Image Packed{Inputs.Needs, R.Rank, {}, {}};
+    for (const Parameter &P : Inputs.Parameters)
+      Packed.Params.push_back(P.Description);
+    std::string Bitcode = writeBitcode(*Kernel);
+    Packed.Parts.push_back({GFX_PART_BITCODE, Bitcode, ""});
+    Packed.Parts.push_back({GFX_PART_LOCATION,
+                            R.Where.File + ":" + std::to_string(R.Where.Line),
+                            ""});
+    if (Loop.wantsOffload()) {
+      if (Expected<std::string> Code =
+              generateCode(Bitcode, {"--target=spirv"}))
+        Packed.Parts.push_back({GFX_PART_SPIRV, *Code, ""});
+      else
+        report(Context, Severity::Warning, R.Where,
+               "this loop has no SPIR-V: " + toString(Code.takeError()));
+    }
+    R.Image = &Packed.embed(*F.getParent());
+  }
+
+  void explain(const std::optional<Problem> &Why, bool IsSerial) {
+    OptimizationRemarkEmitter Remarks(Loop.call().getFunction());
+    if (!Why) {
+      Remarks.emit(OptimizationRemark(RemarkName, "Offloaded", &Loop.call())
+                   << (Loop.wantsOffload() ? "offloaded" : "parallelised")
+                   << " a loop of rank " << ore::NV("Rank", R.Rank));
+      return;
+    }
+    R.Obstacle = Why->Reason;
+    if (!Loop.wantsOffload() && !IsSerial)
+      return;
+    StringRef Verdict = !Loop.wantsOffload() ? "this loop runs serially"
+                                             : "this loop stays on the host";
+    warn(Context, R.Where, Verdict, *Why);
+    Remarks.emit(OptimizationRemarkMissed(RemarkName, "OnHost", &Loop.call())
+                 << Verdict << ": " << Why->Reason);
+  }
+
+public:
+  RegionBuilder(const ForCall &Loop, const Clauses &Markers)
+      : Loop(Loop), Markers(Markers), Context(Loop.call().getContext()),
+        C(Loop), F(C.function()), Prepare(Loop) {
+    R.Flags = Loop.wantsOffload() ? GFX_REGION_OFFLOAD : 0;
+    R.Where = Loop.place();
+  }
+
+  Region run() {
+    findIterationSpace();
+    Variables Shared = findVariables(C);
+    if (!Shared.Dependence)
+      Shared.Dependence = findThreadDependence(F);
+    if (!Shared.Dependence)
+      for (const Problem &Doubt : Shared.Doubts)
+        warn(Context, R.Where, "this loop may have a race", Doubt);
+    addHostVersion(Shared);
+
+    std::optional<Problem> Why = Shared.Dependence;
+    if (!Why && HoldsOffload && !Loop.wantsOffload())
+      Why = {"it holds an offloaded loop", {}, {}};
+    if (!Why)
+      Why = finishKernel(Shared);
+    Prepare.setCost(Prepare.builder().getInt64(estimateCost(F)));
+    if (!Why)
+      addImage();
+    explain(Why, R.Flags & GFX_REGION_SERIAL_HOST);
+    R.Prepare = &Prepare.finish();
+    return R;
+  }
+};
+
+} // namespace
+
+Region buildRegion(const ForCall &Loop, const Clauses &Markers) {
+  return RegionBuilder(Loop, Markers).run();
+}
+
+} // namespace gfx

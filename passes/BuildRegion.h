@@ -1,0 +1,17 @@
+//===- BuildRegion.h - From an outlined loop to all that its launch needs -===//
+
+#ifndef GFX_PASSES_BUILDREGION_H
+#define GFX_PASSES_BUILDREGION_H
+
+#include "passes/launch/Launch.h"
+#include "passes/loops/ForCall.h"
+
+namespace gfx {
+
+/// Analyses \p Loop, tells the user what it finds, and emits the image and the
+/// functions of its region. The host version still has to be finished.
+Region buildRegion(const ForCall &Loop, const Clauses &Markers);
+
+} // namespace gfx
+
+#endif

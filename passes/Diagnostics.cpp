@@ -1,0 +1,99 @@
+//===- Diagnostics.cpp - Messages that point into the user's source -------===//
+
+#include "passes/Diagnostics.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/GlobalValue.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+decltype(&gfxFrontendReport) FrontendReport = nullptr;
+
+/// LLVM's own diagnostics can only point at debug locations.
+class PlacedDiagnostic : public DiagnosticInfo {
+  const Place &Where;
+  const std::string &Message;
+
+  static int kind() {
+    static const int Kind = getNextAvailablePluginDiagnosticKind();
+    return Kind;
+  }
+
+public:
+  PlacedDiagnostic(DiagnosticSeverity Level, const Place &Where,
+                   const std::string &Message)
+      : DiagnosticInfo(kind(), Level), Where(Where), Message(Message) {}
+
+  void print(DiagnosticPrinter &Out) const override {
+    if (Where.Line)
+      Out << Where.File << ":" << Where.Line << ":" << Where.Column << ": ";
+    Out << Message;
+  }
+};
+
+std::string pathOf(const DILocation &Loc) {
+  const DICompileUnit *Unit = Loc.getScope()->getSubprogram()->getUnit();
+  if (sys::path::is_absolute(Loc.getFilename()) ||
+      Loc.getDirectory() == Unit->getDirectory())
+    return Loc.getFilename().str();
+  return (Loc.getDirectory() + "/" + Loc.getFilename()).str();
+}
+
+bool isInSystemHeader(const DILocation &Loc) {
+  std::string Path = pathOf(Loc);
+  return StringRef(Path).starts_with("/usr/include/") ||
+         StringRef(Path).contains("/include/c++/");
+}
+
+} // namespace
+
+Place Place::of(const DILocation *Loc) {
+  if (!Loc)
+    return {};
+  while (Loc->getInlinedAt() && (!Loc->getLine() || isInSystemHeader(*Loc)))
+    Loc = Loc->getInlinedAt();
+  return {pathOf(*Loc), Loc->getLine(), Loc->getColumn()};
+}
+
+void reportThrough(decltype(&gfxFrontendReport) Frontend) {
+  FrontendReport = Frontend;
+}
+
+void report(LLVMContext &Context, Severity Level, const Place &Where,
+            const Twine &Message) {
+  std::string Text = Message.str();
+  if (FrontendReport && FrontendReport(Level, Where.File.c_str(), Where.Line,
+                                       Where.Column, Text.c_str()))
+    return;
+  DiagnosticSeverity Mapped = Level == Severity::Error     ? DS_Error
+                              : Level == Severity::Warning ? DS_Warning
+                                                           : DS_Note;
+  Context.diagnose(PlacedDiagnostic(Mapped, Where, Text));
+}
+
+void warn(LLVMContext &Context, const Place &Loop, const Twine &Verdict,
+          const Problem &Why) {
+  report(Context, Severity::Warning, Loop, Verdict + ": " + Why.Reason);
+  if (Why.Cause.Line && !Why.Note.empty())
+    report(Context, Severity::Note, Why.Cause, Why.Note);
+}
+
+std::string sourceName(const Value &V) {
+  StringRef Name = V.getName();
+  if (Name.empty())
+    return "a variable";
+  if (!isa<GlobalValue>(V))
+    return Name.split('.').first.str();
+  // C names a static local "function.variable".
+  if (isa<GlobalVariable>(V) && Name.contains('.') && !Name.starts_with("_Z"))
+    return Name.split('.').second.split('.').first.str();
+  return demangle(Name);
+}
+
+} // namespace gfx

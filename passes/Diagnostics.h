@@ -1,0 +1,51 @@
+//===- Diagnostics.h - Messages that point into the user's source ---------===//
+
+#ifndef GFX_PASSES_DIAGNOSTICS_H
+#define GFX_PASSES_DIAGNOSTICS_H
+
+#include "passes/frontend/Frontend.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/IR/Instruction.h"
+#include <string>
+
+namespace gfx {
+
+/// The name under which remarks appear: -Rpass=gfx-offload.
+inline constexpr const char *RemarkName = "gfx-offload";
+
+/// A position in the source. Line is 0 when it is not known.
+struct Place {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+
+  /// Where the user wrote the code, or the call into a system header, that
+  /// \p Loc came from.
+  static Place of(const llvm::DILocation *Loc);
+  static Place of(const llvm::Instruction &I) { return of(I.getDebugLoc()); }
+};
+
+/// Something that is wrong with a loop, and the code that causes it.
+struct Problem {
+  /// Completes a sentence about the loop: "it calls 'rand', which ...".
+  std::string Reason;
+  Place Cause;
+  std::string Note;
+};
+
+/// Sends later messages through clang, which can show the source line.
+void reportThrough(decltype(&gfxFrontendReport) Frontend);
+
+void report(llvm::LLVMContext &Context, Severity Level, const Place &Where,
+            const llvm::Twine &Message);
+
+/// Warns "Verdict: Reason" at \p Loop, with a note at the cause.
+void warn(llvm::LLVMContext &Context, const Place &Loop,
+          const llvm::Twine &Verdict, const Problem &Why);
+
+/// The name that the source gives a variable or function, as near as IR tells.
+std::string sourceName(const llvm::Value &V);
+
+} // namespace gfx
+
+#endif

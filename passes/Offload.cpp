@@ -1,0 +1,119 @@
+//===- Offload.cpp - Replaces every marked loop of a module with a launch -===//
+
+#include "passes/Offload.h"
+#include "gfx/abi.h"
+#include "passes/BuildRegion.h"
+#include "passes/launch/HostVersion.h"
+#include "passes/loops/Marks.h"
+#include "passes/loops/Outline.h"
+#include "passes/loops/ReadMarkers.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+bool hasMarkedLoop(Function &F) {
+  return any_of(F, [](BasicBlock &Block) {
+    return isMarked(Block.getTerminator()->getMetadata(LLVMContext::MD_loop));
+  });
+}
+
+bool isOurs(const Function &F) {
+  return F.getName().starts_with("gfx.") ||
+         is_contained(marker::All, F.getName());
+}
+
+/// The function that the user wrote \p I in.
+std::string enclosingName(Instruction &I) {
+  Function *F = I.getFunction();
+  while (ForCall::isIteration(*F) && !F->use_empty())
+    F = cast<Instruction>(F->user_back())->getFunction();
+  return sourceName(*F);
+}
+
+/// A loop or a transfer that is to become a launch.
+struct Site {
+  CallBase *Call;
+  Clauses Markers;
+  Region R;
+};
+
+/// An inner loop gets a launch of its own only if it asks for the GPU.
+void findSites(Function &F, SmallVectorImpl<Site> &Sites) {
+  SmallVector<CallBase *> Calls = callsTo(F, marker::Transfer);
+  for (ForCall Loop : ForCall::allIn(F))
+    if (Loop.wantsOffload() || !ForCall::isIteration(F))
+      Calls.push_back(&Loop.call());
+  if (Calls.empty())
+    return;
+  DominatorTree DT(F);
+  for (CallBase *Call : Calls)
+    if (DT.isReachableFromEntry(Call->getParent()))
+      Sites.push_back({Call, findClauses(*Call, DT), {}});
+    else
+      eraseCall(*Call);
+}
+
+void analyse(Site &S) {
+  std::string Function = enclosingName(*S.Call);
+  if (std::optional<ForCall> Loop = ForCall::from(S.Call)) {
+    S.R = buildRegion(*Loop, S.Markers);
+  } else {
+    S.R.Flags = GFX_REGION_OFFLOAD;
+    S.R.Where = placeOperands(*S.Call);
+  }
+  S.R.Function = Function;
+}
+
+void removeScaffolding(Module &M, ArrayRef<Function *> Iterations) {
+  for (Function *Iteration : Iterations)
+    Iteration->dropAllReferences();
+  for (Function *Iteration : Iterations)
+    Iteration->eraseFromParent();
+  for (Function &F : make_early_inc_range(M)) {
+    if (is_contained(marker::All, F.getName()))
+      for (User *Marker : to_vector(F.users()))
+        if (CallBase *Call = asCallTo(Marker, F.getName()))
+          eraseCall(*Call);
+    if (F.isDeclaration() && F.use_empty() && isOurs(F))
+      F.eraseFromParent();
+  }
+}
+
+} // namespace
+
+SmallVector<Function *> outlineModule(Module &M) {
+  SmallVector<Function *> Iterations;
+  for (Function *F : to_vector(make_pointer_range(M)))
+    if (!F->isDeclaration() && (readMarkers(*F) || hasMarkedLoop(*F)))
+      append_range(Iterations, outlineLoops(*F));
+  return Iterations;
+}
+
+bool offloadModule(Module &M) {
+  if (!checkMarkerTypes(M) || (none_of(M, isOurs) && none_of(M, hasMarkedLoop)))
+    return false;
+  SmallVector<Function *> Iterations = outlineModule(M);
+
+  // A host version inlines its iteration, so launches in there come first.
+  SmallVector<Site, 0> Sites;
+  for (Function *Iteration : Iterations)
+    findSites(*Iteration, Sites);
+  for (Function &F : M)
+    if (!ForCall::isIteration(F))
+      findSites(F, Sites);
+
+  // A kernel may inline any other loop, so none is replaced before the last.
+  for (Site &S : Sites)
+    analyse(S);
+  for (Site &S : Sites) {
+    if (std::optional<ForCall> Loop = ForCall::from(S.Call))
+      finishHostVersion(*S.R.Host, *Loop, S.R.Rank);
+    emitLaunch(*S.Call, S.R, S.Markers);
+  }
+  removeScaffolding(M, Iterations);
+  return true;
+}
+
+} // namespace gfx

@@ -1,0 +1,90 @@
+//===- Plugin.cpp - Registers the passes with clang and opt ---------------===//
+
+#include "passes/Diagnostics.h"
+#include "passes/Offload.h"
+#include "passes/launch/Helper.h"
+#include "passes/launch/Launch.h"
+#include "passes/loops/ReadMarkers.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+/// A step that runs at every optimisation level, and says if it changed \p M.
+struct Step : PassInfoMixin<Step> {
+  bool (*Run)(Module &M);
+
+  explicit Step(bool (*Run)(Module &)) : Run(Run) {}
+  static StringRef name() { return "gfx-offload"; }
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    return Run(M) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+constexpr std::pair<StringLiteral, bool (*)(Module &)> NamedSteps[] = {
+    {"gfx-read-markers",
+     [](Module &M) {
+       if (checkMarkerTypes(M))
+         for_each(M, readMarkers);
+       return true;
+     }},
+    {"gfx-outline",
+     [](Module &M) {
+       if (checkMarkerTypes(M))
+         outlineModule(M);
+       return true;
+     }},
+    {"gfx-emit-launches", offloadModule},
+    {"gfx-lower-launches", lowerLaunches},
+    {"gfx-offload", [](Module &M) {
+       bool Changed = offloadModule(M);
+       return lowerLaunches(M) || Changed;
+     }}};
+
+void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, auto...) {
+        Passes.addPass(Step(offloadModule));
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, auto...) {
+        Passes.addPass(Step(lowerLaunches));
+      });
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        for (auto [Known, Run] : NamedSteps)
+          if (Name == Known) {
+            Passes.addPass(Step(Run));
+            return true;
+          }
+        return false;
+      });
+}
+
+/// opt cannot load code that refers to clang, so the front end is a library of
+/// its own. It must be there before clang starts to parse.
+[[gnu::constructor]] void openFrontend() {
+  if (!dlsym(RTLD_DEFAULT, "_ZTVN5clang15PluginASTActionE"))
+    return;
+  void *Library = dlopen(besidePlugin("GfxFrontend.so").c_str(), RTLD_NOW);
+  if (!Library)
+    report_fatal_error(Twine("gfx-offload: ") + dlerror(),
+                       /*gen_crash_diag=*/false);
+  reportThrough(reinterpret_cast<decltype(&gfxFrontendReport)>(
+      dlsym(Library, "gfxFrontendReport")));
+}
+
+} // namespace
+} // namespace gfx
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "gfx-offload", GFX_VERSION,
+          gfx::registerPasses};
+}

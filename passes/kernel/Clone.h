@@ -1,0 +1,67 @@
+//===- Clone.h - The private copy of a loop that becomes its kernel -------===//
+//
+// The host version keeps the user's code as it is. Everything that we need to
+// know about a loop is learnt from this copy, which our own fixed pipeline has
+// inlined and simplified, so the result does not depend on the -O level.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_CLONE_H
+#define GFX_PASSES_KERNEL_CLONE_H
+
+#include "gfx/abi.h"
+#include "passes/loops/ForCall.h"
+
+namespace gfx {
+
+/// The most instructions that inlining may add to one loop.
+inline constexpr unsigned MaxInlinedInstructions = 200'000;
+
+/// On a call that stays because its callee is already being inlined.
+inline constexpr llvm::StringLiteral RecursiveAttribute = "gfx-recursive";
+
+/// A function of one iteration: GFX_MAX_RANK indices, as many trip counts, and
+/// the loop's captures.
+class Clone {
+  ForCall Loop;
+  llvm::Function *F;
+  llvm::SmallVector<llvm::Function *> Nest;
+  unsigned Inlined = 0;
+
+  bool inlineCalls();
+
+public:
+  explicit Clone(ForCall Loop);
+  Clone(const Clone &) = delete;
+  ~Clone();
+
+  const ForCall &loop() const { return Loop; }
+  llvm::Function &function() const { return *F; }
+
+  /// The iterations of the loops that form the space, outermost first.
+  llvm::ArrayRef<llvm::Function *> nest() const { return Nest; }
+  unsigned rank() const { return Nest.size(); }
+
+  llvm::Argument *index(unsigned D) const { return F->getArg(D); }
+  llvm::Argument *count(unsigned D) const {
+    return F->getArg(GFX_MAX_RANK + D);
+  }
+  static bool isIndex(const llvm::Argument &Arg) {
+    return Arg.getArgNo() < GFX_MAX_RANK;
+  }
+  static constexpr unsigned FirstCapture = 2 * GFX_MAX_RANK;
+
+  /// Makes the inner loop \p Inner a new dimension of the space.
+  void absorb(ForCall Inner);
+
+  /// Inlines what it can and promotes local variables. Every access to memory
+  /// outside the iteration is still there afterwards.
+  void flatten();
+
+  /// The full pipeline. It neither unrolls, vectorises nor recognises idioms.
+  void simplify();
+};
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,120 @@
+//===- Extract.cpp - Makes a finished clone into a module of its own ------===//
+
+#include "passes/kernel/Extract.h"
+#include "passes/Pipeline.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+/// Gives the kernel's module its own copy of each global that the body uses.
+class GlobalCopier final : public ValueMaterializer {
+  Module &Kernel;
+
+public:
+  explicit GlobalCopier(Module &Kernel) : Kernel(Kernel) {}
+
+  Value *materialize(Value *V) override {
+    if (auto *Callee = dyn_cast<Function>(V)) {
+      Function *New =
+          Function::Create(Callee->getFunctionType(), Function::ExternalLinkage,
+                           Callee->getName(), Kernel);
+      if (!New->isIntrinsic()) {
+        New->setDoesNotThrow();
+        New->setWillReturn();
+        New->setOnlyAccessesArgMemory();
+      }
+      return New;
+    }
+    auto *Table = dyn_cast<GlobalVariable>(V);
+    if (!Table)
+      return nullptr;
+    auto *New =
+        new GlobalVariable(Kernel, Table->getValueType(),
+                           /*isConstant=*/true, Function::PrivateLinkage,
+                           Table->getInitializer(), "table");
+    New->setAlignment(Table->getPointerAlignment(Kernel.getDataLayout()));
+    return New;
+  }
+};
+
+void addAttributes(Argument &Arg, const GfxParam &P) {
+  constexpr const char *Ops[] = {"",    "",     "add",  "mul", "and",
+                                 "or",  "xor",  "land", "lor", "min",
+                                 "max", "fmin", "fmax"};
+  constexpr const char *Types[] = {"",    "i8",  "u8",  "i16", "u16", "i32",
+                                   "u32", "i64", "u64", "f32", "f64"};
+  if (P.Kind == GFX_PARAM_REDUCTION) {
+    Arg.addAttr(Attribute::NoAlias);
+    Arg.addAttr(Attribute::get(
+        Arg.getContext(), "gfx-reduction",
+        (Twine(Ops[P.Op]) + " " + Types[P.Type] + " " + Twine(P.Count)).str()));
+  } else if (P.Kind == GFX_PARAM_POINTER && !(P.Flags & GFX_PARAM_WRITTEN)) {
+    Arg.addAttr(Attribute::ReadOnly);
+  } else if (P.Kind == GFX_PARAM_POINTER && !(P.Flags & GFX_PARAM_READ)) {
+    Arg.addAttr(Attribute::WriteOnly);
+  }
+}
+
+/// Names would make equal kernels differ, and miss in the cache.
+void dropNames(Function &F) {
+  for (BasicBlock &Block : F) {
+    Block.setName("");
+    for (Instruction &I : Block)
+      I.setName("");
+  }
+}
+
+} // namespace
+
+std::unique_ptr<Module> extractKernel(Clone &C, const Interface &Inputs) {
+  Function &Old = C.function();
+  LLVMContext &Context = Old.getContext();
+  auto Kernel = std::make_unique<Module>("kernel", Context);
+  Kernel->setTargetTriple(Old.getParent()->getTargetTriple());
+  Kernel->setDataLayout(Old.getDataLayout());
+
+  SmallVector<Value *> Sources;
+  for (unsigned D = 0; D < C.rank(); ++D)
+    Sources.push_back(C.index(D));
+  for (const Parameter &P : Inputs.Parameters)
+    Sources.push_back(P.Source);
+  SmallVector<Type *> Types;
+  for (Value *Source : Sources)
+    Types.push_back(Source->getType());
+  Function &Body = *Function::Create(
+      FunctionType::get(Type::getVoidTy(Context), Types, false),
+      Function::ExternalLinkage, "gfx.body", *Kernel);
+  Body.addFnAttr("gfx-rank", std::to_string(C.rank()));
+  Body.setDoesNotThrow();
+  for (auto [Arg, P] :
+       zip(drop_begin(Body.args(), C.rank()), Inputs.Parameters)) {
+    addAttributes(Arg, P.Description);
+    if (P.Source->hasName())
+      Arg.setName(sourceName(*P.Source));
+  }
+
+  stripDebugInfo(Old);
+  Body.splice(Body.end(), &Old);
+  for (auto [Source, Arg] : zip(Sources, Body.args()))
+    Source->replaceUsesWithIf(&Arg, [&](Use &U) {
+      auto *I = dyn_cast<Instruction>(U.getUser());
+      return I && I->getFunction() == &Body;
+    });
+  runPipeline(Body, "adce");
+
+  ValueToValueMapTy Copies;
+  GlobalCopier Copier(*Kernel);
+  for (Instruction &I : instructions(Body))
+    RemapInstruction(&I, Copies,
+                     RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, nullptr,
+                     &Copier);
+  dropNames(Body);
+  return Kernel;
+}
+
+} // namespace gfx

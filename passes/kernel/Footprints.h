@@ -1,0 +1,18 @@
+//===- Footprints.h - The bytes that a loop touches through a pointer -----===//
+
+#ifndef GFX_PASSES_KERNEL_FOOTPRINTS_H
+#define GFX_PASSES_KERNEL_FOOTPRINTS_H
+
+#include "passes/kernel/Parameters.h"
+#include "passes/launch/Prepare.h"
+
+namespace gfx {
+
+ArgFields findFootprint(const Clone &C, const Parameter &P);
+
+/// A rough number of instructions in one iteration.
+uint64_t estimateCost(llvm::Function &Clone);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,78 @@
+//===- Guards.cpp - The conditions under which code runs ------------------===//
+
+#include "passes/kernel/Guards.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace gfx {
+namespace {
+
+/// The index that \p V is a one-to-one function of, or null.
+Argument *underlyingIndex(Value *V, const Invariants &Invariant) {
+  while (auto *I = dyn_cast<Instruction>(V)) {
+    if (isa<SExtInst, ZExtInst, TruncInst>(I)) {
+      V = I->getOperand(0);
+      continue;
+    }
+    if (!is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
+                      I->getOpcode()))
+      return nullptr;
+    bool FirstIsFixed = Invariant.contains(I->getOperand(0));
+    if (FirstIsFixed == Invariant.contains(I->getOperand(1)))
+      return nullptr;
+    V = I->getOperand(FirstIsFixed);
+  }
+  auto *Index = dyn_cast<Argument>(V);
+  return Index && Clone::isIndex(*Index) ? Index : nullptr;
+}
+
+} // namespace
+
+void Guards::assume(Value *Condition, bool Outcome) {
+  Value *Left, *Right;
+  if (auto *Compare = dyn_cast<ICmpInst>(Condition)) {
+    Known.push_back(
+        {Outcome ? Compare->getPredicate() : Compare->getInversePredicate(),
+         Compare->getOperand(0), Compare->getOperand(1)});
+  } else if (match(Condition, m_Not(m_Value(Left)))) {
+    assume(Left, !Outcome);
+  } else if (Outcome
+                 ? match(Condition, m_LogicalAnd(m_Value(Left), m_Value(Right)))
+                 : match(Condition,
+                         m_LogicalOr(m_Value(Left), m_Value(Right)))) {
+    assume(Left, Outcome);
+    assume(Right, Outcome);
+  }
+}
+
+Guards Guards::of(BasicBlock &Block, const DominatorTree &DT) {
+  Guards Result;
+  for (const DomTreeNode *Node = DT[&Block]; Node && Node->getIDom();
+       Node = Node->getIDom()) {
+    BasicBlock *Above = Node->getIDom()->getBlock();
+    auto *Branch = dyn_cast<BranchInst>(Above->getTerminator());
+    if (!Branch || Branch->isUnconditional())
+      continue;
+    for (unsigned Side : {0, 1})
+      if (DT.dominates({Above, Branch->getSuccessor(Side)}, &Block))
+        Result.assume(Branch->getCondition(), Side == 0);
+  }
+  return Result;
+}
+
+bool runsInOneIteration(Instruction &I, const Clone &C,
+                        const Invariants &Invariant) {
+  SmallPtrSet<Argument *, GFX_MAX_RANK> Pinned;
+  for (Guard G : Guards::of(*I.getParent(), Invariant.dominators()).Known) {
+    if (Invariant.contains(G.Left))
+      std::swap(G.Left, G.Right);
+    if (G.Predicate == CmpInst::ICMP_EQ && Invariant.contains(G.Right))
+      if (Argument *Index = underlyingIndex(G.Left, Invariant))
+        Pinned.insert(Index);
+  }
+  return Pinned.size() == C.rank();
+}
+
+} // namespace gfx

@@ -1,0 +1,34 @@
+//===- Guards.h - The conditions under which code runs --------------------===//
+
+#ifndef GFX_PASSES_KERNEL_GUARDS_H
+#define GFX_PASSES_KERNEL_GUARDS_H
+
+#include "passes/kernel/Clone.h"
+#include "passes/kernel/Invariants.h"
+
+namespace gfx {
+
+/// A comparison that is known to hold.
+struct Guard {
+  llvm::CmpInst::Predicate Predicate;
+  llvm::Value *Left;
+  llvm::Value *Right;
+};
+
+struct Guards {
+  llvm::SmallVector<Guard> Known;
+
+  /// The integer comparisons that hold whenever \p Block runs.
+  static Guards of(llvm::BasicBlock &Block, const llvm::DominatorTree &DT);
+
+  /// Adds what follows from \p Condition having the value \p Outcome.
+  void assume(llvm::Value *Condition, bool Outcome);
+};
+
+/// Whether \p I is behind a test such as 'i == 0' for every dimension.
+bool runsInOneIteration(llvm::Instruction &I, const Clone &C,
+                        const Invariants &Invariant);
+
+} // namespace gfx
+
+#endif

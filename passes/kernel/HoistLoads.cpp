@@ -1,0 +1,166 @@
+//===- HoistLoads.cpp - Turns loads that never change into parameters -----===//
+
+#include "passes/kernel/HoistLoads.h"
+#include "gfx/abi.h"
+#include "passes/kernel/Accesses.h"
+#include "passes/kernel/Placeholders.h"
+#include "passes/loops/ForCall.h"
+#include "passes/loops/Marks.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+/// Drivers limit the size of a kernel's parameters. Past this many, only
+/// pointers are hoisted, since a kernel cannot use those otherwise.
+constexpr unsigned MaxScalarPeeks = 48;
+
+void hoistAddresses(Function &F) {
+  Invariants Invariant(F);
+  IRBuilder<> B(F.getEntryBlock().getTerminator());
+  B.SetCurrentDebugLocation({});
+  Evaluator Ahead(Invariant, B);
+  SmallVector<std::pair<Instruction *, Value *>> Hoisted;
+  for (BasicBlock &Block : drop_begin(F))
+    for (Instruction &I : Block)
+      if (Invariant.contains(&I) && (I.getType()->isPointerTy() ||
+                                     placeholderKind(&I) != Placeholder::None))
+        Hoisted.emplace_back(&I, Ahead.get(&I));
+  for (auto [Old, New] : Hoisted) {
+    Old->replaceAllUsesWith(New);
+    Old->eraseFromParent();
+  }
+}
+
+/// Decides which loads to hoist, given the addresses that are invariant so far.
+class LoadChooser {
+  Function &F;
+  Invariants Invariant;
+  PostDominatorTree PDT;
+  SmallVector<Access, 0> Accesses;
+
+  SmallVector<Location> Written;
+  SmallPtrSet<Value *, 8> WrittenRoots;
+  /// Roots that will be on the device in any case.
+  SmallPtrSet<Value *, 8> Arrays;
+  /// Roots that a declaration makes private.
+  SmallPtrSet<Value *, 8> Declared;
+  DenseMap<BasicBlock *, Instruction *> FirstWrite;
+  df_iterator_default_set<BasicBlock *> AfterWrite;
+
+  void noteWrite(Instruction &I) {
+    Instruction *&First = FirstWrite[I.getParent()];
+    if (!First || I.comesBefore(First))
+      First = &I;
+    for (BasicBlock *Next : successors(I.getParent()))
+      for ([[maybe_unused]] BasicBlock *Later :
+           depth_first_ext(Next, AfterWrite))
+        ;
+  }
+
+  bool mayFollowWrite(LoadInst &Load, Value *Root) const {
+    auto *Capture = dyn_cast<Argument>(Root);
+    if (Capture && Capture->hasNoAliasAttr() && !WrittenRoots.contains(Root))
+      return false;
+    Instruction *First = FirstWrite.lookup(Load.getParent());
+    return AfterWrite.contains(Load.getParent()) ||
+           (First && First->comesBefore(&Load));
+  }
+
+  bool isCertainlyReadable(LoadInst &Load) const {
+    return PDT.dominates(Load.getParent(), &F.getEntryBlock()) ||
+           isDereferenceablePointer(Load.getPointerOperand(), Load.getType(),
+                                    F.getDataLayout());
+  }
+
+  /// The flags of the peek that can replace \p A, if one can and should.
+  std::optional<unsigned> judge(const Access &A, bool HasRoom) const {
+    auto *Load = dyn_cast<LoadInst>(A.I);
+    if (!Load || !Load->isSimple() || !A.Fixed || A.Roots.size() != 1 ||
+        !fitsInRegister(Load->getType()))
+      return std::nullopt;
+    Value *Root = A.Roots.front();
+    if (isLocal(Root) || Declared.contains(Root) ||
+        placeholderKind(Root) == Placeholder::Accumulator ||
+        any_of(Written, [&](Location L) { return L.overlaps(*A.Fixed); }))
+      return std::nullopt;
+
+    bool Guarded = mayFollowWrite(*Load, Root);
+    // An element of an array is cheap to load in place, and may be costly to
+    // fetch. But an integer may well be a size.
+    bool IsWorthIt =
+        !Arrays.contains(Root) || (Load->getType()->isIntegerTy() && !Guarded);
+    if (!Load->getType()->isPointerTy() && !(HasRoom && IsWorthIt))
+      return std::nullopt;
+    return (Guarded ? GFX_PEEK_GUARDED : 0) |
+           (isCertainlyReadable(*Load) ? 0 : GFX_PEEK_SPECULATIVE);
+  }
+
+public:
+  explicit LoadChooser(Function &F)
+      : F(F), Invariant(F), PDT(F), Accesses(findAccesses(F, Invariant)) {
+    for (const Access &A : Accesses) {
+      if (!A.Fixed)
+        Arrays.insert(A.Roots.begin(), A.Roots.end());
+      if (A.Writes && A.Fixed)
+        Written.push_back(*A.Fixed);
+      if (A.Writes && !all_of(A.Roots, isLocal)) {
+        WrittenRoots.insert(A.Roots.begin(), A.Roots.end());
+        noteWrite(*A.I);
+      }
+    }
+    for (Instruction &I : instructions(F))
+      if (isOpaqueCall(I) || I.isAtomic())
+        noteWrite(I);
+    for (CallBase *Marker : callsTo(F, marker::Variable))
+      if (!Marker->hasFnAttr(marker::MemberAttribute))
+        Declared.insert(Marker->getArgOperand(marker::VariableBase));
+  }
+
+  bool hoist() {
+    BasicBlock &Entry = F.getEntryBlock();
+    IRBuilder<> B(Entry.getTerminator());
+    unsigned Peeks = count_if(Entry, [](Instruction &I) {
+      return placeholderKind(&I) == Placeholder::Peek;
+    });
+    SmallVector<std::pair<Instruction *, Value *>> Hoisted;
+    for (const Access &A : Accesses)
+      if (std::optional<unsigned> Flags = judge(A, Peeks < MaxScalarPeeks)) {
+        B.SetCurrentDebugLocation(A.I->getDebugLoc());
+        Instruction *Last = Entry.getTerminator()->getPrevNode();
+        Hoisted.emplace_back(A.I,
+                             getOrCreatePeek(B, A.I->getType(), A.Pointer,
+                                             *Flags, sourceName(*A.Pointer)));
+        Peeks += Last != Entry.getTerminator()->getPrevNode();
+      }
+    for (auto [Load, Peek] : Hoisted) {
+      Load->replaceAllUsesWith(Peek);
+      Load->eraseFromParent();
+    }
+    return !Hoisted.empty();
+  }
+};
+
+} // namespace
+
+void hoistInvariantLoads(Function &Clone) {
+  // A new entry block holds the allocas and what is hoisted, and nothing else.
+  BasicBlock &Old = Clone.getEntryBlock();
+  auto *Entry = BasicBlock::Create(Clone.getContext(), "ahead", &Clone, &Old);
+  for (Instruction &I : make_early_inc_range(Old))
+    if (isa<AllocaInst>(I) && isa<Constant>(I.getOperand(0)))
+      I.moveBefore(*Entry, Entry->end());
+  BranchInst::Create(&Old, Entry);
+
+  do
+    hoistAddresses(Clone);
+  while (LoadChooser(Clone).hoist());
+}
+
+} // namespace gfx

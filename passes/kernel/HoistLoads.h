@@ -1,0 +1,24 @@
+//===- HoistLoads.h - Turns loads that never change into parameters -------===//
+//
+//   %data = load ptr, ptr %this          %data = call ptr @gfx.peek(%this)
+//   store 0, (gep %data, %i)       ==>   store 0, (gep %data, %i)
+//
+// LICM must prove that no store changes the location. We know more: if another
+// iteration did, the program would have a race. That leaves the stores that
+// come earlier in the same iteration, which the runtime checks by address.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_HOISTLOADS_H
+#define GFX_PASSES_KERNEL_HOISTLOADS_H
+
+#include "llvm/IR/Function.h"
+
+namespace gfx {
+
+/// Also leaves each invariant address as one Value, in the entry block.
+void hoistInvariantLoads(llvm::Function &Clone);
+
+} // namespace gfx
+
+#endif

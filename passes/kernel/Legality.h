@@ -1,0 +1,20 @@
+//===- Legality.h - What keeps a loop on the host -------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_LEGALITY_H
+#define GFX_PASSES_KERNEL_LEGALITY_H
+
+#include "passes/Diagnostics.h"
+#include <optional>
+
+namespace gfx {
+
+/// The most telling thing in a simplified clone that no GPU can do.
+std::optional<Problem> findObstacle(llvm::Function &Clone);
+
+/// A thread-local variable that the loop only reads: other threads would find
+/// another value in it.
+std::optional<Problem> findThreadDependence(llvm::Function &Clone);
+
+} // namespace gfx
+
+#endif

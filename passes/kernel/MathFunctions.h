@@ -1,0 +1,18 @@
+//===- MathFunctions.h - The <math.h> functions that kernels may call -----===//
+
+#ifndef GFX_PASSES_KERNEL_MATHFUNCTIONS_H
+#define GFX_PASSES_KERNEL_MATHFUNCTIONS_H
+
+#include "llvm/IR/InstrTypes.h"
+
+namespace gfx {
+
+bool isMathCall(const llvm::CallBase &Call);
+
+/// Frees the math calls in \p F of errno. Results that they return through a
+/// pointer go to a local variable first, and then on by a plain store.
+void declareMathPure(llvm::Function &F);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,22 @@
+//===- Nest.h - Finds the next loop of a perfect nest ---------------------===//
+
+#ifndef GFX_PASSES_KERNEL_NEST_H
+#define GFX_PASSES_KERNEL_NEST_H
+
+#include "passes/kernel/Clone.h"
+#include "passes/kernel/Invariants.h"
+
+namespace gfx {
+
+/// The inner loop that can become a dimension of \p C's space: the iteration
+/// does nothing else, and runs it as many times as every other iteration does.
+std::optional<ForCall> findPerfectlyNested(const Clone &C,
+                                           const Invariants &Invariant);
+
+/// Turns the remaining gfx.for calls of \p C into serial loops that are marked
+/// parallel. Returns whether any of them asked to be offloaded.
+bool expandInnerLoops(Clone &C);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,32 @@
+//===- Parameters.h - What a launch must pass to a kernel -----------------===//
+
+#ifndef GFX_PASSES_KERNEL_PARAMETERS_H
+#define GFX_PASSES_KERNEL_PARAMETERS_H
+
+#include "gfx/abi.h"
+#include "passes/kernel/Accesses.h"
+
+namespace gfx {
+
+struct Parameter {
+  /// The invariant that becomes the parameter.
+  llvm::Value *Source;
+  GfxParam Description;
+  /// The accesses that may go through this pointer.
+  llvm::SmallVector<Access, 0> Accesses;
+  /// The pointer passes through local memory, so Accesses is not complete.
+  bool Escapes = false;
+};
+
+struct Interface {
+  llvm::SmallVector<Parameter, 0> Parameters;
+  /// GfxNeeds.
+  uint32_t Needs = 0;
+};
+
+/// \p Clone must be simplified, with its globals exposed.
+Interface findInterface(llvm::Function &Clone, const Invariants &Invariant);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,44 @@
+//===- Placeholders.h - Values that the launch will supply ----------------===//
+//
+// While a clone is being analysed, these pure calls stand for its parameters.
+// LLVM's passes can move, merge and delete them like any other expression.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_PLACEHOLDERS_H
+#define GFX_PASSES_KERNEL_PLACEHOLDERS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace gfx {
+
+/// In each of these, the first operand is a host address.
+enum class Placeholder {
+  None,
+  /// T (ptr, i32 GfxPeekFlags): what memory held when the loop started.
+  Peek,
+  /// i64 (ptr): the pointer as the host sees it.
+  HostAddress,
+  /// ptr (ptr, i32 GfxOp, i32 GfxType, i32 count): a private accumulator for
+  /// the variable at that address.
+  Accumulator
+};
+
+Placeholder placeholderKind(const llvm::Value *V);
+
+llvm::CallInst *createPlaceholder(llvm::IRBuilderBase &B, Placeholder Kind,
+                                  llvm::Type *Result,
+                                  llvm::ArrayRef<llvm::Value *> Operands,
+                                  const llvm::Twine &Name = "");
+
+/// The value of a placeholder's constant operand.
+unsigned constantOperand(const llvm::Value *Call, unsigned Index);
+
+/// Creates a peek, or reuses one in the same block that reads the same.
+llvm::CallInst *getOrCreatePeek(llvm::IRBuilderBase &B, llvm::Type *T,
+                                llvm::Value *Address, unsigned Flags,
+                                const llvm::Twine &Name);
+
+} // namespace gfx
+
+#endif

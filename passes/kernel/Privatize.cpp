@@ -1,0 +1,139 @@
+//===- Privatize.cpp - Gives each iteration of a kernel its own variables -===//
+
+#include "passes/kernel/Privatize.h"
+#include "passes/kernel/Placeholders.h"
+#include "passes/loops/Marks.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+unsigned sizeOf(GfxType Type) {
+  if (Type >= GFX_TYPE_F32)
+    return Type == GFX_TYPE_F32 ? 4 : 8;
+  return 1 << (Type - GFX_TYPE_I8) / 2;
+}
+
+class Privatizer {
+  Clone &C;
+  IRBuilder<> B;
+
+  void goToEntry() {
+    B.SetInsertPoint(C.function().getEntryBlock().getTerminator());
+  }
+
+  SmallVector<Instruction *> returns() const {
+    SmallVector<Instruction *> Returns;
+    for (BasicBlock &Block : C.function())
+      if (isa<ReturnInst>(Block.getTerminator()))
+        Returns.push_back(Block.getTerminator());
+    return Returns;
+  }
+
+  Value *createAccumulator(const Variable &V, Value *Address) {
+    uint64_t Count = cast<ConstantInt>(V.Size)->getZExtValue() / sizeOf(V.Type);
+    return createPlaceholder(
+        B, Placeholder::Accumulator, B.getPtrTy(),
+        {Address, B.getInt32(V.Op), B.getInt32(V.Type), B.getInt32(Count)},
+        sourceName(*V.Base));
+  }
+
+  Value *isLastIteration() {
+    Value *IsLast = B.getTrue();
+    for (unsigned D = 0; D < C.rank(); ++D)
+      IsLast = B.CreateAnd(
+          B.CreateICmpEQ(B.CreateAdd(C.index(D), B.getInt64(1)), C.count(D)),
+          IsLast);
+    return IsLast;
+  }
+
+public:
+  explicit Privatizer(Clone &C) : C(C), B(C.function().getContext()) {}
+
+  /// Going through a local variable lets inner loops keep it in a register.
+  void privatizeScalar(const Variable &V) {
+    Align Alignment = getLoadStoreAlignment(V.Accesses.front());
+    AllocaInst &Local = redirectToLocal(V.Accesses);
+    if (V.Op == GFX_OP_PRIVATE)
+      return;
+    Type *T = Local.getAllocatedType();
+    goToEntry();
+    Value *Target = B.CreatePtrAdd(V.Base, V.Offset);
+    if (V.Op != GFX_OP_LAST) {
+      Target = createAccumulator(V, Target);
+      Alignment = Local.getAlign();
+      B.CreateStore(B.CreateLoad(T, Target), &Local);
+    }
+    for (Instruction *Return : returns()) {
+      B.SetInsertPoint(Return);
+      if (V.Op == GFX_OP_LAST)
+        B.SetInsertPoint(SplitBlockAndInsertIfThen(isLastIteration(), Return,
+                                                   /*Unreachable=*/false));
+      B.CreateAlignedStore(B.CreateLoad(T, &Local), Target, Alignment);
+    }
+  }
+
+  void privatizeArray(const Variable &V) {
+    // Everything that is derived from the base must come after its replacement.
+    auto Uses = to_vector(make_pointer_range(V.Base->uses()));
+    erase_if(Uses, [&](Use *U) {
+      auto *I = dyn_cast<Instruction>(U->getUser());
+      return !I || I->getFunction() != &C.function();
+    });
+    BasicBlock &Entry = C.function().getEntryBlock();
+    goToEntry();
+    Value *Copy;
+    if (V.Op == GFX_OP_PRIVATE) {
+      AllocaInst *Local =
+          IRBuilder<>(&Entry.front())
+              .CreateAlloca(ArrayType::get(
+                  B.getInt8Ty(), cast<ConstantInt>(V.Size)->getZExtValue()));
+      Local->setAlignment(Align(64));
+      Copy = Local;
+    } else {
+      Copy = createAccumulator(V, B.CreatePtrAdd(V.Base, V.Offset));
+    }
+    Value *NewBase = B.CreatePtrAdd(Copy, B.CreateNeg(V.Offset));
+    for (Use *U : Uses)
+      U->set(NewBase);
+    sinkUsers(*NewBase);
+  }
+
+  /// Moves the entry block's users of \p V, and theirs, to its end.
+  void sinkUsers(Value &V) {
+    BasicBlock &Entry = C.function().getEntryBlock();
+    for (User *U : to_vector(V.users()))
+      if (auto *I = cast<Instruction>(U); I->getParent() == &Entry) {
+        I->moveBefore(Entry, Entry.getTerminator()->getIterator());
+        // The new base may lie outside its object.
+        I->dropPoisonGeneratingFlags();
+        sinkUsers(*I);
+      } else if (isa<GetElementPtrInst>(I)) {
+        I->dropPoisonGeneratingFlags();
+      }
+  }
+};
+
+} // namespace
+
+std::optional<Problem> privatize(Clone &C, ArrayRef<Variable> Variables) {
+  for (CallBase *Marker : callsTo(C.function(), marker::Variable))
+    eraseCall(*Marker);
+  Privatizer Rewrite(C);
+  for (const Variable &V : Variables) {
+    if (!isa<ConstantInt>(V.Size))
+      return Problem{"the length of its own copies of '" + sourceName(*V.Base) +
+                         "' is not a constant",
+                     {},
+                     {}};
+    if (V.Accesses.empty())
+      Rewrite.privatizeArray(V);
+    else
+      Rewrite.privatizeScalar(V);
+  }
+  return std::nullopt;
+}
+
+} // namespace gfx

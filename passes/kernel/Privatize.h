@@ -1,0 +1,20 @@
+//===- Privatize.h - Gives each iteration of a kernel its own variables ---===//
+//
+//   *sum += a[i];              acc = gfx.accumulator(sum); *acc += a[i];
+//   *t = a[i]; b[i] = *t; ==>  t1 = a[i]; b[i] = t1; if (i == n - 1) *t = t1;
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_PRIVATIZE_H
+#define GFX_PASSES_KERNEL_PRIVATIZE_H
+
+#include "passes/kernel/Variables.h"
+
+namespace gfx {
+
+/// Rewrites \p C and drops its declarations, or says why it cannot.
+std::optional<Problem> privatize(Clone &C, llvm::ArrayRef<Variable> Variables);
+
+} // namespace gfx
+
+#endif

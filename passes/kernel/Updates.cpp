@@ -1,0 +1,282 @@
+//===- Updates.cpp - How an iteration changes an outer scalar -------------===//
+
+#include "passes/kernel/Updates.h"
+#include "passes/Pipeline.h"
+#include "passes/kernel/MathFunctions.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace gfx {
+namespace {
+
+GfxType typeOf(Type *T, bool Unsigned) {
+  if (T->isFloatTy() || T->isDoubleTy())
+    return T->isFloatTy() ? GFX_TYPE_F32 : GFX_TYPE_F64;
+  for (GfxType Signed : {GFX_TYPE_I8, GFX_TYPE_I16, GFX_TYPE_I32, GFX_TYPE_I64})
+    if (T->isIntegerTy(8 << (Signed - GFX_TYPE_I8) / 2))
+      return GfxType(Signed + Unsigned);
+  return GFX_TYPE_OTHER;
+}
+
+Value *withoutResizing(Value *V) {
+  while (isa<SExtInst, ZExtInst, TruncInst, FPExtInst, FPTruncInst>(V))
+    V = cast<Instruction>(V)->getOperand(0);
+  return V;
+}
+
+/// Everything that is computed from a scalar's incoming value.
+class Chain {
+  Type *Scalar;
+  Instruction &Leave;
+  SetVector<Value *> Members;
+  std::optional<GfxOp> Op;
+  bool Unsigned = false;
+  bool ZeroExtended = false;
+  /// The incoming value is only ever used as a truth value.
+  bool Logical = false;
+
+  bool has(Value *V) const { return Members.contains(V); }
+
+  bool is(GfxOp Found) {
+    if (Logical && Found != GFX_OP_AND && Found != GFX_OP_OR)
+      return false;
+    return Op.emplace(Op.value_or(Found)) == Found;
+  }
+
+  static bool isTruthTest(Value *V) {
+    auto *Compare = dyn_cast<ICmpInst>(V);
+    return V->getType()->isIntegerTy(1) &&
+           (isa<TruncInst>(V) ||
+            (Compare && Compare->getPredicate() == ICmpInst::ICMP_NE &&
+             match(Compare->getOperand(1), m_Zero())));
+  }
+
+  /// Whether \p V, through merges and widening, is only tested for truth.
+  bool isOnlyTested(Value *V, SmallPtrSetImpl<Value *> &Seen) const {
+    return !Seen.insert(V).second || all_of(V->users(), [&](User *U) {
+      return U == &Leave || isTruthTest(U) ||
+             (isa<PHINode, SelectInst, ZExtInst, SExtInst>(U) &&
+              isOnlyTested(U, Seen));
+    });
+  }
+
+  bool isExtremum(bool IsMax, bool IsUnsigned, Value *Other) {
+    // A value that does not fit would wrap when it is stored.
+    Value *Narrow = withoutResizing(Other);
+    if (Other->getType() != Scalar && Scalar->isIntegerTy() &&
+        Narrow->getType()->getScalarSizeInBits() > Scalar->getIntegerBitWidth())
+      return false;
+    Unsigned |= IsUnsigned;
+    return is(IsMax ? GFX_OP_MAX : GFX_OP_MIN);
+  }
+
+  /// x > m ? x : m, in any of its spellings.
+  bool isExtremum(SelectInst &Select) {
+    auto *Compare = dyn_cast<CmpInst>(Select.getCondition());
+    if (!Compare || has(Compare->getOperand(0)) == has(Compare->getOperand(1)))
+      return false;
+    Value *Left = withoutResizing(Compare->getOperand(0));
+    Value *Right = withoutResizing(Compare->getOperand(1));
+    Value *Then = withoutResizing(Select.getTrueValue());
+    Value *Else = withoutResizing(Select.getFalseValue());
+    CmpInst::Predicate Test = Compare->getPredicate();
+    if (Then == Right && Else == Left)
+      Test = CmpInst::getSwappedPredicate(Test);
+    else if (Then != Left || Else != Right)
+      return false;
+    Test = CmpInst::getStrictPredicate(Test);
+    bool IsMax = is_contained({CmpInst::ICMP_SGT, CmpInst::ICMP_UGT,
+                               CmpInst::FCMP_OGT, CmpInst::FCMP_UGT},
+                              Test);
+    bool IsMin = is_contained({CmpInst::ICMP_SLT, CmpInst::ICMP_ULT,
+                               CmpInst::FCMP_OLT, CmpInst::FCMP_ULT},
+                              Test);
+    return (IsMax || IsMin) &&
+           isExtremum(IsMax, CmpInst::isUnsigned(Test),
+                      Compare->getOperand(has(Compare->getOperand(0))));
+  }
+
+  bool fits(SelectInst &Select) {
+    Value *Then = Select.getTrueValue(), *Else = Select.getFalseValue();
+    bool Decides = has(Select.getCondition());
+    if (!Decides && has(Then) && has(Else))
+      return true;
+    if (!Logical)
+      return Decides && isExtremum(Select);
+    if (Decides + has(Then) + has(Else) != 1)
+      return false;
+    return match(Else, m_Zero()) ? is(GFX_OP_AND)
+                                 : match(Then, m_One()) && is(GFX_OP_OR);
+  }
+
+  bool fits(CallInst &Call) {
+    if (auto *Extremum = dyn_cast<MinMaxIntrinsic>(&Call))
+      return isExtremum(ICmpInst::isGT(Extremum->getPredicate()),
+                        !Extremum->isSigned(),
+                        Call.getArgOperand(has(Call.getArgOperand(0))));
+    StringRef Name = isMathCall(Call) || isa<IntrinsicInst>(Call)
+                         ? Call.getCalledFunction()->getName()
+                         : "";
+    if (Name.starts_with("fmin") || Name.starts_with("llvm.minnum"))
+      return is(GFX_OP_FMIN);
+    if (Name.starts_with("fmax") || Name.starts_with("llvm.maxnum"))
+      return is(GFX_OP_FMAX);
+    return (Name.starts_with("fma") || Name.starts_with("llvm.fma.") ||
+            Name.starts_with("llvm.fmuladd.")) &&
+           has(Call.getArgOperand(2)) && is(GFX_OP_ADD);
+  }
+
+  bool fits(Instruction &I) {
+    if (isa<PHINode>(I))
+      return all_of(I.operands(), [&](Value *V) { return has(V); });
+    if (auto *Select = dyn_cast<SelectInst>(&I))
+      return fits(*Select);
+    if (count_if(I.operands(), [&](Value *V) { return has(V); }) != 1)
+      return false;
+    if (Logical && isTruthTest(&I))
+      return true;
+
+    switch (I.getOpcode()) {
+    case Instruction::ZExt:
+      ZeroExtended = true;
+      return true;
+    case Instruction::SExt:
+    case Instruction::FPExt:
+    case Instruction::Trunc:
+    case Instruction::FPTrunc:
+      return I.getType()->getScalarSizeInBits() >=
+             Scalar->getScalarSizeInBits();
+    case Instruction::ICmp:
+    case Instruction::FCmp:
+      return !Logical && all_of(I.users(), [&](User *U) {
+        return isa<SelectInst>(U) && U->getOperand(0) == &I;
+      });
+    case Instruction::Sub:
+    case Instruction::FSub:
+      return has(I.getOperand(0)) && is(GFX_OP_ADD);
+    case Instruction::Add:
+    case Instruction::FAdd:
+      return is(GFX_OP_ADD);
+    case Instruction::Mul:
+    case Instruction::FMul:
+      return is(GFX_OP_MUL);
+    case Instruction::And:
+      return is(GFX_OP_AND);
+    case Instruction::Or:
+      return is(GFX_OP_OR);
+    case Instruction::Xor:
+      return is(GFX_OP_XOR);
+    case Instruction::Call:
+      return fits(cast<CallInst>(I));
+    default:
+      return false;
+    }
+  }
+
+public:
+  Chain(Instruction &Enter, Instruction &Leave)
+      : Scalar(Enter.getType()), Leave(Leave) {
+    Members.insert(&Enter);
+    for (unsigned Index = 0; Index < Members.size(); ++Index)
+      for (User *U : Members[Index]->users())
+        if (U != &Leave)
+          Members.insert(U);
+    SmallPtrSet<Value *, 8> Seen;
+    Logical = isOnlyTested(&Enter, Seen);
+  }
+
+  std::optional<Update> classify() {
+    if (Members.front()->use_empty())
+      return Update{GFX_OP_LAST, typeOf(Scalar, false)};
+    if (typeOf(Scalar, false) == GFX_TYPE_OTHER || !has(Leave.getOperand(0)) ||
+        !all_of(drop_begin(Members),
+                [&](Value *V) { return fits(*cast<Instruction>(V)); }) ||
+        !Op)
+      return std::nullopt;
+    if (Logical)
+      Op = Op == GFX_OP_AND ? GFX_OP_LOGICAL_AND : GFX_OP_LOGICAL_OR;
+    return Update{*Op, typeOf(Scalar, Unsigned || ZeroExtended)};
+  }
+};
+
+/// Empties the arms of branches that have no effects, so that simplifycfg makes
+/// selects of them. The copy never runs, so this need not be safe.
+void speculateArms(Function &F) {
+  for (BasicBlock *Block : post_order(&F)) {
+    BasicBlock *Before = Block->getSinglePredecessor();
+    if (Before && !Block->isEHPad() && !isa<PHINode>(Block->front()) &&
+        isa<BranchInst>(Before->getTerminator()) &&
+        none_of(*Block, [](Instruction &I) { return I.mayHaveSideEffects(); }))
+      Before->splice(Before->getTerminator()->getIterator(), Block,
+                     Block->begin(), Block->getTerminator()->getIterator());
+  }
+}
+
+} // namespace
+
+AllocaInst &redirectToLocal(const ScalarAccesses &Accesses) {
+  IRBuilder<> B(&Accesses.front()->getFunction()->getEntryBlock().front());
+  AllocaInst *Local = B.CreateAlloca(getLoadStoreType(Accesses.front()));
+  for (Instruction *I : Accesses)
+    I->setOperand(isa<StoreInst>(I) ? StoreInst::getPointerOperandIndex()
+                                    : LoadInst::getPointerOperandIndex(),
+                  Local);
+  return *Local;
+}
+
+SmallVector<std::optional<Update>>
+classifyUpdates(Function &F, ArrayRef<ScalarAccesses> Scalars) {
+  if (Scalars.empty())
+    return {};
+  ValueToValueMapTy Map;
+  Function &Copy = *CloneFunction(&F, Map);
+  auto Return = find_if(Copy, [](BasicBlock &Block) {
+    return isa<ReturnInst>(Block.getTerminator());
+  });
+
+  // Volatile accesses keep their place and their identity in every pass.
+  SmallVector<std::pair<WeakVH, WeakVH>> Ends;
+  for (const ScalarAccesses &Originals : Scalars) {
+    ScalarAccesses Accesses;
+    for (Instruction *I : Originals)
+      Accesses.push_back(cast<Instruction>(Map[I]));
+    AllocaInst &Local = redirectToLocal(Accesses);
+    IRBuilder<> B(Local.getNextNode());
+    Type *T = Local.getAllocatedType();
+    Value *Outside = B.CreateAlloca(T);
+    Value *Enter = B.CreateLoad(T, Outside, /*isVolatile=*/true);
+    B.CreateStore(Enter, &Local);
+    Value *Leave = nullptr;
+    if (Return != Copy.end()) {
+      B.SetInsertPoint(Return->getTerminator());
+      Leave = B.CreateStore(B.CreateLoad(T, &Local), Outside,
+                            /*isVolatile=*/true);
+    }
+    Ends.emplace_back(Enter, Leave);
+  }
+
+  runPipeline(Copy, "mem2reg,early-cse<memssa>,simplifycfg");
+  for (unsigned Depth = 0; Depth < 3; ++Depth) {
+    speculateArms(Copy);
+    runPipeline(Copy, "early-cse<memssa>,simplifycfg,adce");
+  }
+
+  SmallVector<std::optional<Update>> Updates;
+  for (auto [Enter, Leave] : Ends)
+    Updates.push_back(Enter && Leave ? Chain(*cast<Instruction>(Enter),
+                                             *cast<Instruction>(Leave))
+                                           .classify()
+                                     : std::nullopt);
+  Copy.eraseFromParent();
+  return Updates;
+}
+
+} // namespace gfx

@@ -1,0 +1,36 @@
+//===- Updates.h - How an iteration changes an outer scalar ---------------===//
+//
+// In a throwaway copy, each scalar becomes an SSA value that enters at the top
+// and leaves at the bottom. The instructions in between tell what it is.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_UPDATES_H
+#define GFX_PASSES_KERNEL_UPDATES_H
+
+#include "gfx/abi.h"
+#include "llvm/IR/Instructions.h"
+#include <optional>
+
+namespace gfx {
+
+/// The plain loads and stores of one scalar, all of the same type.
+using ScalarAccesses = llvm::SmallVector<llvm::Instruction *, 4>;
+
+struct Update {
+  /// GFX_OP_LAST if every iteration writes the scalar before it reads it.
+  GfxOp Op;
+  GfxType Type;
+};
+
+/// For each of \p Scalars, its update, or nothing if iterations depend on one
+/// another through it.
+llvm::SmallVector<std::optional<Update>>
+classifyUpdates(llvm::Function &F, llvm::ArrayRef<ScalarAccesses> Scalars);
+
+/// Points \p Accesses at a new local variable.
+llvm::AllocaInst &redirectToLocal(const ScalarAccesses &Accesses);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,44 @@
+//===- Variables.h - Finds a loop's reductions and private variables ------===//
+//
+// A variable here is memory outside the loop that many iterations write. It may
+// be declared, or be a scalar whose use shows what it is. It need not have a
+// name: a member, or what a reference refers to, will do.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_VARIABLES_H
+#define GFX_PASSES_KERNEL_VARIABLES_H
+
+#include "passes/kernel/Clone.h"
+#include "passes/kernel/Updates.h"
+
+namespace gfx {
+
+/// Size bytes, Offset bytes from Base. All three are invariants.
+struct Variable {
+  llvm::Value *Base;
+  llvm::Value *Offset;
+  llvm::Value *Size;
+  GfxOp Op;
+  GfxType Type;
+  /// Empty for a declared array, which is all that the loop reaches from Base.
+  ScalarAccesses Accesses;
+  /// Base is a capture, and the host version is right with another in its
+  /// place.
+  bool Replaceable;
+};
+
+struct Variables {
+  llvm::SmallVector<Variable, 0> Found;
+  /// Writes that are a race unless only one iteration makes them.
+  llvm::SmallVector<Problem, 0> Doubts;
+  /// Why only a serial run is sure to be right.
+  std::optional<Problem> Dependence;
+};
+
+/// \p C must be flattened but not yet simplified, with its loads hoisted.
+Variables findVariables(const Clone &C);
+
+} // namespace gfx
+
+#endif

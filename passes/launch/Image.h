@@ -1,0 +1,31 @@
+//===- Image.h - Packs a kernel into the image format of abi.h ------------===//
+
+#ifndef GFX_PASSES_LAUNCH_IMAGE_H
+#define GFX_PASSES_LAUNCH_IMAGE_H
+
+#include "gfx/abi.h"
+#include "llvm/IR/Module.h"
+
+namespace gfx {
+
+struct Image {
+  struct Part {
+    GfxPartKind Kind;
+    std::string Bytes;
+    std::string Arch;
+  };
+
+  uint32_t Needs = 0;
+  uint32_t Rank = 0;
+  llvm::SmallVector<GfxParam> Params;
+  /// The bitcode comes first.
+  llvm::SmallVector<Part, 0> Parts;
+
+  llvm::GlobalVariable &embed(llvm::Module &M) const;
+};
+
+std::string writeBitcode(const llvm::Module &Kernel);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,145 @@
+//===- Launch.cpp - A launch, before and after it is lowered to the ABI ---===//
+
+#include "passes/launch/Launch.h"
+#include "gfx/abi.h"
+#include "passes/launch/Prepare.h"
+#include "passes/loops/ForCall.h"
+#include "passes/loops/Marks.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+constexpr StringLiteral LaunchName = "gfx.launch";
+enum LaunchOperand {
+  RegionOperand,
+  CountOperand,
+  ClauseCountOperand,
+  FirstClause
+};
+
+Constant *privateGlobal(Module &M, Constant *Contents, const Twine &Name,
+                        bool IsConstant = true) {
+  return new GlobalVariable(M, Contents->getType(), IsConstant,
+                            GlobalValue::PrivateLinkage, Contents, Name);
+}
+
+Constant *describe(Module &M, const Region &R, unsigned CaptureCount) {
+  IRBuilder<> B(M.getContext());
+  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
+  auto OrNull = [&](Constant *C) { return C ? C : Null; };
+  auto Text = [&](StringRef S) -> Constant * {
+    return B.CreateGlobalString(S, "gfx.text", 0, &M);
+  };
+  SmallVector<Constant *> Names;
+  for (StringRef Name : R.ParamNames)
+    Names.push_back(Text(Name));
+  Constant *NameTable =
+      R.Image ? privateGlobal(
+                    M,
+                    ConstantArray::get(
+                        ArrayType::get(B.getPtrTy(), Names.size()), Names),
+                    "gfx.names")
+              : Null;
+  return privateGlobal(
+      M,
+      ConstantStruct::getAnon(
+          {B.getInt32(GFX_ABI_VERSION), B.getInt32(R.Flags), Text(R.Where.File),
+           Text(R.Function), B.getInt32(R.Where.Line), B.getInt32(R.Rank),
+           B.getInt32(CaptureCount * CaptureSlotSize),
+           B.getInt32(R.VariableCount), OrNull(R.Prepare), OrNull(R.Host),
+           OrNull(R.Image), NameTable,
+           R.Obstacle.empty() ? Null : Text(R.Obstacle),
+           privateGlobal(M, Null, "gfx.state", /*IsConstant=*/false)}),
+      "gfx.region");
+}
+
+/// Stores \p Values in a new stack object: in \p Slot bytes each, or else as
+/// the members of a struct.
+Value *pack(IRBuilderBase &B, ArrayRef<Value *> Values, unsigned Slot) {
+  if (Values.empty())
+    return ConstantPointerNull::get(B.getPtrTy());
+  SmallVector<Type *> Types;
+  for (Value *V : Values)
+    Types.push_back(Slot ? B.getIntNTy(Slot * 8) : V->getType());
+  auto *Layout = StructType::get(B.getContext(), Types);
+  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
+  AllocaInst *Block = IRBuilder<>(&Entry.front()).CreateAlloca(Layout);
+  Block->setAlignment(Align(16));
+  for (auto [Index, V] : enumerate(Values))
+    B.CreateStore(V, B.CreateStructGEP(Layout, Block, Index));
+  return Block;
+}
+
+void lowerLaunch(CallBase &Launch) {
+  IRBuilder<> B(&Launch);
+  SmallVector<Value *> Operands(Launch.args());
+  ArrayRef<Value *> Rest = ArrayRef(Operands).drop_front(FirstClause);
+  unsigned Fields =
+      cast<ConstantInt>(Operands[ClauseCountOperand])->getZExtValue() *
+      marker::ClauseOperandCount;
+  Value *ClauseBlock = pack(B, Rest.take_front(Fields), 0);
+  Value *CaptureBlock = pack(B, Rest.drop_front(Fields), CaptureSlotSize);
+  FunctionCallee Entry = Launch.getModule()->getOrInsertFunction(
+      "__gfx_launch", B.getVoidTy(), B.getPtrTy(), B.getPtrTy(), B.getInt32Ty(),
+      B.getPtrTy(), B.getInt64Ty());
+  replaceCall(Launch, Entry,
+              {Operands[RegionOperand], ClauseBlock,
+               Operands[ClauseCountOperand], CaptureBlock,
+               Operands[CountOperand]});
+}
+
+} // namespace
+
+Clauses findClauses(CallBase &Call, const DominatorTree &DT) {
+  Clauses Found;
+  for (Instruction *I = &Call; I;) {
+    const DomTreeNode *Above = DT[I->getParent()]->getIDom();
+    I = I->getPrevNode() ? I->getPrevNode()
+        : Above          ? Above->getBlock()->getTerminator()
+                         : nullptr;
+    if (!I || ForCall::from(I) || asCallTo(I, marker::Transfer))
+      break;
+    if (CallBase *Clause = asCallTo(I, marker::Clause))
+      Found.push_back(Clause);
+  }
+  std::reverse(Found.begin(), Found.end());
+  return Found;
+}
+
+void emitLaunch(CallBase &Call, const Region &R, const Clauses &Markers) {
+  Module &M = *Call.getModule();
+  IRBuilder<> B(M.getContext());
+  std::optional<ForCall> Loop = ForCall::from(&Call);
+  SmallVector<Value *> Captures;
+  if (Loop)
+    Captures = Loop->captures();
+
+  SmallVector<Value *> Operands{describe(M, R, Captures.size()),
+                                Loop ? Loop->count() : B.getInt64(0),
+                                B.getInt32(Markers.size())};
+  for (CallBase *Clause : Markers) {
+    append_range(Operands, Clause->args());
+    Clause->eraseFromParent();
+  }
+  append_range(Operands, Captures);
+  FunctionCallee Launch = M.getOrInsertFunction(
+      LaunchName,
+      FunctionType::get(B.getVoidTy(),
+                        {B.getPtrTy(), B.getInt64Ty(), B.getInt32Ty()}, true));
+  // Merging two launches would make the number of clauses a phi.
+  replaceCall(Call, Launch, Operands).addFnAttr(Attribute::NoMerge);
+}
+
+bool lowerLaunches(Module &M) {
+  Function *Abstract = M.getFunction(LaunchName);
+  if (!Abstract)
+    return false;
+  for (User *Launch : to_vector(Abstract->users()))
+    lowerLaunch(*cast<CallBase>(Launch));
+  Abstract->eraseFromParent();
+  return true;
+}
+
+} // namespace gfx

@@ -1,0 +1,46 @@
+//===- Launch.h - A launch, before and after it is lowered to the ABI -----===//
+//
+//   call @gfx.launch(ptr @region, i64 %count, i32 N, N clauses..., captures...)
+//
+// While the host's optimiser runs, the operands stay SSA values. lowerLaunches
+// then packs them into memory and calls __gfx_launch.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_LAUNCH_LAUNCH_H
+#define GFX_PASSES_LAUNCH_LAUNCH_H
+
+#include "passes/Diagnostics.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+
+namespace gfx {
+
+/// The contents of a GfxRegion.
+struct Region {
+  uint32_t Flags = 0;
+  Place Where;
+  std::string Function;
+  uint32_t Rank = 0;
+  uint32_t VariableCount = 0;
+  llvm::Function *Prepare = nullptr;
+  llvm::Function *Host = nullptr;
+  llvm::GlobalVariable *Image = nullptr;
+  llvm::SmallVector<std::string, 0> ParamNames;
+  std::string Obstacle;
+};
+
+using Clauses = llvm::SmallVector<llvm::CallBase *>;
+
+/// The clause markers that belong to \p Call, a gfx.for or a __gfx_transfer.
+Clauses findClauses(llvm::CallBase &Call, const llvm::DominatorTree &DT);
+
+/// Replaces \p Call, and its clauses, with a launch.
+void emitLaunch(llvm::CallBase &Call, const Region &R, const Clauses &Markers);
+
+/// Returns whether \p M had any launches.
+bool lowerLaunches(llvm::Module &M);
+
+} // namespace gfx
+
+#endif

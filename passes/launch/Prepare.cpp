@@ -1,0 +1,129 @@
+//===- Prepare.cpp - Builds the function that fills in a launch's frame ---===//
+
+#include "passes/launch/Prepare.h"
+#include "passes/Pipeline.h"
+#include "passes/kernel/Placeholders.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+Function &createPrepare(Function &Iteration) {
+  IRBuilder<> B(Iteration.getContext());
+  return *Function::Create(
+      FunctionType::get(B.getVoidTy(), {B.getPtrTy(), B.getPtrTy()}, false),
+      Function::InternalLinkage, Iteration.getName() + ".prepare",
+      Iteration.getParent());
+}
+
+Value *lowerPlaceholder(Instruction &Call, Value *Frame) {
+  IRBuilder<> B(&Call);
+  Value *Address = Call.getOperand(0);
+  Type *T = Call.getType();
+  if (placeholderKind(&Call) != Placeholder::Peek)
+    return B.CreateBitOrPointerCast(Address, T);
+  const DataLayout &Layout = Call.getDataLayout();
+  FunctionCallee Peek = Call.getModule()->getOrInsertFunction(
+      "__gfx_peek", B.getInt64Ty(), B.getPtrTy(), B.getPtrTy(), B.getInt32Ty(),
+      B.getInt32Ty());
+  Value *Bits = B.CreateCall(Peek, {Frame, Address,
+                                    B.getInt32(Layout.getTypeStoreSize(T)),
+                                    Call.getOperand(1)});
+  return B.CreateBitOrPointerCast(
+      B.CreateTrunc(Bits, B.getIntNTy(Layout.getTypeSizeInBits(T))), T);
+}
+
+} // namespace
+
+SmallVector<Value *> loadCaptures(IRBuilderBase &B, const ForCall &Loop,
+                                  Value *Block) {
+  SmallVector<Value *> Captures;
+  for (Argument &Arg : drop_begin(Loop.iteration().args()))
+    Captures.push_back(B.CreateLoad(
+        Arg.getType(),
+        B.CreatePtrAdd(Block, B.getInt64(Captures.size() * CaptureSlotSize)),
+        sourceName(Arg)));
+  return Captures;
+}
+
+PrepareBuilder::PrepareBuilder(const ForCall &Loop)
+    : F(createPrepare(Loop.iteration())),
+      B(BasicBlock::Create(F.getContext(), "entry", &F)), Frame(F.getArg(1)),
+      Arguments(Clone::FirstCapture) {
+  Arguments[GFX_MAX_RANK] = B.CreateLoad(B.getInt64Ty(), Frame, "count");
+  append_range(Arguments, loadCaptures(B, Loop, F.getArg(0)));
+}
+
+void PrepareBuilder::store(Value *V, Value *Base, size_t Offset) {
+  B.CreateStore(V, B.CreatePtrAdd(Base, B.getInt64(Offset)));
+}
+
+Value *PrepareBuilder::element(size_t ArrayOffset, size_t ElementOffset) {
+  Value *Array = B.CreateLoad(B.getPtrTy(),
+                              B.CreatePtrAdd(Frame, B.getInt64(ArrayOffset)));
+  return B.CreatePtrAdd(Array, B.getInt64(ElementOffset));
+}
+
+Value *PrepareBuilder::toBits(Value *V) {
+  Type *Same = B.getIntNTy(F.getDataLayout().getTypeSizeInBits(V->getType()));
+  return B.CreateZExt(B.CreateBitOrPointerCast(V, Same), B.getInt64Ty());
+}
+
+void PrepareBuilder::addDimension(Value *Count) {
+  store(Count, Frame, offsetof(GfxFrame, Counts) + Rank * sizeof(uint64_t));
+  Arguments[GFX_MAX_RANK + Rank++] = Count;
+
+  // What follows may read memory that only an iteration is entitled to.
+  auto *Empty = BasicBlock::Create(F.getContext(), "empty", &F);
+  auto *Next = BasicBlock::Create(F.getContext(), "runs", &F);
+  B.CreateCondBr(B.CreateIsNull(Count), Empty, Next);
+  ReturnInst::Create(F.getContext(), Empty);
+  B.SetInsertPoint(Next);
+}
+
+void PrepareBuilder::addVariable(GfxOp Op, GfxType Type, Value *Address,
+                                 Value *Size) {
+  Value *Slot = element(offsetof(GfxFrame, Variables),
+                        VariableCount++ * sizeof(GfxVariable));
+  Value *Begin = toBits(Address);
+  store(B.getInt32(Op), Slot, offsetof(GfxVariable, Op));
+  store(B.getInt32(Type), Slot, offsetof(GfxVariable, Type));
+  store(Begin, Slot, offsetof(GfxVariable, Bytes.Begin));
+  store(B.CreateAdd(Begin, Size), Slot, offsetof(GfxVariable, Bytes.End));
+}
+
+void PrepareBuilder::addArg(Value *V, const ArgFields &Fields) {
+  Value *Slot = element(offsetof(GfxFrame, Args), ArgCount++ * sizeof(GfxArg));
+  Value *Bits = toBits(V), *Zero = B.getInt64(0);
+  auto StoreEdge = [&](Value *Offset, size_t Field) {
+    store(Offset ? B.CreateAdd(Bits, Offset) : Zero, Slot, Field);
+  };
+  store(Bits, Slot, offsetof(GfxArg, Value));
+  store(Fields.Flags ? Fields.Flags : Zero, Slot, offsetof(GfxArg, Flags));
+  StoreEdge(Fields.Read.Begin, offsetof(GfxArg, Read.Begin));
+  StoreEdge(Fields.Read.End, offsetof(GfxArg, Read.End));
+  StoreEdge(Fields.Written.Begin, offsetof(GfxArg, Written.Begin));
+  StoreEdge(Fields.Written.End, offsetof(GfxArg, Written.End));
+}
+
+void PrepareBuilder::setCost(Value *Cost) {
+  store(Cost, Frame, offsetof(GfxFrame, Cost));
+}
+
+Function &PrepareBuilder::finish() {
+  B.CreateRetVoid();
+  runPipeline(F, "instsimplify,dce");
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    I.setDebugLoc({});
+    if (placeholderKind(&I) != Placeholder::None) {
+      I.replaceAllUsesWith(lowerPlaceholder(I, Frame));
+      I.eraseFromParent();
+    }
+  }
+  return F;
+}
+
+} // namespace gfx

@@ -1,0 +1,35 @@
+//===- Captures.h - How an iteration reaches what is outside it -----------===//
+
+#ifndef GFX_PASSES_LOOPS_CAPTURES_H
+#define GFX_PASSES_LOOPS_CAPTURES_H
+
+#include "passes/loops/CountedLoop.h"
+
+namespace gfx {
+
+/// Something that an iteration uses and does not define.
+struct Capture {
+  enum Mode {
+    /// Passed as it is: a value, or the address of a variable.
+    Direct,
+    /// A variable that the loop only reads. Its value is passed.
+    Copied,
+    /// A variable that carries nothing into, across or out of iterations. Each
+    /// has its own, and nothing is passed.
+    Scratch,
+    /// A value too large for a register. It is passed in memory.
+    Spilled
+  };
+
+  llvm::Value *Outside;
+  Mode How;
+  /// What is known about a pointer that is passed.
+  llvm::AttributeSet Attributes;
+};
+
+llvm::SmallVector<Capture> findCaptures(const CountedLoop &Loop,
+                                        const BlockSet &Blocks);
+
+} // namespace gfx
+
+#endif
