@@ -1,6 +1,7 @@
 //===- BuildRegion.cpp - From an outlined loop to all that its launch needs ==//
 
 #include "passes/BuildRegion.h"
+#include "passes/kernel/Cost.h"
 #include "passes/kernel/Extract.h"
 #include "passes/kernel/Footprints.h"
 #include "passes/kernel/HoistLoads.h"
@@ -187,7 +188,7 @@ public:
       Why = {"it holds an offloaded loop", {}, {}};
     if (!Why)
       Why = finishKernel(Shared);
-    Prepare.setCost(Prepare.builder().getInt64(estimateCost(F)));
+    estimateCost(F, Prepare);
     if (!Why)
       addImage();
     explain(Why, R.Flags & GFX_REGION_SERIAL_HOST);

@@ -8,6 +8,7 @@ add_library(GfxOffload MODULE
   Plugin.cpp
   kernel/Accesses.cpp
   kernel/Clone.cpp
+  kernel/Cost.cpp
   kernel/Extract.cpp
   kernel/Footprints.cpp
   kernel/Guards.cpp

@@ -14,6 +14,7 @@
 #define cilk_for _Cilk_for
 #else
 #define cilk_for for
+#define _Cilk_for for
 #endif
 
 #define cilk_spawn

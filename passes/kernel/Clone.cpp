@@ -79,6 +79,13 @@ Clone::Clone(ForCall Loop) : Loop(Loop), Nest{&Loop.iteration()} {
 
 Clone::~Clone() { F->eraseFromParent(); }
 
+Value *Clone::outside(Value *V) const {
+  auto *Capture = dyn_cast<Argument>(V);
+  return Capture && Capture->getArgNo() >= FirstCapture
+             ? Loop.captures()[Capture->getArgNo() - FirstCapture]
+             : V;
+}
+
 void Clone::absorb(ForCall Inner) {
   Nest.push_back(&Inner.iteration());
   Inner.inlineIteration(index(rank() - 1));

@@ -51,6 +51,9 @@ public:
   }
   static constexpr unsigned FirstCapture = 2 * GFX_MAX_RANK;
 
+  /// What the launch passes for \p V if that is a capture, and otherwise V.
+  llvm::Value *outside(llvm::Value *V) const;
+
   /// Makes the inner loop \p Inner a new dimension of the space.
   void absorb(ForCall Inner);
 

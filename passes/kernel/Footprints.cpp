@@ -10,8 +10,7 @@ namespace {
 
 /// The size of the variable that \p Pointer is the address of, or 0.
 uint64_t variableSize(const Clone &C, Value *Pointer) {
-  if (auto *Capture = dyn_cast<Argument>(Pointer))
-    Pointer = C.loop().captures()[Capture->getArgNo() - Clone::FirstCapture];
+  Pointer = C.outside(Pointer);
   if (!isa<AllocaInst, GlobalVariable>(Pointer))
     return 0;
   bool CanBeNull, CanBeFreed;
@@ -51,17 +50,6 @@ ArgFields findFootprint(const Clone &C, const Parameter &P) {
   if (P.Description.Flags & GFX_PARAM_WRITTEN)
     Fields.Written = All;
   return Fields;
-}
-
-uint64_t estimateCost(Function &Clone) {
-  DominatorTree DT(Clone);
-  LoopInfo Loops(DT);
-  uint64_t Cost = 0;
-  for (BasicBlock &Block : Clone)
-    for (Instruction &I : Block)
-      Cost += uint64_t(isOpaqueCall(I) ? 1000 : 1)
-              << 5 * std::min(Loops.getLoopDepth(&Block), 4U);
-  return Cost;
 }
 
 } // namespace gfx

@@ -10,9 +10,6 @@ namespace gfx {
 
 ArgFields findFootprint(const Clone &C, const Parameter &P);
 
-/// A rough number of instructions in one iteration.
-uint64_t estimateCost(llvm::Function &Clone);
-
 } // namespace gfx
 
 #endif

@@ -184,9 +184,16 @@ class VariableFinder {
       return;
     if (any_of(Shared.Accesses, IsaPred<LoadInst>))
       return dependOnShared(*Shared.Write);
+    // An array's element is for the user to keep free of races.
+    Value *Whole = C.outside(Shared.Where.Base);
+    auto *Local = dyn_cast<AllocaInst>(Whole);
+    auto *Global = dyn_cast<GlobalVariable>(Whole);
+    if (!(Local && Local->getAllocatedType()->isSingleValueType()) &&
+        !(Global && Global->getValueType()->isSingleValueType()))
+      return;
     Result.Doubts.push_back(
         {"if more than one iteration writes " + quoted(Shared.Write->Pointer) +
-             ", which value it keeps is a race",
+             ", it may keep any of their values",
          Place::of(*Shared.Write->I), "it is written here"});
   }
 
@@ -201,10 +208,10 @@ class VariableFinder {
 
     auto *Capture = dyn_cast<Argument>(Scalar.Where.Base);
     bool Replaceable = Capture && ownsBase(Scalar);
-    bool IsHidden =
+    bool IsUnreachable =
         Replaceable && (Scalar.Declaration || Capture->hasNoAliasAttr());
     auto Opaque = find_if(instructions(F), isOpaqueCall);
-    if (!IsHidden && Opaque != inst_end(F))
+    if (!IsUnreachable && Opaque != inst_end(F))
       depend("its iterations share " + quoted(Scalar.Write->Pointer) +
                  " with code that cannot be seen",
              *Opaque, "this call may use it; work on a local variable instead");

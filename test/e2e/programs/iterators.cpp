@@ -13,7 +13,7 @@ int main() {
     *it = 3 * *it + 1;
   SHOW_N(data, n);
 
-  auto first = values.rbegin();
+  auto first = values.rbegin() + 1;
 #pragma offload target(gfx) inout(data : length(n))
   cilk_for (auto it = first; it < values.rend() - 1; it += 2)
     *it += it - first;

@@ -1,0 +1,16 @@
+//===- Cost.h - How much work one iteration is ----------------------------===//
+
+#ifndef GFX_PASSES_KERNEL_COST_H
+#define GFX_PASSES_KERNEL_COST_H
+
+#include "passes/launch/Prepare.h"
+
+namespace gfx {
+
+/// Emits a rough count of the instructions in one iteration of \p Clone. The
+/// runtime decides by it whether threads or a compile will pay.
+void estimateCost(llvm::Function &Clone, PrepareBuilder &Prepare);
+
+} // namespace gfx
+
+#endif
