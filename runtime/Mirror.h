@@ -2,6 +2,7 @@
 #ifndef GFX_RUNTIME_MIRROR_H
 #define GFX_RUNTIME_MIRROR_H
 
+#include "gfx/abi.h"
 #include "runtime/Gpu.h"
 #include "runtime/Report.h"
 #include "runtime/Span.h"
@@ -14,8 +15,9 @@ namespace gfx {
 /// Thread-safe. Spans may reach outside the extent; that part is ignored.
 class Mirror {
 public:
-  /// An address on the device equals the host's, modulo this.
-  static constexpr uint64_t Congruence = 256;
+  /// An address on the device equals the host's, modulo this. Any more would
+  /// start malloc's blocks in the middle of the device's cache lines.
+  static constexpr uint64_t Congruence = GFX_MAX_ALIGNMENT;
 
   enum class Placement { Copy, PinToRead, PinToWrite };
 

@@ -18,6 +18,9 @@ extern "C" {
 /* The most dimensions in one iteration space. Deeper loops stay inner loops. */
 #define GFX_MAX_RANK 6
 
+/* The most alignment that memory keeps when it is copied to a device. */
+#define GFX_MAX_ALIGNMENT 16
+
 /*===-- Values ------------------------------------------------------------===*/
 
 enum GfxType {

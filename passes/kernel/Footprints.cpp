@@ -11,7 +11,9 @@ namespace {
 /// The size of the variable that \p Pointer is the address of, or 0.
 uint64_t variableSize(const Clone &C, Value *Pointer) {
   Pointer = C.outside(Pointer);
-  if (!isa<AllocaInst, GlobalVariable>(Pointer))
+  auto *Arg = dyn_cast<Argument>(Pointer);
+  if (!isa<AllocaInst, GlobalVariable>(Pointer) &&
+      !(Arg && (Arg->hasByValAttr() || Arg->hasStructRetAttr())))
     return 0;
   bool CanBeNull, CanBeFreed;
   return Pointer->getPointerDereferenceableBytes(C.function().getDataLayout(),

@@ -105,7 +105,7 @@ public:
                Lane) override {
     auto Lock = State.enter("upload");
     EXPECT_EQ(To.host(), nullptr);
-    EXPECT_EQ(Offset % 256, addressOf(From) % 256) << "not congruent";
+    EXPECT_EQ(Offset % 16, addressOf(From) % 16) << "not congruent";
     std::memcpy(FakeBuffer::at(To, Offset, Size), From, Size);
     State.Up += Size;
     return {};
