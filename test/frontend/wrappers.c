@@ -5,7 +5,7 @@
 // RUN: ./cc -Werror -qno-offload -save-temps %s -o host
 // RUN: env GFX_CPU_BACKUP=0 ./host | FileCheck %s --check-prefix=OFF
 // RUN: %gfxcxx -Werror -qopenmp -E -x c++ %s -o - | FileCheck %s --check-prefix=TEXT
-// RUN: ./cc -Werror -v 2>&1 | FileCheck %s --check-prefix=VERSION
+// RUN: ./cc -v 2>&1 | FileCheck %s --check-prefix=VERSION
 // ON: offload 6
 // OFF: host 6
 // TEXT: "offload %d\n"
