@@ -239,7 +239,10 @@ enum GfxRegionFlags {
   /* The host version is right only as a serial run. Code made from the image
      is right in parallel, provided that the extent of every pointer is known
      and so can be checked for conflicts. */
-  GFX_REGION_SERIAL_HOST = 2
+  GFX_REGION_SERIAL_HOST = 2,
+  /* Written in a kernel function. Compiled as with GFX_REGION_OFFLOAD, but it
+     wants a GPU only when the queue calls that function. */
+  GFX_REGION_KERNEL = 4
 };
 
 /* A loop, or a pragma that only moves data or waits, whose Host is null. */
@@ -300,6 +303,60 @@ uint64_t __gfx_peek(GfxFrame *Frame, const void *Address, uint32_t Size,
 /* For the host version: throws again an exception that a catch-all landing pad
    has received and not begun to handle. */
 __attribute__((noreturn)) void __gfx_rethrow(void *Exception);
+
+/*===-- Kernel functions --------------------------------------------------===*/
+
+enum GfxFormalKind {
+  /* An integer, enumeration, float or double, which Type describes. */
+  GFX_FORMAL_NUMBER,
+  GFX_FORMAL_BOOL,
+  /* To an object. Type and Size describe that object, through any array
+     types; Size is 0 if it is void or incomplete. */
+  GFX_FORMAL_POINTER,
+  /* Anything else, such as a struct. It is copied as Size bytes. */
+  GFX_FORMAL_BYTES
+};
+
+enum GfxFormalFlags {
+  /* A C++ reference. The other fields describe what it refers to. */
+  GFX_FORMAL_REFERENCE = 1,
+  /* What the pointer or the reference leads to is const. */
+  GFX_FORMAL_CONST = 2
+};
+
+/* A kernel function's parameter, as the source declares it. */
+typedef struct GfxFormal {
+  uint32_t Kind;
+  uint32_t Flags;
+  uint32_t Type;
+  uint32_t Size;
+} GfxFormal;
+
+/* A function marked target(gfx_kernel). Each overload and each instance of a
+   template has its own. */
+typedef struct GfxKernelFunction {
+  uint32_t Version;
+  uint32_t FormalCount;
+  const GfxFormal *Formals;
+  /* As written, with no scope and no template arguments: "scale". */
+  const char *Name;
+  /* With both, as clang prints them: "blas::scale<float>". May be null. */
+  const char *FullName;
+  /* For a function with internal linkage, the __BASE_FILE__ of its
+     translation unit. Otherwise null. */
+  const char *Unit;
+  void (*Address)(void);
+  /* Calls the function. Arguments[I] is the address of a value of parameter
+     I's type, or of the object that a reference binds to. It may throw. */
+  void (*Call)(void *const *Arguments);
+} GfxKernelFunction;
+
+/* Called by a constructor of the object file, with priority 101 so that it
+   precedes the program's own, and by its destructor. Several object files may
+   register one inline function, with one descriptor or with several.
+   Unregistering waits for the queue. */
+void __gfx_register_kernel(const GfxKernelFunction *Kernel);
+void __gfx_unregister_kernel(const GfxKernelFunction *Kernel);
 
 #ifdef __cplusplus
 }
