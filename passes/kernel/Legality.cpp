@@ -5,6 +5,7 @@
 #include "passes/kernel/MathFunctions.h"
 #include "passes/kernel/Placeholders.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -24,13 +25,18 @@ bool startsWithAny(StringRef Name, ArrayRef<StringRef> Prefixes) {
 Problem describeCall(CallBase &Call, Function &Callee) {
   StringRef Symbol = Callee.getName();
   std::string Name = sourceName(Callee);
-  if (Call.getAttributes().hasFnAttr(RecursiveAttribute))
+  auto IsInCallee = [&](User *U) {
+    return isa<CallBase>(U) && cast<CallBase>(U)->getFunction() == &Callee;
+  };
+  if (Call.getAttributes().hasFnAttr(RecursiveAttribute) ||
+      any_of(Callee.users(), IsInCallee))
     return problem(Call, "it calls '" + Name + "', which is recursive",
-                   "the recursive call is here");
+                   "the call is here");
   if (ForCall::from(&Call))
     return problem(Call, "its parallel loops are recursive, or nest too deeply",
                    "this loop is one of them");
-  if (!Callee.isDeclaration() && !Callee.isInterposable() && !Callee.isVarArg())
+  if (!Callee.isDeclaration() && !Callee.isInterposable() &&
+      !Callee.isVarArg() && isInlineViable(Callee).isSuccess())
     return problem(Call,
                    "with its callees it has more than " +
                        Twine(MaxInlinedInstructions) + " instructions",
