@@ -12,7 +12,9 @@ namespace {
 /// The index that \p V is a one-to-one function of, or null.
 Argument *underlyingIndex(Value *V, const Invariants &Invariant) {
   while (auto *I = dyn_cast<Instruction>(V)) {
-    if (isa<SExtInst, ZExtInst, TruncInst>(I)) {
+    // A control variable of 32 bits does not wrap; a narrower copy of it does.
+    if (isa<SExtInst, ZExtInst>(I) ||
+        (isa<TruncInst>(I) && I->getType()->getScalarSizeInBits() >= 32)) {
       V = I->getOperand(0);
       continue;
     }
@@ -62,10 +64,10 @@ Guards Guards::of(BasicBlock &Block, const DominatorTree &DT) {
   return Result;
 }
 
-bool runsInOneIteration(Instruction &I, const Clone &C,
+bool runsInOneIteration(BasicBlock &Block, const Clone &C,
                         const Invariants &Invariant) {
   SmallPtrSet<Argument *, GFX_MAX_RANK> Pinned;
-  for (Guard G : Guards::of(*I.getParent(), Invariant.dominators()).Known) {
+  for (Guard G : Guards::of(Block, Invariant.dominators()).Known) {
     if (Invariant.contains(G.Left))
       std::swap(G.Left, G.Right);
     if (G.Predicate == CmpInst::ICMP_EQ && Invariant.contains(G.Right))

@@ -25,8 +25,8 @@ struct Guards {
   void assume(llvm::Value *Condition, bool Outcome);
 };
 
-/// Whether \p I is behind a test such as 'i == 0' for every dimension.
-bool runsInOneIteration(llvm::Instruction &I, const Clone &C,
+/// Whether \p Block is behind a test such as 'i == 0' for every dimension.
+bool runsInOneIteration(llvm::BasicBlock &Block, const Clone &C,
                         const Invariants &Invariant);
 
 } // namespace gfx

@@ -7,10 +7,11 @@
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -20,6 +21,52 @@ namespace {
 /// Drivers limit the size of a kernel's parameters. Past this many, only
 /// pointers are hoisted, since a kernel cannot use those otherwise.
 constexpr unsigned MaxScalarPeeks = 48;
+
+/// Whether \p Pointer varies only because it chooses, as std::max does, and one
+/// of its choices is a fixed address.
+bool mayChooseFixed(Value *Pointer, const Invariants &Invariant) {
+  auto *Select = dyn_cast<SelectInst>(Pointer);
+  return Select && !Invariant.contains(Select) &&
+         any_of(drop_begin(Select->operands()), [&](Value *Choice) {
+           return Invariant.contains(Choice) || isa<SelectInst>(Choice);
+         });
+}
+
+/// *(c ? p : q)  ==>  c ? *p : *q
+void splitChosenLoads(Function &F) {
+  Invariants Invariant(F);
+  SmallVector<LoadInst *> Pending;
+  for (Instruction &I : instructions(F))
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && Load->isSimple())
+      Pending.push_back(Load);
+
+  // Selects that share their operands have exponentially many paths.
+  unsigned Budget = 4 * Pending.size();
+  while (!Pending.empty() && Budget) {
+    LoadInst *Load = Pending.pop_back_val();
+    if (!mayChooseFixed(Load->getPointerOperand(), Invariant))
+      continue;
+    --Budget;
+    auto *Select = cast<SelectInst>(Load->getPointerOperand());
+    Instruction *Arms[2];
+    SplitBlockAndInsertIfThenElse(Select->getCondition(), Load, &Arms[0],
+                                  &Arms[1]);
+    PHINode *Chosen = IRBuilder<>(Load).CreatePHI(Load->getType(), 2);
+    for (auto [Arm, Choice] : zip(Arms, drop_begin(Select->operands()))) {
+      auto *Copy = cast<LoadInst>(Load->clone());
+      Copy->setOperand(0, Choice);
+      Copy->insertBefore(Arm->getIterator());
+      Chosen->addIncoming(Copy, Arm->getParent());
+      Pending.push_back(Copy);
+    }
+    Load->replaceAllUsesWith(Chosen);
+    Load->eraseFromParent();
+  }
+  for (BasicBlock *Block : post_order(&F))
+    for (Instruction &I : make_early_inc_range(reverse(*Block)))
+      if (isa<SelectInst>(I) && I.use_empty())
+        I.eraseFromParent();
+}
 
 void hoistAddresses(Function &F) {
   Invariants Invariant(F);
@@ -134,9 +181,9 @@ public:
       if (std::optional<unsigned> Flags = judge(A, Peeks < MaxScalarPeeks)) {
         B.SetCurrentDebugLocation(A.I->getDebugLoc());
         Instruction *Last = Entry.getTerminator()->getPrevNode();
-        Hoisted.emplace_back(A.I,
-                             getOrCreatePeek(B, A.I->getType(), A.Pointer,
-                                             *Flags, sourceName(*A.Pointer)));
+        Hoisted.emplace_back(
+            A.I, getOrCreatePeek(B, A.I->getType(), A.Pointer, *Flags,
+                                 sourceName(*A.Pointer) + ".peek"));
         Peeks += Last != Entry.getTerminator()->getPrevNode();
       }
     for (auto [Load, Peek] : Hoisted) {
@@ -158,6 +205,7 @@ void hoistInvariantLoads(Function &Clone) {
       I.moveBefore(*Entry, Entry->end());
   BranchInst::Create(&Old, Entry);
 
+  splitChosenLoads(Clone);
   do
     hoistAddresses(Clone);
   while (LoadChooser(Clone).hoist());

@@ -16,7 +16,8 @@
 
 namespace gfx {
 
-/// Also leaves each invariant address as one Value, in the entry block.
+/// Also leaves each invariant address as one Value, in the entry block, and
+/// turns a load from a choice of addresses into a choice of loads.
 void hoistInvariantLoads(llvm::Function &Clone);
 
 } // namespace gfx

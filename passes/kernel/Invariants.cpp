@@ -43,6 +43,11 @@ Value *safeDivisor(IRBuilderBase &B, Instruction &Division) {
   return B.CreateSelect(Traps, ConstantInt::get(T, 1), Divisor);
 }
 
+/// LLVM numbers equal names, and messages show a name up to its first dot.
+std::string nameLike(const Instruction &I) {
+  return I.hasName() ? sourceName(I) + ".ahead" : "";
+}
+
 } // namespace
 
 Invariants::Invariants(Function &F) : DT(F) {
@@ -115,7 +120,7 @@ Value *Evaluator::copy(Instruction &I) {
     New->dropPoisonGeneratingAnnotations();
     New->setDebugLoc({});
   }
-  return share(B.Insert(New, I.getName()));
+  return share(B.Insert(New, nameLike(I)));
 }
 
 /// \p New, or an equal instruction before it, in which case New is erased.
@@ -141,7 +146,7 @@ Value *Evaluator::choose(PHINode &Phi) {
   for (unsigned Index = 1; Index < Phi.getNumIncomingValues(); ++Index) {
     Value *Taken = takes(*Phi.getIncomingBlock(Index), Block, Top);
     Value *Incoming = get(Phi.getIncomingValue(Index));
-    Result = share(B.CreateSelect(Taken, Incoming, Result, Phi.getName()));
+    Result = share(B.CreateSelect(Taken, Incoming, Result, nameLike(Phi)));
   }
   return Result;
 }

@@ -5,10 +5,12 @@
 #include "passes/kernel/MathFunctions.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -26,10 +28,26 @@ GfxType typeOf(Type *T, bool Unsigned) {
   return GFX_TYPE_OTHER;
 }
 
-Value *withoutResizing(Value *V) {
-  while (isa<SExtInst, ZExtInst, TruncInst, FPExtInst, FPTruncInst>(V))
-    V = cast<Instruction>(V)->getOperand(0);
+/// Skips the conversions that keep at least \p Bits bits of \p V.
+Value *withoutResizing(Value *V, unsigned Bits) {
+  while (isa<SExtInst, ZExtInst, TruncInst, FPExtInst, FPTruncInst>(V)) {
+    auto *Cast = cast<CastInst>(V);
+    if (Cast->getSrcTy()->getScalarSizeInBits() < Bits ||
+        Cast->getDestTy()->getScalarSizeInBits() < Bits)
+      break;
+    V = Cast->getOperand(0);
+  }
   return V;
+}
+
+/// Whether \p A and \p B are equal once they are stored in a \p Scalar.
+bool storeAlike(Value *A, Value *B, Type *Scalar) {
+  A = withoutResizing(A, Scalar->getScalarSizeInBits());
+  B = withoutResizing(B, Scalar->getScalarSizeInBits());
+  auto *First = dyn_cast<CastInst>(A), *Second = dyn_cast<CastInst>(B);
+  return A == B || (First && Second && isa<SExtInst, ZExtInst>(First) &&
+                    First->getOpcode() == Second->getOpcode() &&
+                    First->getOperand(0) == Second->getOperand(0));
 }
 
 /// Everything that is computed from a scalar's incoming value.
@@ -38,8 +56,10 @@ class Chain {
   Instruction &Leave;
   SetVector<Value *> Members;
   std::optional<GfxOp> Op;
-  bool Unsigned = false;
+  /// The order in which a minimum or a maximum is taken.
+  std::optional<bool> Unsigned;
   bool ZeroExtended = false;
+  bool SignExtended = false;
   /// The incoming value is only ever used as a truth value.
   bool Logical = false;
 
@@ -68,13 +88,33 @@ class Chain {
     });
   }
 
+  unsigned activeBits(Value *V) const {
+    return computeKnownBits(V, Leave.getDataLayout()).countMaxActiveBits();
+  }
+
+  /// Whether \p V, through merges, is 0, 1 or the incoming value.
+  bool isTruthValue(Value *V, SmallPtrSetImpl<Value *> &Seen) const {
+    if (V == Members.front() || !Seen.insert(V).second)
+      return true;
+    if (!isa<PHINode, SelectInst>(V))
+      return activeBits(V) <= 1;
+    return all_of(cast<User>(V)->operands(),
+                  [&](Value *Operand) { return isTruthValue(Operand, Seen); });
+  }
+
   bool isExtremum(bool IsMax, bool IsUnsigned, Value *Other) {
-    // A value that does not fit would wrap when it is stored.
-    Value *Narrow = withoutResizing(Other);
-    if (Other->getType() != Scalar && Scalar->isIntegerTy() &&
-        Narrow->getType()->getScalarSizeInBits() > Scalar->getIntegerBitWidth())
+    if (Scalar->isIntegerTy() && Other->getType() != Scalar) {
+      // A value that does not fit would wrap when it is stored.
+      unsigned Bits =
+          ZeroExtended
+              ? activeBits(Other)
+              : ComputeMaxSignificantBits(Other, Leave.getDataLayout());
+      if (ZeroExtended == SignExtended || Bits > Scalar->getIntegerBitWidth())
+        return false;
+      IsUnsigned |= ZeroExtended;
+    }
+    if (Unsigned.emplace(Unsigned.value_or(IsUnsigned)) != IsUnsigned)
       return false;
-    Unsigned |= IsUnsigned;
     return is(IsMax ? GFX_OP_MAX : GFX_OP_MIN);
   }
 
@@ -83,14 +123,16 @@ class Chain {
     auto *Compare = dyn_cast<CmpInst>(Select.getCondition());
     if (!Compare || has(Compare->getOperand(0)) == has(Compare->getOperand(1)))
       return false;
-    Value *Left = withoutResizing(Compare->getOperand(0));
-    Value *Right = withoutResizing(Compare->getOperand(1));
-    Value *Then = withoutResizing(Select.getTrueValue());
-    Value *Else = withoutResizing(Select.getFalseValue());
+    auto Chooses = [&](unsigned Then, unsigned Else) {
+      return storeAlike(Select.getTrueValue(), Compare->getOperand(Then),
+                        Scalar) &&
+             storeAlike(Select.getFalseValue(), Compare->getOperand(Else),
+                        Scalar);
+    };
     CmpInst::Predicate Test = Compare->getPredicate();
-    if (Then == Right && Else == Left)
+    if (Chooses(1, 0))
       Test = CmpInst::getSwappedPredicate(Test);
-    else if (Then != Left || Else != Right)
+    else if (!Chooses(0, 1))
       return false;
     Test = CmpInst::getStrictPredicate(Test);
     bool IsMax = is_contained({CmpInst::ICMP_SGT, CmpInst::ICMP_UGT,
@@ -146,8 +188,6 @@ class Chain {
 
     switch (I.getOpcode()) {
     case Instruction::ZExt:
-      ZeroExtended = true;
-      return true;
     case Instruction::SExt:
     case Instruction::FPExt:
     case Instruction::Trunc:
@@ -189,6 +229,8 @@ public:
       for (User *U : Members[Index]->users())
         if (U != &Leave)
           Members.insert(U);
+    ZeroExtended = any_of(Members, IsaPred<ZExtInst>);
+    SignExtended = any_of(Members, IsaPred<SExtInst>);
     SmallPtrSet<Value *, 8> Seen;
     Logical = isOnlyTested(&Enter, Seen);
   }
@@ -201,9 +243,13 @@ public:
                 [&](Value *V) { return fits(*cast<Instruction>(V)); }) ||
         !Op)
       return std::nullopt;
-    if (Logical)
+    if (Logical) {
+      SmallPtrSet<Value *, 8> Seen;
+      if (!isTruthValue(Leave.getOperand(0), Seen))
+        return std::nullopt;
       Op = Op == GFX_OP_AND ? GFX_OP_LOGICAL_AND : GFX_OP_LOGICAL_OR;
-    return Update{*Op, typeOf(Scalar, Unsigned || ZeroExtended)};
+    }
+    return Update{*Op, typeOf(Scalar, Unsigned.value_or(ZeroExtended))};
   }
 };
 

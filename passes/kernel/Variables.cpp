@@ -24,6 +24,20 @@ bool needsMemory(Value *V) {
                any_of(I->operands(), needsMemory));
 }
 
+/// The array that \p Step subscripts, if that is at a fixed address.
+std::optional<Location> subscriptedArray(GetElementPtrInst &Step,
+                                         const Invariants &Invariant) {
+  Type *Array = Step.getSourceElementType();
+  const DataLayout &Layout = Step.getDataLayout();
+  // A trailing array of one element or none may really be longer.
+  if (!Array->isArrayTy() || Array->getArrayNumElements() <= 1 ||
+      !match(Step.getOperand(1), m_Zero()) ||
+      !Invariant.contains(Step.getPointerOperand()))
+    return std::nullopt;
+  return Location::at(Step.getPointerOperand(), Layout.getTypeAllocSize(Array),
+                      Layout);
+}
+
 /// Fixed bytes that the loop writes.
 struct Candidate {
   Location Where;
@@ -50,7 +64,8 @@ class VariableFinder {
   }
 
   static std::string quoted(Value *Address) {
-    return "'" + sourceName(*Address) + "'";
+    std::string Name = sourceName(*Address);
+    return Address->hasName() ? "'" + Name + "'" : Name;
   }
 
   void dependOnShared(const Access &Write) {
@@ -179,6 +194,29 @@ class VariableFinder {
            });
   }
 
+  /// Whether an address that varies may lead from \p Scalar's object to it.
+  bool isAlsoReachedIndirectly(const Candidate &Scalar) const {
+    return any_of(Accesses, [&](const Access &A) {
+      if (A.Fixed || !is_contained(A.Roots, Scalar.Write->Roots.front()))
+        return false;
+      for (Value *V = A.Pointer; auto *Step = dyn_cast<GetElementPtrInst>(V);
+           V = Step->getPointerOperand())
+        if (std::optional<Location> Array = subscriptedArray(*Step, Invariant))
+          return Array->Base != Scalar.Where.Base ||
+                 Array->overlaps(Scalar.Where);
+      return true;
+    });
+  }
+
+  bool isWrittenByOneIteration(const Candidate &Shared) const {
+    BasicBlock *Common = Shared.Write->I->getParent();
+    for (Instruction *I : Shared.Accesses)
+      if (!isa<LoadInst>(I))
+        Common = Invariant.dominators().findNearestCommonDominator(
+            Common, I->getParent());
+    return runsInOneIteration(*Common, C, Invariant);
+  }
+
   void leaveShared(const Candidate &Shared) {
     if (isFlag(Shared))
       return;
@@ -198,10 +236,15 @@ class VariableFinder {
   }
 
   void classify(const Candidate &Scalar, std::optional<Update> Found) {
-    if (CallBase *Marker = Scalar.Declaration) {
-      auto Op = GfxOp(constantOperand(Marker, marker::VariableOp));
-      if (Op != GFX_OP_PRIVATE || !Found || Found->Op != GFX_OP_LAST)
-        Found = {Op, GfxType(constantOperand(Marker, marker::VariableType))};
+    // An inner loop may declare a reduction that each iteration starts afresh.
+    bool IsLast = Found && Found->Op == GFX_OP_LAST;
+    if (CallBase *Marker = Scalar.Declaration; Marker && !IsLast)
+      Found = {GfxOp(constantOperand(Marker, marker::VariableOp)),
+               GfxType(constantOperand(Marker, marker::VariableType))};
+    if (IsLast && isAlsoReachedIndirectly(Scalar)) {
+      if (!isFlag(Scalar))
+        dependOnShared(*Scalar.Write);
+      return;
     }
     if (!Found)
       return leaveShared(Scalar);
@@ -235,9 +278,7 @@ public:
         return false;
       if (any_of(Known.Accesses,
                  [](Instruction *I) { return I->isAtomic(); }) ||
-          all_of(Known.Accesses, [&](Instruction *I) {
-            return isa<LoadInst>(I) || runsInOneIteration(*I, C, Invariant);
-          }))
+          isWrittenByOneIteration(Known))
         return true;
       if (!Known.IsScalar)
         dependOnShared(*Known.Write);

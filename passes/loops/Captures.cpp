@@ -64,6 +64,23 @@ Value *onlyValue(AllocaInst &Variable) {
   return Only;
 }
 
+/// The number that a promotable variable is set to once, perhaps by way of
+/// others like it, or null.
+Constant *onlyNumber(AllocaInst &Variable) {
+  SmallPtrSet<AllocaInst *, 4> Seen;
+  for (AllocaInst *Next = &Variable;
+       Next && isAllocaPromotable(Next) && Seen.insert(Next).second;) {
+    Value *Only = onlyValue(*Next);
+    if (isa_and_nonnull<ConstantInt, ConstantFP>(Only))
+      return Only->getType() == Variable.getAllocatedType()
+                 ? cast<Constant>(Only)
+                 : nullptr;
+    auto *Load = dyn_cast_or_null<LoadInst>(Only);
+    Next = Load ? dyn_cast<AllocaInst>(Load->getPointerOperand()) : nullptr;
+  }
+  return nullptr;
+}
+
 /// The argument that \p V is a copy of, as 'this' and references are.
 Argument *originalArgument(Value *V) {
   if (auto *Load = dyn_cast<LoadInst>(V))
@@ -102,6 +119,8 @@ Capture classify(Value &V, const CountedLoop &Loop, const BlockSet &Blocks) {
       return isa<LoadInst>(U) ||
              !Blocks.contains(cast<Instruction>(U)->getParent());
     });
+    if (Constant *Number = OnlyRead ? onlyNumber(*Variable) : nullptr)
+      return {&V, Capture::Known, {}, Number};
     if (OnlyRead && fitsInRegister(Variable->getAllocatedType()))
       return {&V, Capture::Copied,
               describePointer(dyn_cast_or_null<Argument>(onlyValue(*Variable)),

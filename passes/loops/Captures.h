@@ -14,6 +14,8 @@ struct Capture {
     Direct,
     /// A variable that the loop only reads. Its value is passed.
     Copied,
+    /// A variable that only ever holds one number. Nothing is passed.
+    Known,
     /// A variable that carries nothing into, across or out of iterations. Each
     /// has its own, and nothing is passed.
     Scratch,
@@ -25,6 +27,10 @@ struct Capture {
   Mode How;
   /// What is known about a pointer that is passed.
   llvm::AttributeSet Attributes;
+  /// The value of a variable that is Known.
+  llvm::Constant *Number = nullptr;
+
+  bool isPassed() const { return How != Known && How != Scratch; }
 };
 
 llvm::SmallVector<Capture> findCaptures(const CountedLoop &Loop,

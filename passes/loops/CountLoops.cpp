@@ -71,6 +71,9 @@ class LoopCounter {
   AllocaInst *createSlot(Value *V, const Twine &Name) {
     IRBuilder<> B(&Header->getParent()->getEntryBlock().front());
     AllocaInst *Slot = B.CreateAlloca(V->getType(), nullptr, Name);
+    // Each iteration of an enclosing loop has its own.
+    B.SetInsertPoint(Preheader->getTerminator());
+    B.CreateLifetimeStart(Slot);
     B.SetInsertPoint(Latch->getTerminator());
     B.CreateStore(V, Slot);
     return Slot;
@@ -160,6 +163,18 @@ public:
   }
 };
 
+/// A switch that covers every value would look like a second exit.
+void dropUnreachableDefaults(Function &F) {
+  for (BasicBlock &Block : F) {
+    auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+    if (!Switch || !Switch->getNumCases() || !Switch->defaultDestUnreachable())
+      continue;
+    Switch->getDefaultDest()->removePredecessor(&Block);
+    Switch->setDefaultDest(Switch->case_begin()->getCaseSuccessor());
+    SwitchInstProfUpdateWrapper(*Switch).removeCase(Switch->case_begin());
+  }
+}
+
 /// Counts the outermost loop that needs it and allows it.
 bool countOneLoop(Function &F) {
   FunctionAnalyses A(F);
@@ -175,6 +190,7 @@ void countLoops(Function &F) {
   if (none_of(LoopInfo(DT).getLoopsInPreorder(), needsCounting))
     return;
   runPipeline(F, "sroa,instsimplify,simplifycfg,loop(loop-rotate)");
+  dropUnreachableDefaults(F);
   while (countOneLoop(F))
     runPipeline(F, "dce,lcssa");
 }

@@ -48,6 +48,17 @@ void moveLocalsIntoBody(const CountedLoop &Loop, const BlockSet &Blocks) {
     I->moveBefore(*Loop.Body, Loop.Body->begin());
 }
 
+/// The cleanups that only the body unwinds to count as part of it, though they
+/// may end the lives of variables around the loop.
+void keepOuterVariablesAlive(const BlockSet &Blocks) {
+  for (BasicBlock *Block : Blocks)
+    for (Instruction &I : make_early_inc_range(*Block))
+      if (auto *End = dyn_cast<LifetimeIntrinsic>(&I))
+        if (auto *Variable = dyn_cast<AllocaInst>(*std::prev(End->arg_end()));
+            Variable && !Blocks.contains(Variable->getParent()))
+          End->eraseFromParent();
+}
+
 class Outliner {
   const CountedLoop &Loop;
   BlockSet &Blocks;
@@ -80,6 +91,8 @@ class Outliner {
         B.Insert(cast<AllocaInst>(C.Outside)->clone(), C.Outside->getName());
     if (Arg)
       B.CreateStore(Arg, Copy);
+    else if (C.Number)
+      B.CreateStore(C.Number, Copy);
     return Copy;
   }
 
@@ -108,7 +121,7 @@ class Outliner {
   void createIteration(ArrayRef<Capture> Captures, unsigned Line) {
     SmallVector<Type *> Params{Loop.Index->getType()};
     for (const Capture &C : Captures)
-      if (C.How != Capture::Scratch) {
+      if (C.isPassed()) {
         Passed.push_back(pass(C));
         Params.push_back(Passed.back()->getType());
       }
@@ -123,7 +136,7 @@ class Outliner {
     BasicBlock &Entry = Iteration->getEntryBlock();
     IRBuilder<> B(Entry.getTerminator());
     for (const Capture &C : Captures) {
-      Argument *Arg = C.How == Capture::Scratch ? nullptr : Next++;
+      Argument *Arg = C.isPassed() ? Next++ : nullptr;
       if (Arg) {
         Arg->setName(sourceName(*C.Outside) + ".captured");
         AttrBuilder Attributes(B.getContext(), C.Attributes);
@@ -168,6 +181,7 @@ public:
 
   Function *run(MDNode *LoopId) {
     moveLocalsIntoBody(Loop, Blocks);
+    keepOuterVariablesAlive(Blocks);
     // What is live depends on the handlers outside, so ask before closing.
     SmallVector<Capture> Captures = findCaptures(Loop, Blocks);
     closeExits(Loop, Blocks);
@@ -200,7 +214,11 @@ std::optional<Problem> findProblem(const CountedLoop &Loop,
 Function *outlineLoop(Loop &L, const DominatorTree &DT) {
   MDNode *LoopId = L.getLoopID();
   std::optional<Problem> Why =
-      Problem{"its trip count cannot be computed before it starts", {}, {}};
+      Problem{L.hasNoExitBlocks() || L.getExitingBlock()
+                  ? "its trip count cannot be computed before it starts"
+                  : "it has more than one exit",
+              {},
+              {}};
   if (std::optional<CountedLoop> Counted = CountedLoop::match(L)) {
     BlockSet Blocks = Counted->iterationBlocks(DT);
     Why = findProblem(*Counted, Blocks);

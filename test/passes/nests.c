@@ -1,0 +1,64 @@
+// A perfect rectangular nest is one space. Other inner loops keep their marks.
+// RUN: %gfxcc -O0 -S -emit-llvm -o %t.ll -mllvm -gfx-print-kernels %s 2>&1 | FileCheck %s
+// RUN: %gfxcc -O2 -g -S -emit-llvm -o %t.ll -mllvm -gfx-print-kernels %s 2>&1 | FileCheck %s
+#include <cilk/cilk.h>
+
+// A start that is a constant does not become a parameter.
+// CHECK-LABEL: @gfx.body(i64 %0, i64 %1, ptr writeonly %perfect, i32 %m)
+// CHECK: "gfx-rank"="2"
+void perfect(int *perfect, int n, int m) {
+  cilk_for (int i = 0; i < n; i++) {
+    int row = i * m;
+    cilk_for (int j = 0; j < m; j++)
+      perfect[row + j] = 0;
+  }
+}
+
+// CHECK-LABEL: @gfx.body({{.*}}%guarded
+// CHECK: "gfx-rank"="2"
+void guarded(int (*guarded)[8], int n, const int *m) {
+  cilk_for (int i = 0; i < n; i++)
+    if (m)
+      cilk_for (int j = 0; j < *m; j++)
+        guarded[i][j] = 0;
+}
+
+// CHECK-LABEL: @gfx.body({{.*}}%triangle
+// CHECK: "gfx-rank"="1"
+// CHECK: !"gfx.loop.parallel"
+void triangle(int (*triangle)[8], int n) {
+  cilk_for (int i = 0; i < n; i++)
+    cilk_for (int j = 0; j < i; j++)
+      triangle[i][j] = 0;
+}
+
+// CHECK-LABEL: @gfx.body({{.*}}%sums
+// CHECK: "gfx-rank"="1"
+// CHECK: !"gfx.loop.simd"
+void imperfect(float *sums, float (*a)[64], int n) {
+  cilk_for (int i = 0; i < n; i++) {
+    float sum = 0;
+#pragma simd reduction(+ : sum)
+    for (int j = 0; j < 64; j++)
+      sum += a[i][j];
+    sums[i] = sum;
+  }
+}
+
+// CHECK-LABEL: @gfx.body({{.*}}%repeated
+// CHECK: "gfx-rank"="1"
+void repeated(int (*repeated)[8], int n) {
+  cilk_for (int i = 0; i < n; i++)
+    for (int step = 0; step < 3; step++)
+      cilk_for (int j = 0; j < 8; j++)
+        repeated[i][j] += step;
+}
+
+// CHECK-LABEL: @gfx.body({{.*}}%deep
+// CHECK: "gfx-rank"="6"
+// CHECK: !"gfx.loop.parallel"
+#define EACH(i) cilk_for (int i = 0; i < n; i++)
+void deep(char (*deep)[2][2][2][2][2][2], int n) {
+  EACH(a) EACH(b) EACH(c) EACH(d) EACH(e) EACH(f) EACH(g)
+    deep[a][b][c][d][e][f][g] += 1;
+}
