@@ -86,6 +86,8 @@ private:
       // The body may count on the alignment that the host gives to arrays.
       Own->setAlignment(Align(16));
       Partials[P] = std::exchange(Params[P], Own);
+      if (R.Op == GFX_OP_PRIVATE)
+        continue;
       emitTimes(B, R.Count, [&](Value *I) {
         B.CreateStore(R.identity(), B.CreateInBoundsGEP(R.Element, Own, I));
       });
@@ -174,6 +176,8 @@ private:
     GroupReduction Combine(B, Gpu, Map.Plan.GroupSize);
     Value *Group = B.CreateZExt(Gpu.groupId(B), B.getInt64Ty());
     for (const auto &[P, R] : K.Reductions) {
+      if (R.Op == GFX_OP_PRIVATE)
+        continue;
       Value *Partial = B.CreatePtrAdd(
           Partials[P], B.CreateMul(Group, B.getInt64(R.bytes())));
       emitTimes(B, R.Count, [&](Value *I) {

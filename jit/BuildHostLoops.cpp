@@ -88,8 +88,8 @@ public:
 
     // A single accumulator works on a copy, which can stay in a register.
     SmallVector<Value *> Originals = Params;
-    auto Singles = make_filter_range(K.Reductions, [](const auto &Entry) {
-      return Entry.second.Count == 1;
+    auto Singles = make_filter_range(K.Reductions, [&](const auto &Entry) {
+      return Entry.second.Count == 1 && !K.Known.Lengths.contains(Entry.first);
     });
     for (const auto &[P, R] : Singles) {
       allowReordering(*K.param(P), R);

@@ -14,6 +14,7 @@ struct Facts {
   std::map<unsigned, uint64_t> Counts;     ///< By dimension.
   std::map<unsigned, uint64_t> Values;     ///< By parameter.
   std::map<unsigned, uint64_t> Alignments; ///< By parameter.
+  std::map<unsigned, uint64_t> Lengths;    ///< By parameter.
   std::set<unsigned> Disjoint;
   std::set<unsigned> Near;
   bool Small = false;

@@ -45,6 +45,8 @@ static Error readSignature(Kernel &K) {
     if (!Parsed || !Ty->isPointerTy())
       return refuse("parameter " + Twine(P) + " has the malformed reduction '" +
                     Declared.getValueAsString() + "'");
+    if (auto Length = K.Known.Lengths.find(P); Length != K.Known.Lengths.end())
+      Parsed->Count = std::min<uint64_t>(Length->second, UINT32_MAX);
     K.Reductions.emplace(P, *Parsed);
   }
   return Error::success();

@@ -35,6 +35,8 @@ cl::list<std::string> Values("value", cl::value_desc("P:BITS"), cl::cat(Ours),
 cl::list<std::string> Alignments("align", cl::value_desc("P:BYTES"),
                                  cl::cat(Ours),
                                  cl::desc("Pointer P is a multiple of BYTES"));
+cl::list<std::string> Lengths("length", cl::value_desc("P:N"), cl::cat(Ours),
+                              cl::desc("Give reduction P room for N elements"));
 cl::list<unsigned> Disjoint("disjoint", cl::value_desc("P"), cl::cat(Ours),
                             cl::desc("Pointer P conflicts with no other"));
 cl::list<unsigned> Near("near", cl::value_desc("P"), cl::cat(Ours),
@@ -99,6 +101,7 @@ static Facts parseFacts() {
   return {.Counts = parsePairs(Counts),
           .Values = parsePairs(Values),
           .Alignments = parsePairs(Alignments),
+          .Lengths = parsePairs(Lengths),
           .Disjoint = {Disjoint.begin(), Disjoint.end()},
           .Near = {Near.begin(), Near.end()},
           .Small = Small};

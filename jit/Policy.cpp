@@ -122,13 +122,15 @@ Error chooseGpuMapping(Kernel &K, const GpuTarget &Gpu) {
   uint64_t AccumulatorBytes = 0;
   bool HasArrays = false;
   for (const Reduction &R : make_second_range(K.Reductions)) {
+    if (R.Count == 0)
+      return refuse("a reduction needs --length");
     AccumulatorBytes += R.bytes();
     HasArrays |= R.Count > 1;
   }
   if (AccumulatorBytes > MaxAccumulatorBytes)
-    return refuse("the reductions take " + Twine(AccumulatorBytes) +
-                  " bytes, and the limit on a GPU is " +
-                  Twine(MaxAccumulatorBytes));
+    return refuse(
+        "the reductions and private sections take " + Twine(AccumulatorBytes) +
+        " bytes, and the limit on a GPU is " + Twine(MaxAccumulatorBytes));
 
   orderDimensions(K);
   shapeGroup(K);

@@ -8,6 +8,7 @@ namespace gfx {
 
 static std::optional<GfxOp> parseOp(StringRef Name) {
   return StringSwitch<std::optional<GfxOp>>(Name)
+      .Case("private", GFX_OP_PRIVATE)
       .Case("add", GFX_OP_ADD)
       .Case("mul", GFX_OP_MUL)
       .Case("and", GFX_OP_AND)

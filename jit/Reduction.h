@@ -11,7 +11,7 @@ struct Reduction {
   GfxOp Op;
   llvm::Type *Element;
   bool Signed;
-  uint32_t Count;
+  uint32_t Count; ///< 0 if no fact gives it.
 
   /// Reads the value of a "gfx-reduction" attribute, such as "add f64 1".
   static std::optional<Reduction> parse(llvm::StringRef Text,

@@ -7,9 +7,11 @@
 #include "passes/kernel/HoistLoads.h"
 #include "passes/kernel/HostAddresses.h"
 #include "passes/kernel/Legality.h"
+#include "passes/kernel/Messages.h"
 #include "passes/kernel/Nest.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/kernel/Privatize.h"
+#include "passes/kernel/Tables.h"
 #include "passes/launch/Helper.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Image.h"
@@ -24,6 +26,10 @@ namespace {
 
 cl::opt<bool> PrintKernels("gfx-print-kernels",
                            cl::desc("Print each loop's kernel bitcode"));
+
+bool needsLength(const GfxParam &P) {
+  return P.Kind == GFX_PARAM_REDUCTION && P.Count == 0;
+}
 
 class RegionBuilder {
   const ForCall &Loop;
@@ -81,12 +87,13 @@ class RegionBuilder {
   }
 
   std::optional<Problem> finishKernel(const Variables &Shared) {
-    if (std::optional<Problem> Why = privatize(C, Shared.Found))
-      return Why;
+    privatize(C, Shared.Found);
     C.simplify();
     hoistInvariantLoads(F);
     if (std::optional<Problem> Why = findObstacle(F))
       return Why;
+    lowerMessages(C);
+    resolveTableEntries(F);
     useHostAddresses(F);
     C.simplify();
     exposeGlobals(F);
@@ -114,7 +121,7 @@ class RegionBuilder {
   void addArguments(const Interface &Inputs, Invariants &Invariant) {
     Evaluator Evaluate = Prepare.evaluator(Invariant);
     for (const Parameter &P : Inputs.Parameters) {
-      Prepare.addArg(Evaluate.get(P.Source), findFootprint(C, P));
+      Prepare.addArg(Evaluate.get(P.Source), findFootprint(C, P, Evaluate));
       R.ParamNames.push_back(sourceName(*P.Source));
       checkDirection(P, R.ParamNames.back());
     }
@@ -136,7 +143,7 @@ class RegionBuilder {
     Packed.Parts.push_back({GFX_PART_LOCATION,
                             R.Where.File + ":" + std::to_string(R.Where.Line),
                             ""});
-    if (Loop.wantsOffload()) {
+    if (Loop.wantsOffload() && none_of(Packed.Params, needsLength)) {
       if (Expected<std::string> Code =
               generateCode(Bitcode, {"--target=spirv"}))
         Packed.Parts.push_back({GFX_PART_SPIRV, *Code, ""});

@@ -114,7 +114,7 @@ void Frame::findFootprints() {
   for (size_t I = 0; I < Params.size(); ++I) {
     Footprints[I].Known = Certainty::Valid;
     if (Params[I].Kind == GFX_PARAM_REDUCTION)
-      *NextReduction++ = reductionVariable(Params[I], Args[I].Value);
+      *NextReduction++ = reductionVariable(Params[I], Args[I]);
     if (Params[I].Kind != GFX_PARAM_POINTER)
       continue;
     const char *Name = Region.ParamNames ? Region.ParamNames[I] : nullptr;

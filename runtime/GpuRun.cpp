@@ -2,6 +2,7 @@
 // to fall back.
 #include "runtime/GpuRun.h"
 
+#include "runtime/KernelLog.h"
 #include "runtime/Reduction.h"
 
 namespace gfx {
@@ -39,7 +40,7 @@ public:
   bool mayHaveWrittenToHost() const;
 
 private:
-  size_t partialsSize(const GfxVariable &Reduction) const;
+  size_t partialsSize(size_t Index) const;
   Argument pointerArgument(size_t Index) const;
   std::span<const Argument> listArguments() const;
 
@@ -50,12 +51,18 @@ private:
   const std::span<Use> Uses; ///< One for each parameter.
   Lease Held;
   Gpu::Memory Partials; ///< For each reduction, each group's accumulator.
+  KernelLogs Logs;
   bool Started = false;
 };
 
-size_t GpuRun::partialsSize(const GfxVariable &Reduction) const {
+/// The room that a parameter needs for its groups' accumulators.
+size_t GpuRun::partialsSize(size_t Index) const {
+  const GfxParam &Param = Launch.params()[Index];
+  if (Param.Kind != GFX_PARAM_REDUCTION)
+    return 0;
   constexpr size_t Unit = Device::AllocationAlignment;
-  return (sizeOf(Reduction.Bytes) * Groups / Unit + 1) * Unit;
+  uint64_t Each = accumulatorBytes(Param, Launch.Args[Index]);
+  return (Param.Op == GFX_OP_PRIVATE ? 1 : Each * Groups / Unit + 1) * Unit;
 }
 
 void GpuRun::placeData() {
@@ -76,10 +83,11 @@ void GpuRun::placeData() {
   }
 
   size_t Size = 0;
-  for (const GfxVariable &Reduction : Launch.Reductions)
-    Size += partialsSize(Reduction);
+  for (size_t I = 0; I < Uses.size(); ++I)
+    Size += partialsSize(I);
   if (Size != 0)
     Partials = Where.allocateHost(Size);
+  Logs.allocate(Launch, Where);
 }
 
 Argument GpuRun::pointerArgument(size_t Index) const {
@@ -101,16 +109,17 @@ std::span<const Argument> GpuRun::listArguments() const {
   for (uint64_t Count : Launch.counts())
     *Next++ = Argument::scalar(Count);
 
-  auto Reduction = Launch.Reductions.begin();
   size_t Offset = 0;
   for (size_t I = 0; I < Params.size(); ++I) {
     if (Params[I].Kind == GFX_PARAM_SCALAR) {
       *Next++ = Argument::scalar(Launch.Args[I].Value);
     } else if (Params[I].Kind == GFX_PARAM_POINTER) {
       *Next++ = pointerArgument(I);
+    } else if (Params[I].Kind == GFX_PARAM_LOG) {
+      *Next++ = Logs.argument(I);
     } else {
       *Next++ = Argument::pointer(*Partials, Offset);
-      Offset += partialsSize(*Reduction++);
+      Offset += partialsSize(I);
     }
   }
   return List;
@@ -136,12 +145,16 @@ void GpuRun::collectResults() {
       Uses[I].Home->Copy.commit(Launch.Footprints[I].Written, Launch.Spent);
 
   size_t Offset = 0;
-  for (const GfxVariable &Reduction : Launch.Reductions) {
+  for (size_t I = 0; I < Uses.size(); ++I) {
+    const GfxParam &Param = Launch.params()[I];
+    if (Param.Kind != GFX_PARAM_REDUCTION)
+      continue;
+    GfxVariable Reduction = reductionVariable(Param, Launch.Args[I]);
     Launch.Ranges.download(Reduction.Bytes, Launch.Spent);
     combineCopies(Reduction, Partials->host() + Offset, Groups,
-                  sizeOf(Reduction.Bytes));
+                  accumulatorBytes(Param, Launch.Args[I]));
     Launch.Ranges.invalidate(Reduction.Bytes);
-    Offset += partialsSize(Reduction);
+    Offset += partialsSize(I);
   }
 }
 

@@ -17,8 +17,9 @@ void require(bool Condition, const char *Fault) {
 
 bool isValid(const GfxParam &Param) {
   if (Param.Kind == GFX_PARAM_REDUCTION)
-    return isReduction(Param.Op, Param.Type);
-  return Param.Kind == GFX_PARAM_SCALAR || Param.Kind == GFX_PARAM_POINTER;
+    return (Param.Op == GFX_OP_PRIVATE || isReduction(Param.Op, Param.Type));
+  return Param.Kind == GFX_PARAM_SCALAR || Param.Kind == GFX_PARAM_POINTER ||
+         Param.Kind == GFX_PARAM_LOG;
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // Every reduction operator, for every type.
 #include "runtime/Reduction.h"
 
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -111,6 +112,12 @@ template <typename T> T load(const std::byte *From) {
   return Value;
 }
 
+uint64_t elementSize(const GfxParam &Param) {
+  uint64_t Size = 1;
+  withType(Param.Type, [&](auto Value) { Size = sizeof Value; });
+  return Size;
+}
+
 } // namespace
 
 bool isReduction(uint32_t Op, uint32_t Type) {
@@ -124,10 +131,18 @@ bool isReduction(uint32_t Op, uint32_t Type) {
   return Op >= GFX_OP_ADD && Op <= GFX_OP_MAX;
 }
 
-GfxVariable reductionVariable(const GfxParam &Param, uint64_t Address) {
-  uint64_t Size = 0;
-  withType(Param.Type, [&](auto Value) { Size = sizeof Value * Param.Count; });
-  return {Param.Op, Param.Type, {Address, Address + Size}};
+GfxVariable reductionVariable(const GfxParam &Param, const GfxArg &Arg) {
+  Span Fixed = {Arg.Value, Arg.Value + accumulatorBytes(Param, Arg)};
+  return {Param.Op, Param.Type, Param.Count ? Fixed : Arg.Written};
+}
+
+uint64_t accumulatorLength(const GfxParam &Param, const GfxArg &Arg) {
+  return Param.Count ? Param.Count
+                     : std::bit_ceil(sizeOf(Arg.Written) / elementSize(Param));
+}
+
+uint64_t accumulatorBytes(const GfxParam &Param, const GfxArg &Arg) {
+  return accumulatorLength(Param, Arg) * elementSize(Param);
 }
 
 void initializeCopy(const GfxVariable &Variable, std::byte *Copy) {

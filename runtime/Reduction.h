@@ -11,8 +11,13 @@ namespace gfx {
 /// Whether this GfxOp combines values of this GfxType.
 bool isReduction(uint32_t Op, uint32_t Type);
 
-/// The variable that a reduction parameter with this value is combined into.
-GfxVariable reductionVariable(const GfxParam &Param, uint64_t Address);
+/// The variable that a reduction parameter is combined into.
+GfxVariable reductionVariable(const GfxParam &Param, const GfxArg &Arg);
+
+/// The elements in one accumulator of generated code. A length that only the
+/// launch knows is rounded up, so that few variants serve all lengths.
+uint64_t accumulatorLength(const GfxParam &Param, const GfxArg &Arg);
+uint64_t accumulatorBytes(const GfxParam &Param, const GfxArg &Arg);
 
 /// Gives one part's copy of a variable its first value.
 void initializeCopy(const GfxVariable &Variable, std::byte *Copy);

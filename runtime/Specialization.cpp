@@ -2,6 +2,8 @@
 // many: they are assumed only for heavy launches, and only while they repeat.
 #include "runtime/Specialization.h"
 
+#include "runtime/Reduction.h"
+
 namespace gfx {
 namespace {
 
@@ -54,6 +56,8 @@ std::string Fact::option() const {
     return "--align=" + Pair;
   case Kind::Disjoint:
     return "--disjoint=" + Which;
+  case Kind::Length:
+    return "--length=" + Pair;
   case Kind::Near:
     return "--near=" + Which;
   }
@@ -77,6 +81,9 @@ Facts gatherFacts(const Frame &Launch) {
     if (Heavy && Params[P].Kind == GFX_PARAM_SCALAR &&
         (Params[P].Flags & GFX_PARAM_SHAPE))
       True.push_back({Kind::Value, P, Value});
+    if (Params[P].Kind == GFX_PARAM_REDUCTION && Params[P].Count == 0)
+      True.push_back(
+          {Kind::Length, P, accumulatorLength(Params[P], Launch.Args[P])});
     if (Params[P].Kind != GFX_PARAM_POINTER)
       continue;
     True.push_back({Kind::Align, P, alignmentOf(Value)});
@@ -133,7 +140,8 @@ size_t Specializer::bestExisting(const Facts &True) {
   }
   if (Best)
     return *Best;
-  Variants.emplace_back();
+  std::ranges::copy_if(True, std::back_inserter(Variants.emplace_back()),
+                       &Fact::isRequired);
   return Variants.size() - 1;
 }
 

@@ -10,7 +10,15 @@ namespace gfx {
 
 /// One thing that code may assume: an option of gfx-jit.
 struct Fact {
-  enum class Kind : uint32_t { Small, Count, Value, Align, Disjoint, Near };
+  enum class Kind : uint32_t {
+    Small,
+    Count,
+    Value,
+    Align,
+    Disjoint,
+    Near,
+    Length
+  };
 
   Kind What;
   uint32_t Index; ///< Of a dimension or a parameter.
@@ -18,6 +26,8 @@ struct Fact {
 
   bool operator==(const Fact &) const = default;
   bool isSize() const { return What == Kind::Count || What == Kind::Value; }
+  /// No code can be made without it.
+  bool isRequired() const { return What == Kind::Length; }
   std::string option() const;
 };
 

@@ -65,8 +65,13 @@ typedef struct GfxSpan {
 enum GfxParamKind {
   GFX_PARAM_SCALAR,
   GFX_PARAM_POINTER,
-  /* Points to an accumulator of Count elements, which Op and Type describe. */
-  GFX_PARAM_REDUCTION
+  /* Points to an accumulator of Count elements, which Op and Type describe.
+     If Count is 0, the variable is GfxArg::Written, the code must be compiled
+     for a length, and Op may be GFX_OP_PRIVATE. */
+  GFX_PARAM_REDUCTION,
+  /* Points to a GfxLog of Count words, which the runtime provides. Only a GPU
+     runs a kernel that has one. */
+  GFX_PARAM_LOG
 };
 
 enum GfxParamFlags {
@@ -155,6 +160,39 @@ typedef struct GfxPlan {
   uint64_t Scale;
   uint32_t Tile[GFX_MAX_RANK];
 } GfxPlan;
+
+/*===-- Logs --------------------------------------------------------------===*/
+
+/* What a kernel prints. Records of 64-bit words follow this header. One that
+   starts within the log's Count words is written whole; others are dropped. */
+typedef struct GfxLog {
+  uint32_t Used; /* Words. */
+  uint32_t Dropped;
+} GfxLog;
+
+/* A record is a header word, the iteration's Rank indices, and values. Strings
+   are host addresses of constants. The header's low byte is the kind. */
+enum GfxRecordKind {
+  GFX_RECORD_STDOUT, /* A format and its arguments. */
+  GFX_RECORD_STDERR,
+  /* The rest are failures, which end the program. */
+  GFX_RECORD_ASSERT, /* The condition, file, line and function. */
+  GFX_RECORD_ABORT,  /* A format and its arguments, for standard error. */
+  GFX_RECORD_TRAP
+};
+
+/* The header's next byte counts the values. Then each value has a bit, which
+   says that it is a float standing for a double. */
+#define GFX_RECORD_COUNT_SHIFT 8
+#define GFX_RECORD_FLOAT_SHIFT 16
+#define GFX_MAX_RECORD_VALUES 48
+#define GFX_MAX_RECORD_WORDS (1 + GFX_MAX_RANK + GFX_MAX_RECORD_VALUES)
+
+/* Where Dropped stops counting. */
+#define GFX_MAX_DROPPED 0x80000000U
+
+/* What may stand in a format between a '%' and its conversion letter. */
+#define GFX_FORMAT_OPTIONS "-+ #'0123456789.*hljzt"
 
 /*===-- Clauses -----------------------------------------------------------===*/
 

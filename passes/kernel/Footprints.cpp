@@ -22,10 +22,15 @@ uint64_t variableSize(const Clone &C, Value *Pointer) {
 
 } // namespace
 
-ArgFields findFootprint(const Clone &C, const Parameter &P) {
+ArgFields findFootprint(const Clone &C, const Parameter &P,
+                        Evaluator &Evaluate) {
+  IRBuilder<> B(C.function().getContext());
+  if (P.Description.Kind == GFX_PARAM_REDUCTION)
+    return {nullptr,
+            {},
+            {B.getInt64(0), Evaluate.get(cast<User>(P.Source)->getOperand(4))}};
   if (P.Description.Kind != GFX_PARAM_POINTER)
     return {};
-  IRBuilder<> B(C.function().getContext());
   int64_t Begin = INT64_MAX, End = INT64_MIN;
   bool AllFixed = !P.Escapes && !P.Accesses.empty();
   for (const Access &A : P.Accesses) {

@@ -8,7 +8,8 @@
 
 namespace gfx {
 
-ArgFields findFootprint(const Clone &C, const Parameter &P);
+ArgFields findFootprint(const Clone &C, const Parameter &P,
+                        Evaluator &Evaluate);
 
 } // namespace gfx
 

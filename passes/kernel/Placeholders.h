@@ -19,9 +19,11 @@ enum class Placeholder {
   Peek,
   /// i64 (ptr): the pointer as the host sees it.
   HostAddress,
-  /// ptr (ptr, i32 GfxOp, i32 GfxType, i32 count): a private accumulator for
-  /// the variable at that address.
-  Accumulator
+  /// ptr (ptr, i32 GfxOp, i32 GfxType, i32 count, i64 bytes): a private copy of
+  /// the variable at that address. The count is 0 unless it is a constant.
+  Accumulator,
+  /// ptr (null, i32 words): a GfxLog of that size.
+  Log
 };
 
 Placeholder placeholderKind(const llvm::Value *V);

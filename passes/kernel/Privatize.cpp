@@ -16,6 +16,15 @@ unsigned sizeOf(GfxType Type) {
   return 1 << (Type - GFX_TYPE_I8) / 2;
 }
 
+uint64_t fixedSize(const Variable &V) {
+  return cast<ConstantInt>(V.Size)->getZExtValue();
+}
+
+/// Whether the kernel can be compiled for the variable's size in advance.
+bool isFixed(const Variable &V) {
+  return isa<ConstantInt>(V.Size) && fixedSize(V) <= UINT32_MAX;
+}
+
 class Privatizer {
   Clone &C;
   IRBuilder<> B;
@@ -33,11 +42,12 @@ class Privatizer {
   }
 
   Value *createAccumulator(const Variable &V, Value *Address) {
-    uint64_t Count = cast<ConstantInt>(V.Size)->getZExtValue() / sizeOf(V.Type);
-    return createPlaceholder(
-        B, Placeholder::Accumulator, B.getPtrTy(),
-        {Address, B.getInt32(V.Op), B.getInt32(V.Type), B.getInt32(Count)},
-        sourceName(*V.Base));
+    GfxType Type = V.Op == GFX_OP_PRIVATE ? GFX_TYPE_U8 : V.Type;
+    uint64_t Count = isFixed(V) ? fixedSize(V) / sizeOf(Type) : 0;
+    return createPlaceholder(B, Placeholder::Accumulator, B.getPtrTy(),
+                             {Address, B.getInt32(V.Op), B.getInt32(Type),
+                              B.getInt32(Count), V.Size},
+                             sourceName(*V.Base));
   }
 
   Value *isLastIteration() {
@@ -85,11 +95,10 @@ public:
     BasicBlock &Entry = C.function().getEntryBlock();
     goToEntry();
     Value *Copy;
-    if (V.Op == GFX_OP_PRIVATE) {
+    if (V.Op == GFX_OP_PRIVATE && isFixed(V)) {
       AllocaInst *Local =
           IRBuilder<>(&Entry.front())
-              .CreateAlloca(ArrayType::get(
-                  B.getInt8Ty(), cast<ConstantInt>(V.Size)->getZExtValue()));
+              .CreateAlloca(ArrayType::get(B.getInt8Ty(), fixedSize(V)));
       Local->setAlignment(Align(64));
       Copy = Local;
     } else {
@@ -118,22 +127,16 @@ public:
 
 } // namespace
 
-std::optional<Problem> privatize(Clone &C, ArrayRef<Variable> Variables) {
+void privatize(Clone &C, ArrayRef<Variable> Variables) {
   for (CallBase *Marker : callsTo(C.function(), marker::Variable))
     eraseCall(*Marker);
   Privatizer Rewrite(C);
   for (const Variable &V : Variables) {
-    if (!isa<ConstantInt>(V.Size))
-      return Problem{"the length of its own copies of '" + sourceName(*V.Base) +
-                         "' is not a constant",
-                     {},
-                     {}};
     if (V.Accesses.empty())
       Rewrite.privatizeArray(V);
     else
       Rewrite.privatizeScalar(V);
   }
-  return std::nullopt;
 }
 
 } // namespace gfx

@@ -12,8 +12,8 @@
 
 namespace gfx {
 
-/// Rewrites \p C and drops its declarations, or says why it cannot.
-std::optional<Problem> privatize(Clone &C, llvm::ArrayRef<Variable> Variables);
+/// Rewrites \p C and drops its declarations.
+void privatize(Clone &C, llvm::ArrayRef<Variable> Variables);
 
 } // namespace gfx
 
