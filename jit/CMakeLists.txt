@@ -16,7 +16,10 @@ add_executable(gfx-jit
   Reduction.cpp
   Strides.cpp
   Target.cpp
+  link/Interface.cpp
+  link/Link.cpp
   spirv/ExpandIntrinsics.cpp
+  spirv/ExpandWide.cpp
   spirv/Finish.cpp
   spirv/RebuildPointers.cpp
   spirv/SplitIntegers.cpp

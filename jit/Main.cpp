@@ -1,6 +1,7 @@
 // gfx-jit: one kernel's bitcode in, a launch plan and code out. docs/ir.md
 // describes the options, and docs/jit.md the stages.
 #include "jit/Target.h"
+#include "jit/link/Link.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -160,7 +161,17 @@ static void printPlan(const Kernel &K) {
   outs() << '\n';
 }
 
+static int linkStandardInput() {
+  LLVMContext Context;
+  catchErrors(Context);
+  auto Request = check(errorOrToExpected(MemoryBuffer::getSTDIN()));
+  check(linkKernel(Request->getBuffer(), Context, outs()));
+  return 0;
+}
+
 int main(int Argc, char **Argv) {
+  if (Argc == 2 && StringRef(Argv[1]) == "--link")
+    return linkStandardInput();
   cl::HideUnrelatedOptions(Ours);
   cl::ParseCommandLineOptions(Argc, Argv, "Compiles one gfx-offload kernel\n");
   LLVMContext Context;

@@ -15,6 +15,8 @@
 #include "passes/launch/Helper.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Image.h"
+#include "passes/launch/Register.h"
+#include "passes/link/Imports.h"
 #include "passes/loops/Marks.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Support/CommandLine.h"
@@ -34,6 +36,8 @@ bool needsLength(const GfxParam &P) {
 class RegionBuilder {
   const ForCall &Loop;
   const Clauses &Markers;
+  const Side For;
+  bool ForGpu;
   LLVMContext &Context;
   Clone C;
   Function &F;
@@ -83,11 +87,13 @@ class RegionBuilder {
       Prepare.addVariable(V.Op, V.Type, Address, Evaluate.get(V.Size));
     }
     R.VariableCount = Replaced.size();
-    R.Host = &startHostVersion(Loop, Invariant, Replaced);
+    if (For != Side::Device)
+      R.Host = &startHostVersion(Loop, Invariant, Replaced);
   }
 
   std::optional<Problem> finishKernel(const Variables &Shared) {
     privatize(C, Shared.Found);
+    assumeImportsReturn(F);
     C.simplify();
     hoistInvariantLoads(F);
     if (std::optional<Problem> Why = findObstacle(F))
@@ -123,7 +129,8 @@ class RegionBuilder {
     for (const Parameter &P : Inputs.Parameters) {
       Prepare.addArg(Evaluate.get(P.Source), findFootprint(C, P, Evaluate));
       R.ParamNames.push_back(sourceName(*P.Source));
-      checkDirection(P, R.ParamNames.back());
+      if (For != Side::Host)
+        checkDirection(P, R.ParamNames.back());
     }
   }
 
@@ -131,7 +138,9 @@ class RegionBuilder {
     Invariants Invariant(F);
     Interface Inputs = findInterface(F, Invariant);
     addArguments(Inputs, Invariant);
+    R.Imports = findImports(F);
     std::unique_ptr<Module> Kernel = extractKernel(C, Inputs);
+    numberImports(*Kernel, R.Imports);
     if (PrintKernels)
       errs() << *Kernel;
 
@@ -143,7 +152,7 @@ class RegionBuilder {
     Packed.Parts.push_back({GFX_PART_LOCATION,
                             R.Where.File + ":" + std::to_string(R.Where.Line),
                             ""});
-    if (Loop.wantsOffload() && none_of(Packed.Params, needsLength)) {
+    if (ForGpu && R.Imports.empty() && none_of(Packed.Params, needsLength)) {
       if (Expected<std::string> Code =
               generateCode(Bitcode, {"--target=spirv"}))
         Packed.Parts.push_back({GFX_PART_SPIRV, *Code, ""});
@@ -158,25 +167,29 @@ class RegionBuilder {
     OptimizationRemarkEmitter Remarks(Loop.call().getFunction());
     if (!Why) {
       Remarks.emit(OptimizationRemark(RemarkName, "Offloaded", &Loop.call())
-                   << (Loop.wantsOffload() ? "offloaded" : "parallelised")
+                   << (ForGpu ? "offloaded" : "parallelised")
                    << " a loop of rank " << ore::NV("Rank", R.Rank));
       return;
     }
     R.Obstacle = Why->Reason;
-    if (!Loop.wantsOffload() && !IsSerial)
+    if (!ForGpu && !IsSerial)
       return;
-    StringRef Verdict = !Loop.wantsOffload() ? "this loop runs serially"
-                                             : "this loop stays on the host";
+    StringRef Verdict =
+        !ForGpu ? "this loop runs serially" : "this loop stays on the host";
     warn(Context, R.Where, Verdict, *Why);
     Remarks.emit(OptimizationRemarkMissed(RemarkName, "OnHost", &Loop.call())
                  << Verdict << ": " << Why->Reason);
   }
 
 public:
-  RegionBuilder(const ForCall &Loop, const Clauses &Markers)
-      : Loop(Loop), Markers(Markers), Context(Loop.call().getContext()),
-        C(Loop), F(C.function()), Prepare(Loop) {
+  RegionBuilder(const ForCall &Loop, const Clauses &Markers, Side For)
+      : Loop(Loop), Markers(Markers), For(For),
+        Context(Loop.call().getContext()), C(Loop, For == Side::Device),
+        F(C.function()), Prepare(Loop) {
     R.Flags = Loop.wantsOffload() ? GFX_REGION_OFFLOAD : 0;
+    if (Loop.call().getFunction()->hasFnAttribute(KernelAttribute))
+      R.Flags |= GFX_REGION_KERNEL;
+    ForGpu = R.Flags && For != Side::Host;
     R.Where = Loop.place();
   }
 
@@ -185,20 +198,21 @@ public:
     Variables Shared = findVariables(C);
     if (!Shared.Dependence)
       Shared.Dependence = findThreadDependence(F);
-    if (!Shared.Dependence)
+    if (!Shared.Dependence && For != Side::Host)
       for (const Problem &Doubt : Shared.Doubts)
         warn(Context, R.Where, "this loop may have a race", Doubt);
     addHostVersion(Shared);
 
     std::optional<Problem> Why = Shared.Dependence;
-    if (!Why && HoldsOffload && !Loop.wantsOffload())
+    if (!Why && HoldsOffload && !ForGpu)
       Why = {"it holds an offloaded loop", {}, {}};
     if (!Why)
       Why = finishKernel(Shared);
     estimateCost(F, Prepare);
     if (!Why)
       addImage();
-    explain(Why, R.Flags & GFX_REGION_SERIAL_HOST);
+    if (For != Side::Host)
+      explain(Why, R.Flags & GFX_REGION_SERIAL_HOST);
     R.Prepare = &Prepare.finish();
     return R;
   }
@@ -206,8 +220,8 @@ public:
 
 } // namespace
 
-Region buildRegion(const ForCall &Loop, const Clauses &Markers) {
-  return RegionBuilder(Loop, Markers).run();
+Region buildRegion(const ForCall &Loop, const Clauses &Markers, Side For) {
+  return RegionBuilder(Loop, Markers, For).run();
 }
 
 } // namespace gfx

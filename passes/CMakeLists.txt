@@ -6,6 +6,8 @@ add_library(GfxOffload MODULE
   Offload.cpp
   Pipeline.cpp
   Plugin.cpp
+  device/DeviceVersions.cpp
+  device/KernelLoops.cpp
   kernel/Accesses.cpp
   kernel/Clone.cpp
   kernel/Cost.cpp
@@ -16,11 +18,15 @@ add_library(GfxOffload MODULE
   kernel/HostAddresses.cpp
   kernel/Invariants.cpp
   kernel/Legality.cpp
+  kernel/Library.cpp
+  kernel/LowerMessages.cpp
   kernel/MathFunctions.cpp
+  kernel/Messages.cpp
   kernel/Nest.cpp
   kernel/Parameters.cpp
   kernel/Placeholders.cpp
   kernel/Privatize.cpp
+  kernel/Tables.cpp
   kernel/Updates.cpp
   kernel/Variables.cpp
   launch/Helper.cpp
@@ -28,6 +34,9 @@ add_library(GfxOffload MODULE
   launch/Image.cpp
   launch/Launch.cpp
   launch/Prepare.cpp
+  launch/Register.cpp
+  link/Exports.cpp
+  link/Imports.cpp
   loops/Captures.cpp
   loops/CountLoops.cpp
   loops/CountedLoop.cpp
@@ -51,3 +60,16 @@ target_precompile_headers(GfxOffload PRIVATE
   <llvm/IR/PatternMatch.h>
   <llvm/Transforms/Utils/Cloning.h>
   <llvm/Transforms/Utils/Local.h>)
+
+# The library that kernels inline, as bitcode inside the plugin.
+set(library ${CMAKE_CURRENT_SOURCE_DIR}/kernel/library)
+set(library_bitcode ${CMAKE_CURRENT_BINARY_DIR}/Library.bc)
+add_custom_command(OUTPUT ${library_bitcode}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -O1 -Wall -Wextra -fPIC -fno-builtin -fno-math-errno
+          -ffp-contract=off -emit-llvm -c ${library}/Library.c -o ${library_bitcode}
+  DEPENDS ${library}/Library.c ${library}/Complex.inc
+  VERBATIM)
+target_sources(GfxOffload PRIVATE ${library_bitcode})
+set_source_files_properties(kernel/Library.cpp PROPERTIES
+  OBJECT_DEPENDS ${library_bitcode}
+  COMPILE_DEFINITIONS GFX_LIBRARY_BITCODE="${library_bitcode}")

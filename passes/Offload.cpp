@@ -3,7 +3,11 @@
 #include "passes/Offload.h"
 #include "gfx/abi.h"
 #include "passes/BuildRegion.h"
+#include "passes/device/DeviceVersions.h"
+#include "passes/device/KernelLoops.h"
 #include "passes/launch/HostVersion.h"
+#include "passes/launch/Register.h"
+#include "passes/link/Exports.h"
 #include "passes/loops/Marks.h"
 #include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
@@ -55,10 +59,47 @@ void findSites(Function &F, SmallVectorImpl<Site> &Sites) {
       eraseCall(*Call);
 }
 
+Region buildBothSides(const ForCall &Host, const ForCall &Device,
+                      const Clauses &Markers) {
+  Region R = buildRegion(Host, Markers, Side::Host);
+  R.OnGpu =
+      std::make_shared<Region>(buildRegion(Device, Markers, Side::Device));
+  R.GpuCaptures = Device.captures();
+  return R;
+}
+
+/// For a loop of a kernel function that has the device version \p Kernel.
+Region buildKernelSides(const ForCall &Loop, Function &Kernel,
+                        const Clauses &Markers) {
+  Problem Why{"__GFX__ changes the kernel function outside the loop's body",
+              {},
+              "the two versions differ here; test it in the body or a callee"};
+  if (std::optional<ForCall> Device =
+          insertDeviceLoop(Loop, Kernel, Why.Cause)) {
+    Region R = buildBothSides(Loop, *Device, Markers);
+    Device->call().eraseFromParent();
+    return R;
+  }
+  warn(Kernel.getContext(), Loop.place(), "this loop stays on the host", Why);
+  Region R = buildRegion(Loop, Markers, Side::Host);
+  R.Obstacle = Why.Reason;
+  return R;
+}
+
+Region buildSides(const ForCall &Loop, const Clauses &Markers) {
+  Function &Parent = *Loop.call().getFunction();
+  bool InKernel = Parent.hasFnAttribute(KernelAttribute);
+  if (InKernel && deviceVersion(Parent))
+    return buildKernelSides(Loop, *deviceVersion(Parent), Markers);
+  if ((InKernel || Loop.wantsOffload()) && differsOnDevice(Loop.iteration()))
+    return buildBothSides(Loop, Loop, Markers);
+  return buildRegion(Loop, Markers);
+}
+
 void analyse(Site &S) {
   std::string Function = enclosingName(*S.Call);
   if (std::optional<ForCall> Loop = ForCall::from(S.Call)) {
-    S.R = buildRegion(*Loop, S.Markers);
+    S.R = buildSides(*Loop, S.Markers);
   } else {
     S.R.Flags = GFX_REGION_OFFLOAD;
     S.R.Where = placeOperands(*S.Call);
@@ -92,8 +133,10 @@ SmallVector<Function *> outlineModule(Module &M) {
 }
 
 bool offloadModule(Module &M) {
-  if (!checkMarkerTypes(M) || (none_of(M, isOurs) && none_of(M, hasMarkedLoop)))
-    return false;
+  bool Changed = registerKernels(M) || M.getNamedMetadata(DeviceMetadata);
+  if (!checkMarkerTypes(M) || (!Changed && none_of(M, isOurs) &&
+                               none_of(M, hasMarkedLoop) && !hasExports(M)))
+    return Changed;
   SmallVector<Function *> Iterations = outlineModule(M);
 
   // A host version inlines its iteration, so launches in there come first.
@@ -104,14 +147,18 @@ bool offloadModule(Module &M) {
     if (!ForCall::isIteration(F))
       findSites(F, Sites);
 
+  std::optional<DeviceVersions> Device(M);
+
   // A kernel may inline any other loop, so none is replaced before the last.
   for (Site &S : Sites)
     analyse(S);
+  exportDefinitions(M);
   for (Site &S : Sites) {
     if (std::optional<ForCall> Loop = ForCall::from(S.Call))
       finishHostVersion(*S.R.Host, *Loop, S.R.Rank);
     emitLaunch(*S.Call, S.R, S.Markers);
   }
+  Device.reset();
   removeScaffolding(M, Iterations);
   return true;
 }

@@ -8,6 +8,7 @@ add_library(gfx_runtime OBJECT
   Compiler.cpp
   DeviceList.cpp
   DiskCache.cpp
+  Exports.cpp
   File.cpp
   Frame.cpp
   Gpu.cpp
@@ -15,6 +16,8 @@ add_library(gfx_runtime OBJECT
   GpuRun.cpp
   HostMemory.cpp
   Image.cpp
+  KernelLog.cpp
+  LinkedKernel.cpp
   Loop.cpp
   Mirror.cpp
   Options.cpp
@@ -45,3 +48,4 @@ target_sources(gfx_runtime PRIVATE DynamicLibrary.cpp)
 add_subdirectory(cuda)
 add_subdirectory(level_zero)
 add_subdirectory(opencl)
+add_subdirectory(queue)

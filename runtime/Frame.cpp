@@ -1,7 +1,9 @@
 // Prepares a launch: matches each pointer to memory, and looks for conflicts.
 #include "runtime/Frame.h"
 
+#include "runtime/Exports.h"
 #include "runtime/HostMemory.h"
+#include "runtime/LinkedKernel.h"
 #include "runtime/Reduction.h"
 
 #include <cstring>
@@ -32,6 +34,8 @@ Match matchClauses(const Clauses &Pragma, uint64_t Pointer, const char *Name) {
     Found.Named = true;
     Found.Empty |= isEmpty(Clause.Bytes);
   }
+  if (isEmpty(Found.Extent) && !Found.Empty)
+    Found.Extent = findExportedVariable(Pointer, Name);
   return Found;
 }
 
@@ -92,15 +96,17 @@ bool anyTwoOverlap(std::span<const GfxVariable> List) {
 
 Frame::Frame(const GfxRegion &Region, const Image *Code, const void *Captures,
              uint64_t Count, const Clauses &Pragma, Registry &Ranges,
-             Scratch &Memory, Costs &Spent)
-    : GfxFrame{}, Region(Region), Code(Code), Captures(Captures),
-      Pragma(Pragma), Ranges(Ranges), Memory(Memory), Spent(Spent),
-      Peeks(Memory.resource()) {
+             Scratch &Memory, Costs &Spent, const LinkedKernel *Linked)
+    : GfxFrame{}, Region(Region), Linked(Linked),
+      Code(Linked ? Linked->image() : Code), Captures(Captures), Pragma(Pragma),
+      Ranges(Ranges), Memory(Memory), Spent(Spent), Peeks(Memory.resource()) {
   Counts[0] = Count;
   Variables = Memory.array<GfxVariable>(Region.VariableCount).data();
   Args = Memory.array<GfxArg>(params().size()).data();
   if (Region.Prepare)
     Region.Prepare(Captures, this);
+  if (Linked)
+    Linked->complete(*this);
   if (iterations() != 0)
     findFootprints();
 }
@@ -117,7 +123,7 @@ void Frame::findFootprints() {
       *NextReduction++ = reductionVariable(Params[I], Args[I]);
     if (Params[I].Kind != GFX_PARAM_POINTER)
       continue;
-    const char *Name = Region.ParamNames ? Region.ParamNames[I] : nullptr;
+    const char *Name = nameOrNull(I);
     Footprints[I] = findFootprint(
         Params[I], Args[I], matchClauses(Pragma, Args[I].Value, Name), Ranges);
   }
@@ -134,8 +140,14 @@ uint64_t Frame::peek(uint64_t Address, uint32_t Size, uint32_t Flags) {
   return Value;
 }
 
+const char *Frame::nameOrNull(size_t Index) const {
+  if (Linked && Index >= Region.Image->ParamCount)
+    return Linked->globalName(Index);
+  return Region.ParamNames ? Region.ParamNames[Index] : nullptr;
+}
+
 std::string Frame::paramName(size_t Index) const {
-  const char *Name = Region.ParamNames ? Region.ParamNames[Index] : nullptr;
+  const char *Name = nameOrNull(Index);
   return Name && *Name ? Name : "pointer " + std::to_string(Index);
 }
 

@@ -5,8 +5,11 @@
 
 #include "runtime/Clauses.h"
 #include "runtime/Image.h"
+#include "runtime/queue/Context.h"
 
 namespace gfx {
+
+class LinkedKernel;
 
 /// The memory that a loop may touch through one parameter.
 struct Footprint {
@@ -28,9 +31,10 @@ struct Footprint {
 class Frame : public GfxFrame {
 public:
   /// Runs the region's Prepare. Code is null if the loop has no usable image.
+  /// The image of Linked, if there is one, takes its place.
   Frame(const GfxRegion &Region, const Image *Code, const void *Captures,
         uint64_t Count, const Clauses &Pragma, Registry &Ranges,
-        Scratch &Memory, Costs &Spent);
+        Scratch &Memory, Costs &Spent, const LinkedKernel *Linked = nullptr);
 
   /// Implements __gfx_peek.
   uint64_t peek(uint64_t Address, uint32_t Size, uint32_t Flags);
@@ -58,6 +62,7 @@ public:
   bool hostVersionIsSerial() const;
 
   const GfxRegion &Region;
+  const LinkedKernel *Linked; ///< Null unless Code is its image.
   const Image *Code;
   const void *Captures;
   const Clauses &Pragma;
@@ -68,12 +73,19 @@ public:
   std::span<Footprint> Footprints;   ///< One for each parameter.
   std::span<GfxVariable> Reductions; ///< Those among the parameters, in order.
 
+  /// The queued call whose shared data stays on the device, if any.
+  KernelRun *Keeper = nullptr;
+  /// If not empty, one for each parameter: pointers are passed as these, and
+  /// the kernel works on the host's own memory.
+  std::span<const Argument> InPlace;
+
 private:
   struct Peek {
     Span Bytes;
     bool Guarded;
   };
 
+  const char *nameOrNull(size_t Index) const;
   void findFootprints();
   bool conflictsWith(const GfxVariable &Variable) const;
 

@@ -2,6 +2,8 @@
 #ifndef GFX_RUNTIME_LOOP_H
 #define GFX_RUNTIME_LOOP_H
 
+#include "runtime/Lazy.h"
+#include "runtime/LinkedKernel.h"
 #include "runtime/Variants.h"
 
 namespace gfx {
@@ -16,6 +18,11 @@ public:
   const std::string &where() const { return Where; }
   uint64_t process() const { return Process; }
   const Image *image() const { return Code ? &*Code : nullptr; }
+
+  /// For a region with imports. It is linked once.
+  const LinkedKernel &link(const Options &Settings, const GfxRegion &Region) {
+    return Linked.get(Settings, Region);
+  }
 
   /// Null stands for the CPU.
   Variants &variantsOn(const Gpu *Device);
@@ -36,6 +43,7 @@ private:
   const std::string Where;
   const uint64_t Process;
   std::optional<Image> Code;
+  Lazy<LinkedKernel> Linked;
   std::atomic<uint64_t> HostWork = 0;
 
   std::mutex Mutex;

@@ -26,8 +26,9 @@ public:
 
 private:
   bool wantsGpu() const;
-  void runLoop(const Frame &Launch);
-  std::optional<std::string> tryGpu(const Frame &Launch, bool Conflict);
+  const LinkedKernel *link();
+  void runLoop(Frame &&Launch);
+  std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
   void fallBack(const std::string &Reason);
   void runOnCpu(const Frame &Launch, bool Conflict);
   void finish();
@@ -41,16 +42,20 @@ private:
   Scratch Memory;
   const Clauses Pragma;
   Costs Spent;
+  KernelRun *const Queued = CurrentKernel;
   Gpu *Chosen = nullptr;
   std::string FallbackReason;
 };
 
 bool Launcher::wantsGpu() const {
   bool Offloaded = (Region.Flags & GFX_REGION_OFFLOAD) || !Region.Host;
+  if (Region.Flags & GFX_REGION_KERNEL)
+    Offloaded = Queued != nullptr;
   return Offloaded && Pragma.Enabled && Settings.Backend != "cpu";
 }
 
 void Launcher::run(const void *Captures, uint64_t Count) {
+  Override InBody(CurrentKernel, nullptr);
   if (wantsGpu())
     Chosen = Shared.Devices.find(Pragma.DeviceNumber);
   if (!Region.Host && wantsGpu() && !Chosen && Pragma.Mandatory)
@@ -62,7 +67,7 @@ void Launcher::run(const void *Captures, uint64_t Count) {
   try {
     if (Region.Host && Count != 0)
       runLoop(Frame(Region, State.image(), Captures, Count, Pragma,
-                    Shared.Ranges, Memory, Spent));
+                    Shared.Ranges, Memory, Spent, link()));
   } catch (const Error &) {
     throw;
   } catch (...) {
@@ -76,7 +81,17 @@ void Launcher::run(const void *Captures, uint64_t Count) {
         " down=" + std::to_string(Spent.BytesDown));
 }
 
-void Launcher::runLoop(const Frame &Launch) {
+/// Null if the kernel has no imports, cannot be linked, or need not be yet.
+const LinkedKernel *Launcher::link() {
+  if (!Region.Imports ||
+      (!Chosen && State.addHostWork(0) < Settings.HostJitWork))
+    return nullptr;
+  Stopwatch Timer(Spent, &Costs::Compile);
+  const LinkedKernel &Linked = State.link(Settings, Region);
+  return Linked.image() ? &Linked : nullptr;
+}
+
+void Launcher::runLoop(Frame &&Launch) {
   if (Launch.iterations() == 0)
     return;
   bool Conflict = Launch.hasConflict();
@@ -90,14 +105,19 @@ void Launcher::runLoop(const Frame &Launch) {
 }
 
 /// Returns why the loop has not run.
-std::optional<std::string> Launcher::tryGpu(const Frame &Launch,
-                                            bool Conflict) {
+std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   if (Region.Obstacle)
     return Region.Obstacle;
   if (!Launch.Code)
     return "it has only a host version";
   if (!Chosen)
     return Shared.Devices.whyNone();
+  if (Region.Imports && !Launch.Linked)
+    return State.link(Settings, Region).failure();
+  if (Queued && Queued->KeepsData)
+    Launch.Keeper = Queued;
+  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
+    Launch.InPlace = Shared.Svm.argumentsInPlace(Launch, *Chosen);
   if (std::optional<std::string> Obstacle = findObstacle(Launch, *Chosen))
     return Obstacle;
   if (Conflict)
@@ -207,6 +227,8 @@ void Runtime::printTimes() {
 }
 
 void Runtime::beforeFork() {
+  Tasks.beforeFork();
+  Svm.Mutex.lock();
   Mutex.lock();
   Ranges.beforeFork();
 }
@@ -214,6 +236,8 @@ void Runtime::beforeFork() {
 void Runtime::afterForkInParent() {
   Ranges.afterForkInParent();
   Mutex.unlock();
+  Svm.Mutex.unlock();
+  Tasks.afterForkInParent();
 }
 
 void Runtime::afterForkInChild() {
@@ -222,6 +246,8 @@ void Runtime::afterForkInChild() {
   Threads.afterFork();
   Ranges.afterForkInChild();
   Mutex.unlock();
+  Svm.Mutex.unlock();
+  Tasks.afterForkInChild();
 }
 
 } // namespace gfx

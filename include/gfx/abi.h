@@ -283,6 +283,13 @@ enum GfxRegionFlags {
   GFX_REGION_KERNEL = 4
 };
 
+/* A function or a global variable. A list ends with a null Name. */
+typedef struct GfxSymbol {
+  const char *Name;
+  const void *Address;
+  uint64_t Size; /* Of a variable; 0 if it is not known. */
+} GfxSymbol;
+
 /* A loop, or a pragma that only moves data or waits, whose Host is null. */
 typedef struct GfxRegion {
   uint32_t Version;
@@ -311,6 +318,16 @@ typedef struct GfxRegion {
   const char *Obstacle;
 
   void **State; /* A word for the runtime's own use, initially null. */
+
+  /* The functions of other files that the image calls, or null. Such an image
+     must be linked before use. Until then it needs host addresses. */
+  const GfxSymbol *Imports;
+
+  /* Null unless __GFX__ makes the loop differ on a GPU. Then this region and
+     its image serve only the CPU, and that one, whose Host is null, serves only
+     GPUs. Its captures are the last OnGpu->CaptureSize bytes of the launch's.
+   */
+  const struct GfxRegion *OnGpu;
 } GfxRegion;
 
 /* Runs a region whose outermost loop has Count iterations. Captures is
@@ -342,6 +359,25 @@ uint64_t __gfx_peek(GfxFrame *Frame, const void *Address, uint32_t Size,
    has received and not begun to handle. */
 __attribute__((noreturn)) void __gfx_rethrow(void *Exception);
 
+/*===-- Exports -----------------------------------------------------------===*/
+
+/* A marked definition that kernels in other files may use. A function has
+   either Bitcode, as docs/ir.md describes, or an Obstacle. */
+typedef struct GfxExport {
+  uint32_t Version;
+  uint32_t BitcodeSize;
+  GfxSymbol Symbol;
+  const void *Bitcode;
+  const char *Obstacle;
+  /* What the bitcode refers to. An empty list is null. */
+  const GfxSymbol *Imports;
+  const GfxSymbol *Globals;
+} GfxExport;
+
+/* Called by a constructor of the object file, and by its destructor. */
+void __gfx_register_export(const GfxExport *Export);
+void __gfx_unregister_export(const GfxExport *Export);
+
 /*===-- Kernel functions --------------------------------------------------===*/
 
 enum GfxFormalKind {
@@ -370,11 +406,18 @@ typedef struct GfxFormal {
   uint32_t Size;
 } GfxFormal;
 
+enum GfxKernelFlags {
+  /* Outside its marked loops, it touches only its own variables and calls
+     nothing. Only then may shared data stay on the device after a loop. */
+  GFX_KERNEL_ONLY_LOOPS = 1
+};
+
 /* A function marked target(gfx_kernel). Each overload and each instance of a
    template has its own. */
 typedef struct GfxKernelFunction {
   uint32_t Version;
-  uint32_t FormalCount;
+  uint16_t FormalCount;
+  uint16_t Flags;
   const GfxFormal *Formals;
   /* As written, with no scope and no template arguments: "scale". */
   const char *Name;
@@ -391,8 +434,7 @@ typedef struct GfxKernelFunction {
 
 /* Called by a constructor of the object file, with priority 101 so that it
    precedes the program's own, and by its destructor. Several object files may
-   register one inline function, with one descriptor or with several.
-   Unregistering waits for the queue. */
+   register one inline function, with one descriptor or with several. */
 void __gfx_register_kernel(const GfxKernelFunction *Kernel);
 void __gfx_unregister_kernel(const GfxKernelFunction *Kernel);
 

@@ -2,7 +2,10 @@
 
 #include "passes/kernel/Clone.h"
 #include "passes/Pipeline.h"
+#include "passes/device/DeviceVersions.h"
+#include "passes/kernel/Library.h"
 #include "passes/kernel/MathFunctions.h"
+#include "passes/kernel/Messages.h"
 #include "passes/loops/DebugInfo.h"
 #include "passes/loops/Marks.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -24,6 +27,12 @@ bool canInline(CallBase &Call) {
   return Callee && !Callee->isDeclaration() && !Callee->isInterposable() &&
          !Call.getAttributes().hasFnAttr(RecursiveAttribute) &&
          isInlineViable(*Callee).isSuccess();
+}
+
+void callDeviceVersion(CallBase &Call) {
+  if (auto *Callee = dyn_cast<Function>(Call.getCalledOperand()))
+    if (Function *Device = deviceVersion(*Callee))
+      Call.setCalledOperand(Device);
 }
 
 /// Whether \p Call only serves the host's compiler, tools or data clauses.
@@ -53,7 +62,8 @@ void dropIrrelevant(Function &F) {
 
 } // namespace
 
-Clone::Clone(ForCall Loop) : Loop(Loop), Nest{&Loop.iteration()} {
+Clone::Clone(ForCall Loop, bool OnDevice)
+    : Loop(Loop), Nest{&Loop.iteration()}, OnDevice(OnDevice) {
   Function &Iteration = Loop.iteration();
   LLVMContext &Context = Iteration.getContext();
   SmallVector<Type *> Params(FirstCapture, Type::getInt64Ty(Context));
@@ -77,12 +87,23 @@ Clone::Clone(ForCall Loop) : Loop(Loop), Nest{&Loop.iteration()} {
   B.CreateRetVoid();
 }
 
+Clone::Clone(Function &Whole)
+    : F(Function::Create(Whole.getFunctionType(), Function::InternalLinkage,
+                         "gfx.clone", Whole.getParent())) {
+  IRBuilder<> B(BasicBlock::Create(F->getContext(), "entry", F));
+  B.SetCurrentDebugLocation(describeFunction(*F, Whole, 0));
+  SmallVector<Value *> Args(make_pointer_range(F->args()));
+  CallInst *Call = B.CreateCall(&Whole, Args);
+  Call->setCallingConv(Whole.getCallingConv());
+  B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
+}
+
 Clone::~Clone() { F->eraseFromParent(); }
 
 Value *Clone::outside(Value *V) const {
   auto *Capture = dyn_cast<Argument>(V);
   return Capture && Capture->getArgNo() >= FirstCapture
-             ? Loop.captures()[Capture->getArgNo() - FirstCapture]
+             ? Loop->captures()[Capture->getArgNo() - FirstCapture]
              : V;
 }
 
@@ -102,6 +123,8 @@ bool Clone::inlineCalls() {
   while (!Pending.empty()) {
     auto [Handle, Caller] = Pending.pop_back_val();
     auto *Call = cast_or_null<CallBase>(Handle);
+    if (Call && OnDevice)
+      callDeviceVersion(*Call);
     if (!Call || !canInline(*Call))
       continue;
     Function *Callee = Call->getCalledFunction();
@@ -127,6 +150,12 @@ bool Clone::inlineCalls() {
   return !History.empty();
 }
 
+bool Clone::replaceCalls() {
+  bool Changed = markMessages(*F);
+  Changed |= inlineLibraryCalls(*F);
+  return inlineCalls() || Changed;
+}
+
 void Clone::flatten() {
   inlineCalls();
   unsigned Round = 0;
@@ -136,7 +165,7 @@ void Clone::flatten() {
     runPipeline(*F,
                 "lower-expect,sroa<modify-cfg>,lower-constant-intrinsics,"
                 "instsimplify,simplifycfg,sroa<modify-cfg>,simplifycfg,dce");
-  } while (++Round < MaxInliningRounds && inlineCalls());
+  } while (++Round < MaxInliningRounds && replaceCalls());
 }
 
 void Clone::simplify() {

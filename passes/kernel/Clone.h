@@ -23,19 +23,24 @@ inline constexpr llvm::StringLiteral RecursiveAttribute = "gfx-recursive";
 /// A function of one iteration: GFX_MAX_RANK indices, as many trip counts, and
 /// the loop's captures.
 class Clone {
-  ForCall Loop;
+  std::optional<ForCall> Loop;
   llvm::Function *F;
   llvm::SmallVector<llvm::Function *> Nest;
   unsigned Inlined = 0;
+  bool OnDevice;
 
   bool inlineCalls();
+  bool replaceCalls();
 
 public:
-  explicit Clone(ForCall Loop);
+  /// With \p OnDevice, callees are as __GFX__ makes them.
+  explicit Clone(ForCall Loop, bool OnDevice = false);
+  /// A copy of a whole function, with its signature. It has no loop or indices.
+  explicit Clone(llvm::Function &Whole);
   Clone(const Clone &) = delete;
   ~Clone();
 
-  const ForCall &loop() const { return Loop; }
+  const ForCall &loop() const { return *Loop; }
   llvm::Function &function() const { return *F; }
 
   /// The iterations of the loops that form the space, outermost first.

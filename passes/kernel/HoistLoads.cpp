@@ -4,6 +4,7 @@
 #include "gfx/abi.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/Placeholders.h"
+#include "passes/link/Imports.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -92,6 +93,8 @@ class LoadChooser {
   PostDominatorTree PDT;
   SmallVector<Access, 0> Accesses;
 
+  /// They may write through any pointer that reaches them.
+  bool CallsImports = callsImports(F);
   SmallVector<Location> Written;
   SmallPtrSet<Value *, 8> WrittenRoots;
   /// Roots that will be on the device in any case.
@@ -113,7 +116,8 @@ class LoadChooser {
 
   bool mayFollowWrite(LoadInst &Load, Value *Root) const {
     auto *Capture = dyn_cast<Argument>(Root);
-    if (Capture && Capture->hasNoAliasAttr() && !WrittenRoots.contains(Root))
+    if (Capture && Capture->hasNoAliasAttr() && !WrittenRoots.contains(Root) &&
+        !CallsImports)
       return false;
     Instruction *First = FirstWrite.lookup(Load.getParent());
     return AfterWrite.contains(Load.getParent()) ||

@@ -3,7 +3,9 @@
 #include "passes/kernel/Legality.h"
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/MathFunctions.h"
+#include "passes/kernel/Messages.h"
 #include "passes/kernel/Placeholders.h"
+#include "passes/link/Imports.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
@@ -45,6 +47,12 @@ Problem describeCall(CallBase &Call, Function &Callee) {
                              "__cxa_rethrow", "__cxa_begin_catch"}) ||
       StringRef(Name).starts_with("std::__throw_"))
     return problem(Call, "it may throw an exception", "it is thrown here");
+  if (isMessageFunction(Symbol))
+    return problem(Call,
+                   Call.use_empty()
+                       ? "it prints to a stream other than stdout or stderr"
+                       : "it uses the result of '" + Name + "'",
+                   "the call is here");
   if (Symbol.starts_with("__cxa_guard"))
     return problem(Call, "it initialises a static local variable",
                    "the variable is initialised here");
@@ -55,9 +63,14 @@ Problem describeCall(CallBase &Call, Function &Callee) {
     return problem(Call, "it allocates or frees memory",
                    "'" + Name + "' is called here");
   if (StringRef(Name).starts_with("std::") &&
-      StringRef(Name).contains("stream"))
+      (StringRef(Name).contains("stream") || StringRef(Name).contains("_ios<")))
     return problem(Call, "it uses an I/O stream", "the stream is used here");
-  return problem(Call, "it calls '" + Name + "', which a GPU cannot run",
+  StringRef Advice =
+      Callee.isVarArg() || !Callee.isDeclaration()
+          ? ""
+          : "; if it is your own, mark it '__declspec(target(gfx))'";
+  return problem(Call,
+                 "it calls '" + Name + "', which a GPU cannot run" + Advice,
                  "the call is here");
 }
 
@@ -73,9 +86,6 @@ std::optional<Problem> checkIntrinsic(IntrinsicInst &Call) {
   case Intrinsic::stackrestore:
     return problem(Call, "it has a local array of variable length",
                    "it is declared here");
-  case Intrinsic::trap:
-  case Intrinsic::ubsantrap:
-    return problem(Call, "it may trap", "the trap is here");
   default:
     if (!Callee.isTargetIntrinsic() &&
         (Call.hasFnAttr(Attribute::Speculatable) || isa<MemIntrinsic>(Call) ||
@@ -96,7 +106,10 @@ std::optional<Problem> checkCall(CallBase &Call) {
                    "the call is here");
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call))
     return checkIntrinsic(*Intrinsic);
-  if (isMathCall(Call) || placeholderKind(&Call) != Placeholder::None)
+  if (isMessage(Call))
+    return checkMessage(cast<CallInst>(Call));
+  if (isMathCall(Call) || isImportCall(Call) ||
+      placeholderKind(&Call) != Placeholder::None)
     return std::nullopt;
   return describeCall(Call, *Callee);
 }

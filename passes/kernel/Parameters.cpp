@@ -3,6 +3,7 @@
 #include "passes/kernel/Parameters.h"
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Placeholders.h"
+#include "passes/link/Imports.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -35,6 +36,8 @@ class InterfaceFinder {
     if (placeholderKind(Source) == Placeholder::Accumulator)
       return {GFX_PARAM_REDUCTION, 0, uint8_t(constantOperand(Source, 1)),
               uint8_t(constantOperand(Source, 2)), constantOperand(Source, 3)};
+    if (placeholderKind(Source) == Placeholder::Log)
+      return {GFX_PARAM_LOG, 0, 0, 0, constantOperand(Source, 1)};
     bool IsPointer = Source->getType()->isPointerTy();
     return {uint8_t(IsPointer ? GFX_PARAM_POINTER : GFX_PARAM_SCALAR), 0, 0, 0,
             0};
@@ -137,6 +140,21 @@ class InterfaceFinder {
       Needs |= GFX_NEEDS_HOST_ADDRESSES;
   }
 
+  /// Assumes the worst of calls into other files. Linking finds the truth.
+  void allowForImports() {
+    if (!callsImports(F))
+      return;
+    Needs |= GFX_NEEDS_HOST_ADDRESSES;
+    for (Instruction &I : make_filter_range(instructions(F), isImportCall))
+      for (Value *Passed : cast<CallBase>(I).args())
+        for (Value *Root : findRoots(Passed, Invariant))
+          if (Parameter *P = find(Root); P && Root->getType()->isPointerTy())
+            P->Escapes = true;
+    for (Parameter &P : make_second_range(Parameters))
+      if (P.Escapes)
+        P.Description.Flags |= GFX_PARAM_READ | GFX_PARAM_WRITTEN;
+  }
+
   /// Marks the integers that addresses, divisors and inner loops depend on.
   void findShapes() {
     LoopInfo Loops(Invariant.dominators());
@@ -184,6 +202,7 @@ public:
   Interface run() {
     findParameters();
     assignAccesses();
+    allowForImports();
     findShapes();
     findArithmeticNeeds();
     return {to_vector<0>(make_second_range(Parameters)), Needs};

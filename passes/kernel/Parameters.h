@@ -14,7 +14,8 @@ struct Parameter {
   GfxParam Description;
   /// The accesses that may go through this pointer.
   llvm::SmallVector<Access, 0> Accesses;
-  /// The pointer passes through local memory, so Accesses is not complete.
+  /// The pointer passes through local memory or into another file, so Accesses
+  /// is not complete.
   bool Escapes = false;
 };
 

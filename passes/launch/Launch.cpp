@@ -3,6 +3,7 @@
 #include "passes/launch/Launch.h"
 #include "gfx/abi.h"
 #include "passes/launch/Prepare.h"
+#include "passes/link/Imports.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 
@@ -51,7 +52,9 @@ Constant *describe(Module &M, const Region &R, unsigned CaptureCount) {
            B.getInt32(R.VariableCount), OrNull(R.Prepare), OrNull(R.Host),
            OrNull(R.Image), NameTable,
            R.Obstacle.empty() ? Null : Text(R.Obstacle),
-           privateGlobal(M, Null, "gfx.state", /*IsConstant=*/false)}),
+           privateGlobal(M, Null, "gfx.state", /*IsConstant=*/false),
+           listSymbols(M, R.Imports),
+           R.OnGpu ? describe(M, *R.OnGpu, R.GpuCaptures.size()) : Null}),
       "gfx.region");
 }
 
@@ -115,6 +118,7 @@ void emitLaunch(CallBase &Call, const Region &R, const Clauses &Markers) {
   SmallVector<Value *> Captures;
   if (Loop)
     Captures = Loop->captures();
+  append_range(Captures, R.GpuCaptures);
 
   SmallVector<Value *> Operands{describe(M, R, Captures.size()),
                                 Loop ? Loop->count() : B.getInt64(0),

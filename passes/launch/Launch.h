@@ -28,6 +28,10 @@ struct Region {
   llvm::GlobalVariable *Image = nullptr;
   llvm::SmallVector<std::string, 0> ParamNames;
   std::string Obstacle;
+  llvm::SmallVector<llvm::GlobalValue *> Imports;
+  /// The device's version, if it differs, and the captures of that.
+  std::shared_ptr<Region> OnGpu;
+  llvm::SmallVector<llvm::Value *> GpuCaptures;
 };
 
 using Clauses = llvm::SmallVector<llvm::CallBase *>;

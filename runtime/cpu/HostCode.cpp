@@ -52,7 +52,13 @@ std::string cpuName() { return cpuInfo("model name"); }
 
 const Variant *findHostCode(const Options &Settings, Loop &State,
                             const Frame &Launch) {
+  // A later launch links the kernel, once the work has added up.
+  if (Launch.Region.Imports && !Launch.Linked) {
+    State.addHostWork(Launch.work());
+    return nullptr;
+  }
   if (!Settings.Jit || !Launch.Code ||
+      std::ranges::count(Launch.params(), GFX_PARAM_LOG, &GfxParam::Kind) ||
       Launch.work() < std::min(LeastWorkInLaunch, Settings.HostJitWork) ||
       Launch.hasUncheckedHazard() ||
       State.addHostWork(Launch.work()) < Settings.HostJitWork)

@@ -70,10 +70,12 @@ Partition divide(const Frame &Launch, const GfxPlan *Plan,
   for (size_t D = 0; D < Units.size(); ++D)
     Units[D] = Plan ? Plan->Tile[D] : 1;
 
-  // A loop without an image calls code whose cost nobody knows, and a grainsize
-  // is the programmer's word that so many iterations are worth a task.
+  // A loop with imports or no image calls code whose cost nobody knows, and a
+  // grainsize is the programmer's word that so many iterations are worth a
+  // task.
   uint64_t Grain = Launch.Pragma.Grainsize;
-  uint64_t Work = Launch.Code && !Grain ? Launch.work() : UINT64_MAX;
+  bool CostIsKnown = Launch.Code && !Launch.Region.Imports;
+  uint64_t Work = CostIsKnown && !Grain ? Launch.work() : UINT64_MAX;
   uint64_t Wanted = chooseBoxCount(Work, Threads.count(),
                                    linesOf(Variables) * sizeof(CacheLine));
   if (Grain) {

@@ -114,7 +114,8 @@ RuntimeTest::RuntimeTest() : Code(makeImage()) {
             &Code.Header,
             Names,
             nullptr,
-            &LoopState};
+            &LoopState,
+            nullptr};
 }
 
 RuntimeTest::~RuntimeTest() {

@@ -1,0 +1,41 @@
+// What `gfx-jit --link` reads and writes. The runtime includes this too, and is
+// always built together with gfx-jit.
+#ifndef GFX_JIT_LINK_FORMAT_H
+#define GFX_JIT_LINK_FORMAT_H
+
+#include <cstdint>
+
+namespace gfx {
+
+/// The input is a sequence of these, each followed by a 32-bit piece number for
+/// every import, a 32-bit global number for every global, and then its bitcode.
+/// Piece 0 is the kernel. No piece leads back to itself.
+struct LinkPiece {
+  uint32_t ImportCount;
+  uint32_t GlobalCount;
+  uint32_t BitcodeSize;
+};
+
+/// The output is one of these, its LinkedParams, and then kernel bitcode.
+struct LinkResult {
+  uint32_t Needs; ///< GfxNeeds.
+  uint32_t Cost;  ///< Instructions that linking has added.
+  uint32_t ParamCount;
+};
+
+/// The kernel's own parameters come first, and keep their numbers.
+struct LinkedParam {
+  enum Origin : uint32_t {
+    Own,
+    Global,   ///< A pointer to the global whose number is Source.
+    AddressOf ///< A scalar: the host's value of the earlier pointer Source.
+  };
+
+  Origin From;
+  uint32_t Source;
+  uint32_t Flags; ///< GfxParamFlags.
+};
+
+} // namespace gfx
+
+#endif

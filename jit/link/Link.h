@@ -1,0 +1,22 @@
+// The steps of `gfx-jit --link`, which makes one self-contained kernel out of a
+// kernel and the functions that it imports.
+#ifndef GFX_JIT_LINK_LINK_H
+#define GFX_JIT_LINK_LINK_H
+
+#include "jit/Kernel.h"
+#include "jit/link/Format.h"
+
+namespace gfx {
+
+/// Answers a request, as Format.h describes.
+llvm::Error linkKernel(llvm::StringRef Request, llvm::LLVMContext &Context,
+                       llvm::raw_ostream &Out);
+
+/// Turns the globals of a body whose imports are inlined into parameters, keeps
+/// device addresses out of its results, and describes every parameter. Returns
+/// the GfxNeeds of the body.
+uint32_t completeInterface(Kernel &K, std::vector<LinkedParam> &Params);
+
+} // namespace gfx
+
+#endif

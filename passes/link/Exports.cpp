@@ -1,0 +1,182 @@
+//===- Exports.cpp - Offers marked definitions to other files' kernels ----===//
+
+#include "passes/link/Exports.h"
+#include "passes/kernel/Accesses.h"
+#include "passes/kernel/Legality.h"
+#include "passes/kernel/Nest.h"
+#include "passes/launch/Image.h"
+#include "passes/link/Imports.h"
+#include "passes/loops/Marks.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+/// Before every constructor that a program can write.
+constexpr int RegistrationPriority = 100;
+
+/// Whoever calls an inline function has its body already.
+bool isExported(const GlobalObject *Object) {
+  return !Object->isDeclarationForLinker() && !Object->hasLocalLinkage() &&
+         !Object->hasLinkOnceLinkage() && !Object->isThreadLocal();
+}
+
+/// A function's bitcode and what that refers to, or why there is none.
+struct Body {
+  std::string Bitcode;
+  std::string Obstacle;
+  SmallVector<GlobalValue *> Imports;
+  SmallVector<GlobalValue *> Globals;
+};
+
+/// Declares what a body uses in the body's own module.
+class Declarer final : public ValueMaterializer {
+  Module &Piece;
+  Body &Result;
+
+public:
+  Declarer(Module &Piece, Body &Result) : Piece(Piece), Result(Result) {}
+
+  Value *materialize(Value *V) override {
+    if (auto *Callee = dyn_cast<Function>(V))
+      return Function::Create(Callee->getFunctionType(),
+                              Function::ExternalLinkage, Callee->getName(),
+                              Piece);
+    auto *Global = dyn_cast<GlobalValue>(V);
+    if (!Global)
+      return nullptr;
+    if (isEmbedded(Global)) {
+      auto *Table = new GlobalVariable(
+          Piece, Global->getValueType(), /*isConstant=*/true,
+          Function::PrivateLinkage,
+          cast<GlobalVariable>(Global)->getInitializer(), "table");
+      Table->setAlignment(Global->getPointerAlignment(Piece.getDataLayout()));
+      return Table;
+    }
+    Result.Globals.push_back(Global);
+    return new GlobalVariable(
+        Piece, ArrayType::get(Type::getInt8Ty(V->getContext()), 0),
+        /*isConstant=*/false, Function::ExternalLinkage, nullptr,
+        "gfx.global." + Twine(Result.Globals.size() - 1));
+  }
+};
+
+/// Takes the body of \p Flat, which is empty afterwards.
+Body extractBody(Function &Flat) {
+  Body Result;
+  Result.Imports = findImports(Flat);
+  Module Piece("export", Flat.getContext());
+  Piece.setTargetTriple(Flat.getParent()->getTargetTriple());
+  Piece.setDataLayout(Flat.getDataLayout());
+  Function &Moved = *Function::Create(
+      Flat.getFunctionType(), Function::ExternalLinkage, "gfx.export", Piece);
+
+  stripDebugInfo(Flat);
+  Moved.splice(Moved.end(), &Flat);
+  for (auto [Old, New] : zip(Flat.args(), Moved.args()))
+    Old.replaceAllUsesWith(&New);
+  ValueToValueMapTy Copies;
+  Declarer Declare(Piece, Result);
+  for (Instruction &I : instructions(Moved)) {
+    RemapInstruction(&I, Copies,
+                     RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, nullptr,
+                     &Declare);
+    I.setName("");
+    I.getParent()->setName("");
+  }
+  numberImports(Piece, Result.Imports);
+  Result.Bitcode = writeBitcode(Piece);
+  return Result;
+}
+
+Body buildBody(Function &Definition) {
+  if (Definition.isVarArg())
+    return {"", "it takes a variable number of arguments", {}, {}};
+  Clone C(Definition);
+  // This body is used only if the linker keeps it, so a weak one is exact too.
+  GlobalValue::LinkageTypes Linkage = Definition.getLinkage();
+  Definition.setLinkage(GlobalValue::ExternalLinkage);
+  C.flatten();
+  Definition.setLinkage(Linkage);
+
+  expandInnerLoops(C);
+  Function &Flat = C.function();
+  for (CallBase *Marker : callsTo(Flat, marker::Variable))
+    eraseCall(*Marker);
+  assumeImportsReturn(Flat);
+  C.simplify();
+  if (std::optional<Problem> Why = findObstacle(Flat))
+    return {"", Why->Reason, {}, {}};
+  return extractBody(Flat);
+}
+
+/// The address of this very definition, even if another takes over its name.
+Constant *ownAddress(GlobalObject &Object) {
+  // A variable may move into the program; the copies in a comdat are all alike.
+  if (isa<GlobalVariable>(Object) || Object.hasComdat())
+    return &Object;
+  return GlobalAlias::create(GlobalValue::PrivateLinkage, "gfx.own", &Object);
+}
+
+/// Returns a GfxExport.
+Constant *describeExport(GlobalObject &Object) {
+  Module &M = *Object.getParent();
+  IRBuilder<> B(M.getContext());
+  auto Text = [&](StringRef S) -> Constant * {
+    if (S.empty())
+      return ConstantPointerNull::get(B.getPtrTy());
+    return B.CreateGlobalString(S, "gfx.text", 0, &M);
+  };
+  Body Code;
+  uint64_t Size = 0;
+  if (auto *Definition = dyn_cast<Function>(&Object))
+    Code = buildBody(*Definition);
+  else if (!Object.hasWeakAnyLinkage())
+    Size = M.getDataLayout().getTypeAllocSize(Object.getValueType());
+
+  Constant *Fields = ConstantStruct::getAnon(
+      {B.getInt32(GFX_ABI_VERSION), B.getInt32(Code.Bitcode.size()),
+       Text(sourceName(Object)), ownAddress(Object), B.getInt64(Size),
+       Text(Code.Bitcode), Text(Code.Obstacle), listSymbols(M, Code.Imports),
+       listSymbols(M, Code.Globals)});
+  return new GlobalVariable(M, Fields->getType(), /*isConstant=*/true,
+                            GlobalValue::PrivateLinkage, Fields, "gfx.export");
+}
+
+/// Creates a function that passes each of \p Exports to the runtime's \p Entry.
+Function *callForEach(Module &M, StringRef Entry,
+                      ArrayRef<Constant *> Exports) {
+  IRBuilder<> B(M.getContext());
+  Function *F = Function::Create(FunctionType::get(B.getVoidTy(), false),
+                                 Function::InternalLinkage, "gfx.exports", M);
+  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry", F));
+  for (Constant *Export : Exports)
+    B.CreateCall(M.getOrInsertFunction(Entry, B.getVoidTy(), B.getPtrTy()),
+                 Export);
+  B.CreateRetVoid();
+  return F;
+}
+
+} // namespace
+
+bool hasExports(Module &M) { return any_of(findMarked(M), isExported); }
+
+void exportDefinitions(Module &M) {
+  SmallVector<Constant *> Exports;
+  for (GlobalObject *Object : findMarked(M))
+    if (isExported(Object))
+      Exports.push_back(describeExport(*Object));
+  if (Exports.empty())
+    return;
+  appendToGlobalCtors(M, callForEach(M, "__gfx_register_export", Exports),
+                      RegistrationPriority);
+  appendToGlobalDtors(M, callForEach(M, "__gfx_unregister_export", Exports),
+                      RegistrationPriority);
+}
+
+} // namespace gfx

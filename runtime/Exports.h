@@ -1,0 +1,19 @@
+// The table of marked functions and variables that object files have
+// registered. It is thread-safe, and works before the runtime has started.
+#ifndef GFX_RUNTIME_EXPORTS_H
+#define GFX_RUNTIME_EXPORTS_H
+
+#include "gfx/abi.h"
+
+namespace gfx {
+
+/// Null if nothing at this host address is registered.
+const GfxExport *findExport(const void *Address);
+
+/// The bytes of the marked variable that has this name and starts at this
+/// address, or none.
+GfxSpan findExportedVariable(uint64_t Address, const char *Name);
+
+} // namespace gfx
+
+#endif
