@@ -22,6 +22,7 @@ add_executable(gfx-jit
   spirv/ExpandWide.cpp
   spirv/Finish.cpp
   spirv/RebuildPointers.cpp
+  spirv/SplitAggregates.cpp
   spirv/SplitIntegers.cpp
   spirv/WidenIntegers.cpp
   targets/Host.cpp

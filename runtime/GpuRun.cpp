@@ -18,6 +18,8 @@ uint32_t countGroups(const GfxPlan &Plan, std::span<const uint64_t> Counts) {
 
 std::span<Use> listUses(const Frame &Launch, bool ZeroCopy) {
   std::span<Use> Uses = Launch.Memory.array<Use>(Launch.Footprints.size());
+  if (!Launch.InPlace.empty())
+    return Uses;
   for (size_t I = 0; I < Uses.size(); ++I) {
     const Footprint &Reached = Launch.Footprints[I];
     Uses[I] = {Reached.touched(), !isEmpty(Reached.Written),
@@ -70,6 +72,10 @@ void GpuRun::placeData() {
     if (!Wanted.Home)
       continue;
     Wanted.Home->Copy.place(Where, Wanted.Home->How);
+    if (Launch.Keeper) {
+      Launch.Keeper->Touched.add(Wanted.Bytes);
+      Launch.Ranges.hold(Wanted);
+    }
     Wanted.Home->Copy.invalidateTransient(Wanted.Bytes);
   }
   for (size_t I = 0; I < Uses.size(); ++I) {
@@ -91,6 +97,8 @@ void GpuRun::placeData() {
 }
 
 Argument GpuRun::pointerArgument(size_t Index) const {
+  if (!Launch.InPlace.empty())
+    return Launch.InPlace[Index];
   uint64_t Pointer = Launch.Args[Index].Value;
   if (Uses[Index].Home)
     return Uses[Index].Home->Copy.translate(Pointer);
@@ -134,12 +142,16 @@ void GpuRun::execute() {
 }
 
 bool GpuRun::mayHaveWrittenToHost() const {
+  if (!Launch.InPlace.empty())
+    return Started;
   return Started && std::ranges::any_of(Uses, [](const Use &Wanted) {
            return Wanted.Written && Wanted.Home->Copy.isPinned();
          });
 }
 
 void GpuRun::collectResults() {
+  if (!Launch.InPlace.empty())
+    Launch.Ranges.invalidate(AllMemory);
   for (size_t I = 0; I < Uses.size(); ++I)
     if (Uses[I].Written)
       Uses[I].Home->Copy.commit(Launch.Footprints[I].Written, Launch.Spent);
@@ -156,6 +168,7 @@ void GpuRun::collectResults() {
     Launch.Ranges.invalidate(Reduction.Bytes);
     Offset += partialsSize(I);
   }
+  Logs.replay(Launch);
 }
 
 uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
@@ -169,7 +182,7 @@ uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
 
 std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
   const DeviceInfo &Info = Where.info();
-  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
+  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) && Launch.InPlace.empty())
     return "it follows or stores pointers that differ between iterations";
   if (Launch.Code->needs(GFX_NEEDS_FP64) && !Info.Fp64)
     return "it uses double, which " + Info.Name + " lacks";
@@ -178,7 +191,8 @@ std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
   if (parameterBytes(Launch, Info) > Info.MaxParameterBytes)
     return "it uses more variables than " + Info.Name + " can be given";
   for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
-    if (Launch.Footprints[I].Known == Footprint::Certainty::Valid)
+    if (Launch.Footprints[I].Known == Footprint::Certainty::Valid ||
+        !Launch.InPlace.empty())
       continue;
     std::string Name = Launch.paramName(I);
     bool Written = Launch.params()[I].Flags & GFX_PARAM_WRITTEN;

@@ -361,11 +361,17 @@ __attribute__((noreturn)) void __gfx_rethrow(void *Exception);
 
 /*===-- Exports -----------------------------------------------------------===*/
 
+enum GfxExportFlags {
+  /* __GFX__ makes the bitcode differ from the host's function. */
+  GFX_EXPORT_GPU_ONLY = 1
+};
+
 /* A marked definition that kernels in other files may use. A function has
    either Bitcode, as docs/ir.md describes, or an Obstacle. */
 typedef struct GfxExport {
   uint32_t Version;
-  uint32_t BitcodeSize;
+  uint32_t Flags;
+  uint64_t BitcodeSize;
   GfxSymbol Symbol;
   const void *Bitcode;
   const char *Obstacle;

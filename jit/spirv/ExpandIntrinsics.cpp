@@ -53,9 +53,25 @@ static Value *magnitude(IRBuilder<> &B, Value *X) {
 
 /// Whether \p X times \p Y exceeds \p Limit, all unsigned.
 static Value *productExceeds(IRBuilder<> &B, Value *X, Value *Y, Value *Limit) {
-  Value *Divisor = B.CreateSelect(B.CreateIsNull(X), number(X, 1), X);
-  return B.CreateAnd(B.CreateIsNotNull(X),
-                     B.CreateICmpUGT(Y, B.CreateUDiv(Limit, Divisor)));
+  // Long multiplication, with digits of half a word.
+  unsigned Half =
+      bit_ceil(std::max(X->getType()->getIntegerBitWidth(), 8U)) / 2;
+  Type *Word = B.getIntNTy(2 * Half);
+  auto Digits = [&](Value *V) {
+    V = B.CreateZExt(V, Word);
+    Value *Low = B.CreateAnd(V, APInt::getLowBitsSet(2 * Half, Half));
+    return std::pair(Low, B.CreateLShr(V, Half));
+  };
+  auto [X0, X1] = Digits(X);
+  auto [Y0, Y1] = Digits(Y);
+  Value *Cross = B.CreateMul(X1, Y0);
+  Cross = B.CreateAdd(Cross, B.CreateMul(X0, Y1));
+  Value *Low = B.CreateMul(X0, Y0);
+  Value *Product = B.CreateAdd(Low, B.CreateShl(Cross, Half));
+  return B.CreateOr({B.CreateIsNotNull(B.CreateMul(X1, Y1)),
+                     B.CreateIsNotNull(B.CreateLShr(Cross, Half)),
+                     B.CreateICmpULT(Product, Low),
+                     B.CreateICmpUGT(Product, B.CreateZExt(Limit, Word))});
 }
 
 /// The signed maximum, or the minimum if \p Sign is negative.

@@ -28,6 +28,8 @@ public:
         Stages.end(),
         {{"optimize", [](Kernel &K) { return runPasses(K, Pipeline); }},
          {"math", [this](Kernel &K) { return lowerMath(K, *this); }},
+         {"aggregates", spirv::splitAggregates},
+         {"wide", spirv::expandWideOperations},
          {"intrinsics", spirv::expandIntrinsics},
          {"halves", spirv::splitIntegers},
          {"integers", spirv::widenIntegers},

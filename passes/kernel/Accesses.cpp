@@ -88,8 +88,9 @@ bool isLocal(const Value *Root) {
 
 bool isOpaqueCall(Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
-  return Call && !isa<IntrinsicInst>(Call) && !Call->doesNotAccessMemory() &&
-         !isMathCall(*Call) && !asCallTo(Call, marker::Variable);
+  return Call && !isa<IntrinsicInst>(Call) &&
+         !Call->onlyAccessesInaccessibleMemory() && !isMathCall(*Call) &&
+         !asCallTo(Call, marker::Variable);
 }
 
 } // namespace gfx

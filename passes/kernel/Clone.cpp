@@ -22,11 +22,19 @@ namespace {
 /// Each round may reveal the targets of indirect calls.
 constexpr unsigned MaxInliningRounds = 8;
 
+/// One level of a recursive function is inlined, since the recursion may then
+/// prove dead, as that of std::sort does on a short array.
+bool isViable(Function &Callee) {
+  InlineResult Verdict = isInlineViable(Callee);
+  return Verdict.isSuccess() ||
+         StringRef(Verdict.getFailureReason()) == "recursive call";
+}
+
 bool canInline(CallBase &Call) {
   Function *Callee = Call.getCalledFunction();
   return Callee && !Callee->isDeclaration() && !Callee->isInterposable() &&
          !Call.getAttributes().hasFnAttr(RecursiveAttribute) &&
-         isInlineViable(*Callee).isSuccess();
+         isViable(*Callee);
 }
 
 void callDeviceVersion(CallBase &Call) {
@@ -89,7 +97,8 @@ Clone::Clone(ForCall Loop, bool OnDevice)
 
 Clone::Clone(Function &Whole)
     : F(Function::Create(Whole.getFunctionType(), Function::InternalLinkage,
-                         "gfx.clone", Whole.getParent())) {
+                         "gfx.clone", Whole.getParent())),
+      OnDevice(true) {
   IRBuilder<> B(BasicBlock::Create(F->getContext(), "entry", F));
   B.SetCurrentDebugLocation(describeFunction(*F, Whole, 0));
   SmallVector<Value *> Args(make_pointer_range(F->args()));

@@ -35,7 +35,7 @@ class Clone {
 public:
   /// With \p OnDevice, callees are as __GFX__ makes them.
   explicit Clone(ForCall Loop, bool OnDevice = false);
-  /// A copy of a whole function, with its signature. It has no loop or indices.
+  /// The device's copy of a whole function. It has no loop or indices.
   explicit Clone(llvm::Function &Whole);
   Clone(const Clone &) = delete;
   ~Clone();

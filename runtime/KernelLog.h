@@ -1,0 +1,27 @@
+// What a kernel prints, and its failed assertions: the logs that it appends to,
+// and their replay on the host.
+#ifndef GFX_RUNTIME_KERNELLOG_H
+#define GFX_RUNTIME_KERNELLOG_H
+
+#include "runtime/Frame.h"
+#include "runtime/Gpu.h"
+
+namespace gfx {
+
+class KernelLogs {
+public:
+  /// Makes an empty log for each parameter that is one.
+  void allocate(const Frame &Launch, Gpu &Where);
+  Argument argument(size_t Param) const;
+
+  /// Prints the records in the order of a serial run. At the first failure,
+  /// ends the program as the host version would have.
+  void replay(const Frame &Launch) const;
+
+private:
+  std::map<size_t, Gpu::Memory> Logs; ///< By parameter.
+};
+
+} // namespace gfx
+
+#endif
