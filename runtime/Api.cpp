@@ -5,10 +5,11 @@
 #include "gfx/gfx_rt.h"
 #pragma GCC visibility pop
 
-#include "runtime/Runtime.h"
+#include "runtime/Api.h"
 #include "runtime/cpu/HostCode.h"
+#include "runtime/queue/KernelTable.h"
+#include "runtime/queue/Signals.h"
 
-#include <cerrno>
 #include <cstring>
 #include <cxxabi.h>
 #include <pthread.h>
@@ -23,21 +24,53 @@ namespace {
 /// while the program exits.
 std::atomic<Runtime *> Instance = nullptr;
 
+Session *Asynchronous = nullptr;
+
+/// The child gets the results of what was queued before the fork.
+void beforeFork() {
+  Instance.load()->Tasks.finish();
+  kernelTable().Mutex.lock();
+  Asynchronous->beforeFork();
+  Instance.load()->beforeFork();
+}
+
+void afterForkInParent() {
+  Instance.load()->afterForkInParent();
+  Asynchronous->afterForkInParent();
+  kernelTable().Mutex.unlock();
+}
+
+void afterForkInChild() {
+  Instance.load()->afterForkInChild();
+  Asynchronous->afterForkInChild();
+  kernelTable().Mutex.unlock();
+}
+
+/// Copies nothing back: the memory may be gone, and a later wait still can.
+void drainAtExit() {
+  if (Runtime *Started = Instance)
+    Started->Tasks.drain();
+}
+
+/// exit destroys its thread's variables first, before any static object or
+/// driver that queued work may need.
+__attribute__((constructor)) void drainBeforeStaticDestructors() {
+  struct Drain {
+    ~Drain() { drainAtExit(); }
+  };
+  thread_local Drain AtExitOfThisThread;
+}
+
 Runtime *start() {
   try {
     Instance = new Runtime(Options::fromEnvironment(), Backends);
   } catch (const Error &Problem) {
     stop("", Problem.what());
   }
-  pthread_atfork([] { Instance.load()->beforeFork(); },
-                 [] { Instance.load()->afterForkInParent(); },
-                 [] { Instance.load()->afterForkInChild(); });
+  Asynchronous = new Session(*Instance);
+  pthread_atfork(beforeFork, afterForkInParent, afterForkInChild);
+  std::atexit(drainAtExit);
   return Instance;
-}
-
-Runtime &runtime() {
-  static Runtime *const Started = start();
-  return *Started;
 }
 
 /// Runs after the destructors of everything that links this library.
@@ -46,19 +79,8 @@ __attribute__((destructor)) void printTimesAtExit() {
     Started->printTimes();
 }
 
-/// The serial program would not have changed errno.
-class KeepErrno {
-public:
-  ~KeepErrno() { errno = Saved; }
-
-private:
-  int Saved = errno;
-};
-
 std::string describeDefaultDevice() {
-  Runtime &Shared = runtime();
-  const Gpu *Found =
-      Shared.Settings.Backend == "cpu" ? nullptr : Shared.Devices.find(-1);
+  const Gpu *Found = session().defaultDevice();
   if (Found)
     return Found->info().Name + " (" + Found->label() + ")";
   return cpuName() + " (cpu)";
@@ -66,11 +88,21 @@ std::string describeDefaultDevice() {
 
 } // namespace
 
+Runtime &gfx::runtime() {
+  static Runtime *const Started = start();
+  return *Started;
+}
+
+Session &gfx::session() {
+  runtime();
+  return *Asynchronous;
+}
+
 GFX_EXPORT void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
                              uint32_t ClauseCount, const void *Captures,
                              uint64_t Count) {
   KeepErrno Guard;
-  runtime().launch(*Region, {Clauses, ClauseCount}, Captures, Count);
+  launchInOrder(runtime(), *Region, {Clauses, ClauseCount}, Captures, Count);
 }
 
 GFX_EXPORT uint64_t __gfx_peek(GfxFrame *Launch, const void *Address,

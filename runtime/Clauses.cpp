@@ -37,7 +37,6 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
   auto Found = Memory.array<DataClause>(std::ranges::count_if(List, isData));
   Data = Found;
   auto Next = Found.begin();
-  // Every region is complete when it returns, which satisfies signal and wait.
   for (const GfxClause &Clause : List) {
     if (isData(Clause)) {
       *Next++ = {&Clause, bytesOf(Clause, Ranges)};

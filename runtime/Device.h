@@ -30,6 +30,9 @@ struct DeviceInfo {
   bool Int64Atomics = false;
   /// Kernels reach all host memory at its own address, without pinning.
   bool AnyHostPointer = false;
+  /// Kernels reach memory from allocateHost at the host's address, even when it
+  /// is not an argument.
+  bool HostBuffersKeepAddress = false;
 
   uint32_t MaxGroupSize = 0;
   uint32_t ComputeUnits = 0;

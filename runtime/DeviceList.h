@@ -16,6 +16,8 @@ public:
   /// The device for target(gfx:Number), counting round from the default one,
   /// which a negative number also names. Null if there is none.
   Gpu *find(int64_t Number);
+  /// Valid once find has given a device.
+  size_t count() const { return Gpus.size(); }
   /// Why find gave null.
   std::string whyNone() const;
 

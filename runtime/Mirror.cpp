@@ -9,7 +9,28 @@ void Mirror::setResident(const SpanSet &Bytes) {
   std::lock_guard Lock(Mutex);
   Resident.forEachGapIn(Extent, [&](Span Gap) { markStale(Gap); });
   Resident = Bytes;
+  for (Span Run : Held)
+    Resident.add(Run);
   Resident.forEachGapIn(Extent, [&](Span Gap) { Newer.remove(Gap); });
+}
+
+void Mirror::hold(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  if (isEmpty(Bytes))
+    return;
+  Resident.forEachGapIn(Bytes, [&](Span Gap) { markStale(Gap); });
+  Resident.add(Bytes);
+  Held.add(Bytes);
+}
+
+void Mirror::letGo(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  for (Span Run = Held.firstIn(Bytes); !isEmpty(Run);
+       Run = Held.firstIn(Bytes)) {
+    fetchNewer(Run, Spent);
+    Resident.remove(Run);
+    Held.remove(Run);
+  }
 }
 
 void Mirror::place(Gpu &Where, Placement How) {

@@ -29,6 +29,11 @@ public:
   /// is newer there is forgotten.
   void setResident(const SpanSet &Bytes);
 
+  /// Treats shared bytes as resident, until they are let go.
+  void hold(Span Bytes);
+  /// Brings back those that are held, and makes them the host's again.
+  void letGo(Span Bytes, Costs &Spent);
+
   /// Gives it memory on the device, unless it has some. A pin may be a copy.
   void place(Gpu &Where, Placement How);
   // These two hold from place onwards.
@@ -59,7 +64,8 @@ private:
   Gpu *Owner = nullptr;
   Gpu::Memory Memory;
   bool Pinned = false;
-  SpanSet Resident;
+  SpanSet Resident; ///< Includes Held.
+  SpanSet Held;
   SpanSet Stale;
   SpanSet Newer;
 };

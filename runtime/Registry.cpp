@@ -162,7 +162,7 @@ void Registry::claim(const Claim &New, Costs &Spent) {
     Home = &merge(New.Bytes, Spent);
   for (const Claim &Held : Home->Claims)
     if (same(Held.Bytes, New.Bytes) && Held.Base == New.Base &&
-        Held.Shared == New.Shared)
+        Held.Shared == New.Shared && Held.Lasting == New.Lasting)
       return;
   if (New.Shared)
     Home->Copy.download(New.Bytes, Spent);
@@ -180,7 +180,7 @@ void Registry::release(Span Bytes, Reach Which, bool WriteBack, Costs &Spent) {
     for (const std::shared_ptr<Range> &Home : Homes) {
       std::vector<Claim> Ending;
       for (const Claim &Held : Home->Claims)
-        if (Matches(Held.Bytes))
+        if (!Held.Lasting && Matches(Held.Bytes))
           Ending.push_back(Held);
       if (!Ending.empty())
         endClaims(*Home, Ending, WriteBack, Spent);
@@ -195,13 +195,35 @@ void Registry::release(Span Bytes, Reach Which, bool WriteBack, Costs &Spent) {
     EndAll([&](Span Held) { return covers(Held, Start); });
 }
 
+void Registry::unshare(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  Costs Uncounted;
+  const Claim Ending = {Bytes, Bytes.Begin, true, true};
+  for (const std::shared_ptr<Range> &Home : overlapping(Bytes)) {
+    Home->Copy.letGo(Bytes, Uncounted);
+    endClaims(*Home, {&Ending, 1}, false, Uncounted);
+  }
+}
+
+void Registry::hold(const Use &Wanted) {
+  std::lock_guard Lock(Mutex);
+  for (const Claim &Held : Wanted.Home->Claims)
+    if (Held.Lasting)
+      Wanted.Home->Copy.hold(intersect(Held.Bytes, Wanted.Bytes));
+}
+
+void Registry::letGo(Span Bytes, Costs &Spent) {
+  for (const std::shared_ptr<Range> &Home : lockAndList(Bytes))
+    Home->Copy.letGo(Bytes, Spent);
+}
+
 void Registry::endClaims(Range &Home, std::span<const Claim> Ending,
                          bool WriteBack, Costs &Spent) {
   for (const Claim &Old : Ending) {
     if (WriteBack)
       Home.Copy.download(Old.Bytes, Spent);
     std::erase_if(Home.Claims, [&](const Claim &Held) {
-      return same(Held.Bytes, Old.Bytes);
+      return same(Held.Bytes, Old.Bytes) && Held.Lasting == Old.Lasting;
     });
     auto Section = Sections.lower_bound(Old.Base);
     while (!same(Section->second, Old.Bytes))

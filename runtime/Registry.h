@@ -13,8 +13,9 @@ namespace gfx {
 /// Memory that a clause with free_if(0) has left with the runtime.
 struct Claim {
   Span Bytes;
-  uint64_t Base; ///< The array of which it is a section.
-  bool Shared;   ///< From pin: the host may use it between loops.
+  uint64_t Base;        ///< The array of which it is a section.
+  bool Shared;          ///< From pin: the host may use it between loops.
+  bool Lasting = false; ///< From _GFX_share, so no clause ends it.
 };
 
 /// Claims and launches that overlap share one range, so that they overlap on
@@ -52,6 +53,14 @@ public:
   /// Ends claims, or only the identical one if there is one. What is newer on
   /// the device is lost, unless WriteBack is set.
   void release(Span Bytes, Reach Which, bool WriteBack, Costs &Spent);
+
+  /// Ends the lasting claim of exactly these bytes.
+  void unshare(Span Bytes);
+
+  /// Keeps the lasting claims' part of an acquired use on its device.
+  void hold(const Use &Wanted);
+  /// Ends that, and makes the host's copy current.
+  void letGo(Span Bytes, Costs &Spent);
 
   /// The claimed memory that a pointer belongs to, or an empty span. It grows
   /// over neighbouring claims for as far as Wanted does.

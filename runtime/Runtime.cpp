@@ -15,9 +15,10 @@ constexpr const char *ConflictReason =
 
 class Launcher {
 public:
-  Launcher(Runtime &Shared, Loop &State, const GfxRegion &Region,
-           std::span<const GfxClause> List)
-      : Shared(Shared), Settings(Shared.Settings), State(State), Region(Region),
+  Launcher(Runtime &Shared, Loop &State, Loop &GpuState,
+           const GfxRegion &Region, std::span<const GfxClause> List)
+      : Shared(Shared), Settings(Shared.Settings), State(State),
+        GpuState(GpuState), Region(Region),
         Pragma(List, Shared.Ranges, Memory) {
     Spent.Timed = Settings.ShowTime;
   }
@@ -26,9 +27,10 @@ public:
 
 private:
   bool wantsGpu() const;
-  const LinkedKernel *link();
+  const LinkedKernel *link(const GfxRegion &Side, Loop &Kept);
   void runLoop(Frame &&Launch);
   std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
+  std::optional<std::string> tryDeviceVersion(const Frame &Host);
   void fallBack(const std::string &Reason);
   void runOnCpu(const Frame &Launch, bool Conflict);
   void finish();
@@ -38,6 +40,8 @@ private:
   Runtime &Shared;
   const Options &Settings;
   Loop &State;
+  /// That of Region.OnGpu, or else State.
+  Loop &GpuState;
   const GfxRegion &Region;
   Scratch Memory;
   const Clauses Pragma;
@@ -67,7 +71,7 @@ void Launcher::run(const void *Captures, uint64_t Count) {
   try {
     if (Region.Host && Count != 0)
       runLoop(Frame(Region, State.image(), Captures, Count, Pragma,
-                    Shared.Ranges, Memory, Spent, link()));
+                    Shared.Ranges, Memory, Spent, link(Region, State)));
   } catch (const Error &) {
     throw;
   } catch (...) {
@@ -82,38 +86,45 @@ void Launcher::run(const void *Captures, uint64_t Count) {
 }
 
 /// Null if the kernel has no imports, cannot be linked, or need not be yet.
-const LinkedKernel *Launcher::link() {
-  if (!Region.Imports ||
-      (!Chosen && State.addHostWork(0) < Settings.HostJitWork))
+const LinkedKernel *Launcher::link(const GfxRegion &Side, Loop &Kept) {
+  if (!Side.Imports || (!Chosen && Kept.addHostWork(0) < Settings.HostJitWork))
     return nullptr;
   Stopwatch Timer(Spent, &Costs::Compile);
-  const LinkedKernel &Linked = State.link(Settings, Region);
-  return Linked.image() ? &Linked : nullptr;
+  const LinkedKernel &Linked = Kept.link(Settings, Side);
+  return Linked.image() && (Chosen || !Linked.isGpuOnly()) ? &Linked : nullptr;
 }
 
 void Launcher::runLoop(Frame &&Launch) {
-  if (Launch.iterations() == 0)
+  if (Launch.iterations() == 0 && !(Region.OnGpu && Chosen))
     return;
   bool Conflict = Launch.hasConflict();
   if (wantsGpu()) {
-    std::optional<std::string> Reason = tryGpu(Launch, Conflict);
+    std::optional<std::string> Reason =
+        Region.OnGpu ? tryDeviceVersion(Launch) : tryGpu(Launch, Conflict);
     if (!Reason)
       return;
     fallBack(*Reason);
   }
-  runOnCpu(Launch, Conflict);
+  if (Launch.iterations() == 0)
+    return;
+  if (!Launch.Linked || !Launch.Linked->isGpuOnly())
+    return runOnCpu(Launch, Conflict);
+  // The host's versions of the callees may touch other memory.
+  Frame Unlinked(Region, State.image(), Launch.Captures, Launch.Counts[0],
+                 Pragma, Shared.Ranges, Memory, Spent);
+  runOnCpu(Unlinked, Unlinked.hasConflict());
 }
 
 /// Returns why the loop has not run.
 std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
-  if (Region.Obstacle)
-    return Region.Obstacle;
+  if (Launch.Region.Obstacle)
+    return Launch.Region.Obstacle;
   if (!Launch.Code)
     return "it has only a host version";
   if (!Chosen)
     return Shared.Devices.whyNone();
-  if (Region.Imports && !Launch.Linked)
-    return State.link(Settings, Region).failure();
+  if (Launch.Region.Imports && !Launch.Linked)
+    return GpuState.link(Settings, Launch.Region).failure();
   if (Queued && Queued->KeepsData)
     Launch.Keeper = Queued;
   if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
@@ -125,7 +136,7 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
 
   const Variant *Code = nullptr;
   try {
-    Code = &findGpuCode(Settings, State, Launch, *Chosen);
+    Code = &findGpuCode(Settings, GpuState, Launch, *Chosen);
   } catch (const Error &Problem) {
     if (Problem.deviceLost())
       Chosen->abandon(Problem.what());
@@ -136,6 +147,17 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   if (!Failure)
     logCode(Code);
   return Failure;
+}
+
+std::optional<std::string> Launcher::tryDeviceVersion(const Frame &Host) {
+  const char *Captures = static_cast<const char *>(Host.Captures) +
+                         (Region.CaptureSize - Region.OnGpu->CaptureSize);
+  Frame Launch(*Region.OnGpu, GpuState.image(), Captures, Host.Counts[0],
+               Pragma, Shared.Ranges, Memory, Spent,
+               link(*Region.OnGpu, GpuState));
+  if (Launch.iterations() == 0)
+    return std::nullopt;
+  return tryGpu(Launch, Launch.hasConflict());
 }
 
 void Launcher::fallBack(const std::string &Reason) {
@@ -198,7 +220,9 @@ void Runtime::launch(const GfxRegion &Region, std::span<const GfxClause> List,
       throw Error("the program was compiled for version " +
                   std::to_string(Region.Version) + " of the runtime, not " +
                   std::to_string(GFX_ABI_VERSION) + ": recompile it");
-    Launcher(*this, stateOf(Region), Region, List).run(Captures, Count);
+    Launcher(*this, stateOf(Region),
+             stateOf(Region.OnGpu ? *Region.OnGpu : Region), Region, List)
+        .run(Captures, Count);
   } catch (const Error &Problem) {
     stop(locate(Region), Problem.what());
   }

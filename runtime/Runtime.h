@@ -5,6 +5,8 @@
 #include "runtime/DeviceList.h"
 #include "runtime/Loop.h"
 #include "runtime/cpu/Workers.h"
+#include "runtime/queue/Queue.h"
+#include "runtime/queue/Svm.h"
 
 namespace gfx {
 
@@ -14,7 +16,7 @@ public:
       : Settings(std::move(Given)), Devices(Settings, Candidates),
         Threads(Settings) {}
 
-  /// Implements __gfx_launch. A fatal error stops the program.
+  /// Runs a region now, on this thread. A fatal error stops the program.
   void launch(const GfxRegion &Region, std::span<const GfxClause> List,
               const void *Captures, uint64_t Count);
 
@@ -27,6 +29,7 @@ public:
 
   const Options Settings;
   DeviceList Devices;
+  SvmHeap Svm;
   Registry Ranges;
   Workers Threads;
 
@@ -38,6 +41,10 @@ private:
   /// How many forks deep this is. A child starts its loops afresh, since their
   /// locks may belong to threads that it does not have.
   uint64_t Process = 0;
+
+public:
+  /// Last, because its thread uses the rest until it is destroyed.
+  Queue Tasks{Ranges};
 };
 
 } // namespace gfx

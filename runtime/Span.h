@@ -49,6 +49,8 @@ class SpanSet {
 public:
   bool empty() const { return Spans.empty(); }
   void clear() { Spans.clear(); }
+  auto begin() const { return Spans.begin(); }
+  auto end() const { return Spans.end(); }
   void add(Span S);
   void remove(Span S);
 

@@ -1,6 +1,8 @@
 // Runs parts in a oneTBB arena of our own.
 #include "runtime/cpu/Workers.h"
 
+#include "runtime/queue/Context.h"
+
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -57,7 +59,8 @@ void Workers::forEach(size_t Parts, const std::function<void(size_t)> &Run) {
       Run(Part);
     return;
   }
-  auto RunAsWorker = [&](size_t Part) {
+  auto RunAsWorker = [&, ForTask = InsideTask](size_t Part) {
+    Override Inherited(InsideTask, ForTask);
     unsigned Outer = WorkerNumber;
     WorkerNumber = tbb::this_task_arena::current_thread_index();
     Run(Part);

@@ -26,6 +26,7 @@ enum class Attribute : int {
   MultiprocessorCount = 16,
   Integrated = 18,
   ComputeMode = 20,
+  UnifiedAddressing = 41,
   CapabilityMajor = 75,
   CapabilityMinor = 76,
   PageableMemoryAccess = 88,

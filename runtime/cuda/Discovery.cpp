@@ -39,6 +39,7 @@ static void readLimits(DeviceHandle Gpu, DeviceInfo &Info) {
 static void choosePinRoute(Description &Gpu) {
   DeviceInfo &Info = Gpu.Info;
   Info.Integrated = query(Gpu.Handle, Attribute::Integrated);
+  Info.HostBuffersKeepAddress = query(Gpu.Handle, Attribute::UnifiedAddressing);
   Info.AnyHostPointer = query(Gpu.Handle, Attribute::PageableMemoryAccess);
   // A discrete GPU would fetch every access over the bus.
   if (!Info.Integrated)

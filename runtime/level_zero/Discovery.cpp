@@ -131,6 +131,7 @@ static void choosePinRoute(Description &Gpu) {
   constexpr ze_memory_access_cap_flags_t Needed =
       ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
   DeviceInfo &Info = Gpu.Info;
+  Info.HostBuffersKeepAddress = true;
   Info.AnyHostPointer =
       (Access.sharedSystemAllocCapabilities & Needed) == Needed;
   // A discrete GPU would fetch every access over the bus.

@@ -59,10 +59,9 @@ LevelZeroKernel::LevelZeroKernel(Context &Owner, CodeFormat Format,
 
   // An argument names only the first of a pinned range's runs of pages, and
   // none of the memory that pointers in memory lead to.
-  if (Gpu.MapsPages || Gpu.Info.AnyHostPointer)
-    GFX_ZE(zeKernelSetIndirectAccess, Entry.get(),
-           ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST |
-               ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
+  GFX_ZE(zeKernelSetIndirectAccess, Entry.get(),
+         ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST |
+             ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
 }
 
 std::vector<std::byte> LevelZeroKernel::nativeBinary() const {

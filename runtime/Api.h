@@ -1,0 +1,29 @@
+// What the exported functions share: the process's one runtime.
+#ifndef GFX_RUNTIME_API_H
+#define GFX_RUNTIME_API_H
+
+#include "runtime/queue/Session.h"
+
+#include <cerrno>
+
+namespace gfx {
+
+class KernelTable;
+
+// Each starts at its first use, and is never destroyed.
+Runtime &runtime();
+Session &session();
+KernelTable &kernelTable();
+
+/// The serial program would not have changed errno.
+class KeepErrno {
+public:
+  ~KeepErrno() { errno = Saved; }
+
+private:
+  int Saved = errno;
+};
+
+} // namespace gfx
+
+#endif

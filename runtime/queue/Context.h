@@ -1,0 +1,38 @@
+// What the queue is doing on this thread.
+#ifndef GFX_RUNTIME_QUEUE_CONTEXT_H
+#define GFX_RUNTIME_QUEUE_CONTEXT_H
+
+#include "runtime/Span.h"
+
+#include <utility>
+
+namespace gfx {
+
+/// A queued call of a kernel function, as its loops see it.
+struct KernelRun {
+  bool KeepsData = false; ///< Shared bytes may stay on the device.
+  SpanSet Touched;        ///< Those that may have stayed.
+};
+
+/// This thread works for a task, so it must never wait for the queue.
+inline thread_local bool InsideTask = false;
+/// Null outside a queued kernel function, and in the bodies of its loops.
+inline thread_local KernelRun *CurrentKernel = nullptr;
+
+/// Gives a variable another value while it lives.
+template <typename T> class Override {
+public:
+  Override(T &Variable, std::type_identity_t<T> Value)
+      : Variable(Variable), Saved(std::exchange(Variable, Value)) {}
+  Override(const Override &) = delete;
+  Override &operator=(const Override &) = delete;
+  ~Override() { Variable = Saved; }
+
+private:
+  T &Variable;
+  T Saved;
+};
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,212 @@
+// Runs tasks in order, and hands their memory back to whoever waits.
+#include "runtime/queue/Queue.h"
+
+#include "runtime/queue/Status.h"
+
+namespace gfx {
+namespace {
+
+std::string describe(const std::exception_ptr &Failure) {
+  try {
+    std::rethrow_exception(Failure);
+  } catch (const std::exception &Problem) {
+    return Problem.what();
+  } catch (...) {
+    return "it threw an exception";
+  }
+}
+
+std::string nameOf(uint64_t Id) { return "task " + std::to_string(Id); }
+
+} // namespace
+
+Queue::~Queue() {
+  if (!Thread)
+    return;
+  {
+    std::lock_guard Lock(Mutex);
+    Stopping = true;
+  }
+  Submitted.notify_one();
+  Thread->join();
+}
+
+uint64_t Queue::submit(Job Work) {
+  std::lock_guard Lock(Mutex);
+  if (!Thread)
+    Thread = std::make_unique<std::thread>(&Queue::serve, this);
+  Task &New =
+      Pending.emplace_back(Task{Issued + 1, std::move(Work), {}, {}, {}});
+  std::fegetenv(&New.Rounding);
+  if (New.Work.Tag)
+    Signals[*New.Work.Tag].Latest = New.Id;
+  Submitted.notify_one();
+  return ++Issued;
+}
+
+void Queue::serve() {
+  InsideTask = true;
+  while (true) {
+    std::unique_lock Lock(Mutex);
+    Submitted.wait(Lock, [&] { return Stopping || !Pending.empty(); });
+    if (Pending.empty())
+      return;
+    Task &Next = Pending.front();
+    Lock.unlock();
+    run(Next);
+
+    Lock.lock();
+    Task Done = std::move(Next);
+    Pending.pop_front();
+    record(Done);
+    // Unloading Done's library runs destructors, which may use the queue.
+    Lock.unlock();
+    Progressed.notify_all();
+  }
+}
+
+void Queue::run(Task &Next) {
+  std::fesetenv(&Next.Rounding);
+  try {
+    Next.Work.Run(Next.Kernel);
+  } catch (...) {
+    Next.Failure = std::current_exception();
+    // Nobody may ever wait for it.
+    say(nameOf(Next.Id) + " failed: " + describe(Next.Failure));
+  }
+  Next.Work.Run = nullptr;
+}
+
+void Queue::record(Task &Done) {
+  Finished = Done.Id;
+  if (!Done.Work.Tag) {
+    Unretired.push_back(std::move(Done));
+    return;
+  }
+  Signal &State = Signals[*Done.Work.Tag];
+  if (!State.Failure)
+    State.Failure = Done.Failure;
+  if (!State.Failure && State.Latest == Done.Id)
+    Signals.erase(*Done.Work.Tag);
+}
+
+/// Id has finished. Later tasks may be using the same bytes: whatever they
+/// write after this, they keep anew or bring back themselves.
+void Queue::settle(uint64_t Id) {
+  std::lock_guard OneAtATime(Settling);
+  if (Id <= Settled)
+    return;
+  SpanSet Touched;
+  {
+    std::lock_guard Lock(Mutex);
+    auto At =
+        std::ranges::upper_bound(Unretired, Settled.load(), {}, &Task::Id);
+    for (; At != Unretired.end() && At->Id <= Id; ++At)
+      for (Span Bytes : At->Kernel.Touched)
+        Touched.add(Bytes);
+  }
+  Costs Uncounted;
+  try {
+    for (Span Bytes : Touched)
+      Ranges.letGo(Bytes, Uncounted);
+  } catch (const Error &Problem) {
+    stop(nameOf(Id), Problem.what());
+  }
+  Settled = Id;
+}
+
+void Queue::retire(uint64_t Id) {
+  std::vector<Task> Old; // Destroyed without the lock.
+  {
+    std::lock_guard Lock(Mutex);
+    Retired = std::max(Retired, Id);
+    for (; !Unretired.empty() && Unretired.front().Id <= Id;
+         Unretired.pop_front())
+      Old.push_back(std::move(Unretired.front()));
+  }
+  for (const Task &Done : Old)
+    if (Done.Failure)
+      throw Refusal(GFX_KERNEL_FAILED,
+                    nameOf(Done.Id) + " failed: " + describe(Done.Failure));
+}
+
+void Queue::wait(uint64_t Id, int Milliseconds) {
+  std::unique_lock Lock(Mutex);
+  if (Id > Issued)
+    throw Refusal(GFX_TASKID_NOT_FOUND, nameOf(Id) + " was never queued");
+  if (Id != 0 && Id <= Retired)
+    throw Refusal(GFX_TASKID_NOT_FOUND, nameOf(Id) + " has been retired");
+  if (Id == 0)
+    Id = Issued;
+  auto IsFinished = [&] { return Finished >= Id; };
+  if (Milliseconds < 0)
+    Progressed.wait(Lock, IsFinished);
+  else if (!Progressed.wait_for(Lock, std::chrono::milliseconds(Milliseconds),
+                                IsFinished))
+    throw Refusal(GFX_TIMEOUT, nameOf(Id) + " has not finished");
+  Lock.unlock();
+  settle(Id);
+  retire(Id);
+}
+
+void Queue::waitForTag(uint64_t Tag) {
+  std::unique_lock Lock(Mutex);
+  auto Found = Signals.find(Tag);
+  if (InsideTask || Found == Signals.end())
+    return;
+  uint64_t Id = Found->second.Latest;
+  Progressed.wait(Lock, [&] { return Finished >= Id; });
+  Found = Signals.find(Tag);
+  if (Found == Signals.end())
+    return;
+  std::exception_ptr Failure = std::exchange(Found->second.Failure, nullptr);
+  if (Found->second.Latest <= Finished)
+    Signals.erase(Found);
+  if (Failure)
+    std::rethrow_exception(Failure);
+}
+
+void Queue::drain() {
+  if (InsideTask)
+    return;
+  std::unique_lock Lock(Mutex);
+  uint64_t Id = Issued;
+  Progressed.wait(Lock, [&] { return Finished >= Id; });
+}
+
+void Queue::finish() {
+  if (Settled == Issued)
+    return;
+  drain();
+  std::unique_lock Lock(Mutex);
+  uint64_t Id = Finished;
+  Lock.unlock();
+  settle(Id);
+}
+
+void Queue::beforeFork() {
+  Settling.lock();
+  Mutex.lock();
+}
+
+void Queue::afterForkInParent() {
+  Mutex.unlock();
+  Settling.unlock();
+}
+
+/// What other threads queued during the fork stays the parent's. The child has
+/// no thread to join, and destroys nothing that one may have been changing.
+void Queue::afterForkInChild() {
+  static_cast<void>(Thread.release());
+  std::construct_at(&Submitted);
+  std::construct_at(&Progressed);
+  auto Lost = std::make_exception_ptr(Error("it runs in the parent process"));
+  for (const Task &Left : Pending) {
+    Task Failed = {Left.Id, {{}, {}, Left.Work.Tag}, {}, {}, Lost};
+    record(Failed);
+  }
+  std::construct_at(&Pending);
+  afterForkInParent();
+}
+
+} // namespace gfx

@@ -1,0 +1,86 @@
+// The one in-order queue, and the thread that runs it.
+#ifndef GFX_RUNTIME_QUEUE_QUEUE_H
+#define GFX_RUNTIME_QUEUE_QUEUE_H
+
+#include "runtime/Registry.h"
+#include "runtime/queue/Context.h"
+
+#include <cfenv>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <thread>
+
+namespace gfx {
+
+/// A task is pending, then finished, then settled (the host has its results and
+/// owns the memory again), then retired. Thread-safe.
+class Queue {
+public:
+  struct Job {
+    std::function<void(KernelRun &)> Run;
+    std::shared_ptr<void> Library; ///< Keeps the code loaded.
+    /// A signalled region has one. It needs no retiring.
+    std::optional<uint64_t> Tag;
+  };
+
+  explicit Queue(Registry &Ranges) : Ranges(Ranges) {}
+  ~Queue();
+
+  /// Returns the task's id.
+  uint64_t submit(Job Work);
+
+  /// Implements _GFX_wait. Throws Refusal.
+  void wait(uint64_t Id, int Milliseconds);
+  /// Waits for the regions with this tag, and throws what they threw.
+  void waitForTag(uint64_t Tag);
+  /// Waits for what has been submitted, unless called from a task.
+  void drain();
+  /// Drains and settles, but retires nothing.
+  void finish();
+
+  void beforeFork();
+  void afterForkInParent();
+  void afterForkInChild();
+
+private:
+  struct Task {
+    uint64_t Id;
+    Job Work;
+    std::fenv_t Rounding;
+    KernelRun Kernel;
+    std::exception_ptr Failure;
+  };
+  struct Signal {
+    uint64_t Latest = 0;
+    std::exception_ptr Failure;
+  };
+
+  void serve();
+  void run(Task &Next);
+  void record(Task &Done);
+  void settle(uint64_t Id);
+  void retire(uint64_t Id);
+
+  Registry &Ranges;
+  std::mutex Settling; ///< Held over copies. Taken before Mutex.
+  std::mutex Mutex;
+  std::condition_variable Submitted;
+  std::condition_variable Progressed;
+  std::unique_ptr<std::thread> Thread;
+  bool Stopping = false;
+
+  std::deque<Task> Pending;   ///< The first may be running.
+  std::deque<Task> Unretired; ///< Finished kernels.
+  std::map<uint64_t, Signal> Signals;
+
+  // The latest id to have reached each stage.
+  std::atomic<uint64_t> Issued = 0;
+  uint64_t Finished = 0;
+  std::atomic<uint64_t> Settled = 0;
+  uint64_t Retired = 0;
+};
+
+} // namespace gfx
+
+#endif

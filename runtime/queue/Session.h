@@ -1,0 +1,52 @@
+// The asynchronous API of gfx_rt.h, on top of one Runtime.
+#ifndef GFX_RUNTIME_QUEUE_SESSION_H
+#define GFX_RUNTIME_QUEUE_SESSION_H
+
+#include "runtime/Runtime.h"
+#include "runtime/queue/Arguments.h"
+
+namespace gfx {
+
+/// Thread-safe. Misuse throws Refusal and changes nothing.
+class Session {
+public:
+  explicit Session(Runtime &Shared) : Shared(Shared) {}
+
+  /// The arguments must fit the function.
+  uint64_t enqueue(const GfxKernelFunction &Function,
+                   std::span<const Actual> Actuals);
+  void wait(uint64_t Id, int Milliseconds);
+
+  void share(const void *Start, size_t Size);
+  void unshare(const void *Start);
+  void *allocateSvm(size_t Size);
+  void freeSvm(void *Start);
+
+  /// Null when kernels run on the CPU.
+  Gpu *defaultDevice();
+
+  void beforeFork() { Mutex.lock(); }
+  void afterForkInParent() { Mutex.unlock(); }
+  void afterForkInChild();
+
+private:
+  struct Share {
+    Span Bytes;
+    bool Svm;
+  };
+
+  void add(Share New);
+  Span remove(uint64_t Start, bool Svm);
+  bool isShared(uint64_t Address) const;
+
+  Runtime &Shared;
+  /// Keeps a share from starting while one of the same bytes is ending.
+  std::mutex Changing;
+  std::mutex Mutex;
+  std::map<uint64_t, Share> Shares; ///< By first address. They may overlap.
+  uint64_t Largest = 0;
+};
+
+} // namespace gfx
+
+#endif

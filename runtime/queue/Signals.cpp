@@ -1,0 +1,59 @@
+// A signalled region is an ordinary launch on the queue's thread.
+#include "runtime/queue/Signals.h"
+
+#include "runtime/queue/Library.h"
+
+#include <cstring>
+
+namespace gfx {
+namespace {
+
+void submitCopy(Runtime &Shared, const GfxRegion &Region,
+                std::span<const GfxClause> List, const void *Captures,
+                uint64_t Count, uint64_t Tag) {
+  std::vector<std::max_align_t> Copy(
+      Region.CaptureSize / sizeof(std::max_align_t) + 1);
+  if (Captures)
+    std::memcpy(Copy.data(), Captures, Region.CaptureSize);
+  auto Run = [&Shared, &Region, Count, Copy = std::move(Copy),
+              Kept = std::vector(List.begin(), List.end())](KernelRun &) {
+    Shared.Tasks.finish();
+    Shared.launch(Region, Kept, Copy.data(), Count);
+  };
+  Shared.Tasks.submit({std::move(Run), keepLoaded(&Region), Tag});
+}
+
+/// A loop without a pragma is host code, which runs beside the queue, and
+/// offload_wait waits only for its tags.
+bool followsQueue(const GfxRegion &Region, std::span<const GfxClause> List) {
+  if (!Region.Host)
+    return std::ranges::any_of(List, [](const GfxClause &Clause) {
+      return Clause.Kind >= GFX_CLAUSE_IN && Clause.Kind <= GFX_CLAUSE_NOCOPY;
+    });
+  return (Region.Flags & GFX_REGION_OFFLOAD) &&
+         !(Region.Flags & GFX_REGION_KERNEL);
+}
+
+} // namespace
+
+void launchInOrder(Runtime &Shared, const GfxRegion &Region,
+                   std::span<const GfxClause> List, const void *Captures,
+                   uint64_t Count) {
+  if (Region.Version != GFX_ABI_VERSION)
+    return Shared.launch(Region, List, Captures, Count);
+
+  // The queue is in order, which satisfies a signalled region's waits.
+  auto Signal = std::ranges::find(List, GFX_CLAUSE_SIGNAL, &GfxClause::Kind);
+  if (Signal != List.end() && !InsideTask)
+    return submitCopy(Shared, Region, List, Captures, Count,
+                      addressOf(Signal->Base));
+
+  for (const GfxClause &Clause : List)
+    if (Clause.Kind == GFX_CLAUSE_WAIT)
+      Shared.Tasks.waitForTag(addressOf(Clause.Base));
+  if (followsQueue(Region, List))
+    Shared.Tasks.finish();
+  Shared.launch(Region, List, Captures, Count);
+}
+
+} // namespace gfx

@@ -1,0 +1,17 @@
+// Orders a pragma against the queue: signal, wait and offload_wait.
+#ifndef GFX_RUNTIME_QUEUE_SIGNALS_H
+#define GFX_RUNTIME_QUEUE_SIGNALS_H
+
+#include "runtime/Runtime.h"
+
+namespace gfx {
+
+/// Queues a copy of a region with signal. Runs any other, after the work that
+/// it has to follow.
+void launchInOrder(Runtime &Shared, const GfxRegion &Region,
+                   std::span<const GfxClause> List, const void *Captures,
+                   uint64_t Count);
+
+} // namespace gfx
+
+#endif

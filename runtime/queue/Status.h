@@ -1,0 +1,28 @@
+// The exception that carries an error code of gfx_rt.h to the API's edge.
+#ifndef GFX_RUNTIME_QUEUE_STATUS_H
+#define GFX_RUNTIME_QUEUE_STATUS_H
+
+#pragma GCC visibility push(default)
+#include "gfx/gfx_rt.h"
+#pragma GCC visibility pop
+
+#include <stdexcept>
+#include <string>
+
+namespace gfx {
+
+/// Unlike Error, it never stops the program.
+class Refusal : public std::runtime_error {
+public:
+  Refusal(int Code, const std::string &Message)
+      : std::runtime_error(Message), Code(Code) {}
+
+  int code() const { return Code; }
+
+private:
+  int Code;
+};
+
+} // namespace gfx
+
+#endif
