@@ -61,6 +61,7 @@ public:
 
   std::vector<GfxSymbol> Globals;
   std::string CalleeNames;
+  bool GpuOnly = false;
 
 private:
   uint32_t addPiece(Bytes Bitcode, const GfxSymbol *Imports,
@@ -97,6 +98,7 @@ private:
       throw Error(Calls + "which a GPU cannot run: " + Export->Obstacle);
 
     CalleeNames += (CalleeNames.empty() ? "" : ", ") + quoted(Callee);
+    GpuOnly |= (Export->Flags & GFX_EXPORT_GPU_ONLY) != 0;
     Callers.push_back(Callee.Address);
     uint32_t Number = addPiece(
         {static_cast<const std::byte *>(Export->Bitcode), Export->BitcodeSize},
@@ -147,6 +149,7 @@ void LinkedKernel::link(const Options &Settings, const GfxRegion &Region) {
   if (!Settings.Jit)
     throw Error("GFX_JIT=0, and it must be linked with " + Wanted.CalleeNames);
   Globals = Wanted.Globals;
+  GpuOnly = Wanted.GpuOnly;
 
   std::vector<std::byte> Input = Wanted.bytes();
   DiskCache Cache(Settings.CacheDir);
@@ -196,7 +199,7 @@ void LinkedKernel::buildImage(const Image &Unlinked, uint32_t Needs,
       Param = Unlinked.params()[Linked.Source];
     else if (Linked.From == LinkedParam::Global)
       Param.Kind = GFX_PARAM_POINTER;
-    if (Param.Kind != GFX_PARAM_REDUCTION)
+    if (Param.Kind == GFX_PARAM_SCALAR || Param.Kind == GFX_PARAM_POINTER)
       Param.Flags = Linked.Flags;
     append(Storage, bytesOf(Param));
   }

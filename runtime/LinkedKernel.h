@@ -21,6 +21,9 @@ public:
   const Image *image() const { return Code ? &*Code : nullptr; }
   const std::string &failure() const { return Failure; }
 
+  /// Whether it holds code that __GFX__ selects, which the CPU must not run.
+  bool isGpuOnly() const { return GpuOnly; }
+
   /// Adds what linking has found to a frame that the region has prepared.
   void complete(GfxFrame &Launch) const;
   /// The name of a parameter that is a global of another file, or null.
@@ -34,6 +37,7 @@ private:
   std::vector<GfxSymbol> Globals;
   std::vector<LinkedParam> Params;
   uint32_t Cost = 0;
+  bool GpuOnly = false;
   std::vector<std::byte> Storage; ///< Of Code.
   std::optional<Image> Code;
   std::string Failure;

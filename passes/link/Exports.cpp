@@ -1,8 +1,11 @@
 //===- Exports.cpp - Offers marked definitions to other files' kernels ----===//
 
 #include "passes/link/Exports.h"
+#include "passes/device/DeviceVersions.h"
 #include "passes/kernel/Accesses.h"
+#include "passes/kernel/HostAddresses.h"
 #include "passes/kernel/Legality.h"
+#include "passes/kernel/Messages.h"
 #include "passes/kernel/Nest.h"
 #include "passes/launch/Image.h"
 #include "passes/link/Imports.h"
@@ -32,6 +35,7 @@ struct Body {
   std::string Obstacle;
   SmallVector<GlobalValue *> Imports;
   SmallVector<GlobalValue *> Globals;
+  uint32_t Flags = 0;
 };
 
 /// Declares what a body uses in the body's own module.
@@ -94,6 +98,11 @@ Body extractBody(Function &Flat) {
   return Result;
 }
 
+bool takesFunctionAddress(Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  return any_of(Call ? Call->args() : I.operands(), IsaPred<Function>);
+}
+
 Body buildBody(Function &Definition) {
   if (Definition.isVarArg())
     return {"", "it takes a variable number of arguments", {}, {}};
@@ -112,7 +121,16 @@ Body buildBody(Function &Definition) {
   C.simplify();
   if (std::optional<Problem> Why = findObstacle(Flat))
     return {"", Why->Reason, {}, {}};
-  return extractBody(Flat);
+  if (any_of(instructions(Flat), isMessage))
+    return {"", "it prints, asserts or traps outside the loop's file", {}, {}};
+  exposeGlobals(Flat);
+  if (any_of(instructions(Flat), takesFunctionAddress))
+    return {"", "it takes the address of a function", {}, {}};
+
+  Body Result = extractBody(Flat);
+  if (differsOnDevice(Definition))
+    Result.Flags = GFX_EXPORT_GPU_ONLY;
+  return Result;
 }
 
 /// The address of this very definition, even if another takes over its name.
@@ -140,9 +158,10 @@ Constant *describeExport(GlobalObject &Object) {
     Size = M.getDataLayout().getTypeAllocSize(Object.getValueType());
 
   Constant *Fields = ConstantStruct::getAnon(
-      {B.getInt32(GFX_ABI_VERSION), B.getInt32(Code.Bitcode.size()),
-       Text(sourceName(Object)), ownAddress(Object), B.getInt64(Size),
-       Text(Code.Bitcode), Text(Code.Obstacle), listSymbols(M, Code.Imports),
+      {B.getInt32(GFX_ABI_VERSION), B.getInt32(Code.Flags),
+       B.getInt64(Code.Bitcode.size()), Text(sourceName(Object)),
+       ownAddress(Object), B.getInt64(Size), Text(Code.Bitcode),
+       Text(Code.Obstacle), listSymbols(M, Code.Imports),
        listSymbols(M, Code.Globals)});
   return new GlobalVariable(M, Fields->getType(), /*isConstant=*/true,
                             GlobalValue::PrivateLinkage, Fields, "gfx.export");
