@@ -5,15 +5,26 @@ add_library(GfxFrontend MODULE
   ClauseLowering.cpp
   Clauses.cpp
   CodeBuilder.cpp
+  Declarations.cpp
+  DeviceCompile.cpp
+  KernelFunctions.cpp
   LoopHeader.cpp
   LoopLowering.cpp
+  MarkedRanges.cpp
   Markers.cpp
   Plugin.cpp
   Pragmas.cpp
   Rewriter.cpp
   Statements.cpp
   TokenStream.cpp
-  Tokens.cpp)
+  Tokens.cpp
+  sections/Elements.cpp
+  sections/Nest.cpp
+  sections/Notation.cpp
+  sections/Operands.cpp
+  sections/Pieces.cpp
+  sections/Reductions.cpp
+  sections/Syntax.cpp)
 set_target_properties(GfxFrontend PROPERTIES PREFIX "")
 target_link_libraries(GfxFrontend PRIVATE gfx_llvm_headers)
 target_precompile_headers(GfxFrontend PRIVATE <clang/Lex/Preprocessor.h>)

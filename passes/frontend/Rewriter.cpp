@@ -36,8 +36,8 @@ struct LoopPrefix {
 /// One stretch of reading ahead.
 class Rewrite {
 public:
-  Rewrite(const Rewriter &Owner, Token &First)
-      : Owner(Owner), PP(Owner.PP), In(PP, First),
+  Rewrite(const Rewriter &Owner, Token &First, bool Notation)
+      : Owner(Owner), PP(Owner.PP), In(PP, First, Notation),
         Copier(PP, In, Out, [this] { return rewriteNext(); }) {}
 
   void run();
@@ -71,9 +71,10 @@ void Rewrite::run() {
   SourceLocation Start = In.peek().getLocation();
   while (In.hasPending() || (Out.empty() && !In.sawEnd()))
     Copier.copyNext();
-  if (In.sawEnd() && !PP.getDiagnostics().hasErrorOccurred())
+  bool OnlyPragmas = Out.empty() || Out.front().is(tok::eof);
+  if (In.sawEnd() && !OnlyPragmas && !PP.getDiagnostics().hasErrorOccurred())
     fail(PP, Start, "the file ends in the middle of what starts here");
-  In.replaceWith(Out);
+  In.replaceWith(std::move(Out));
 }
 
 bool Rewrite::atPragma(StringRef Name) {
@@ -149,8 +150,7 @@ Rewritten Rewrite::rewriteStandalonePragma() {
   StringRef Name = wordOf(Tokens.front());
   CodeBuilder Code = codeAt(Tokens.front().getLocation());
   if (Name == "offload_attribute") {
-    fail(PP, Tokens.front().getLocation(),
-         "'#pragma offload_attribute' is not supported yet");
+    Owner.Ranges.addPragma(Tokens);
     return Rewritten::Fragment;
   }
 
@@ -205,7 +205,8 @@ void Rewrite::readPrefix(LoopPrefix &Prefix) {
 void Rewrite::checkPrefixFits(const LoopPrefix &Prefix) {
   if (Prefix.Offload)
     fail(PP, Prefix.Offload->Loc,
-         "'#pragma offload' must be followed by a cilk_for");
+         "'#pragma offload' must be followed by a cilk_for or an array "
+         "statement");
   else if (!Prefix.Grainsize.empty())
     fail(PP, Prefix.Grainsize.front().getLocation(),
          "'#pragma cilk grainsize' must be followed by a cilk_for");
@@ -270,6 +271,20 @@ void Rewrite::rewriteSimdFor(const LoopPrefix &Prefix) {
   Code.write("} }");
 }
 
+/// Keeps a flag, since asking where each token is from would be slow.
+class FileTracker : public PPCallbacks {
+public:
+  explicit FileTracker(bool &InUserFile) : InUserFile(InUserFile) {}
+
+  void FileChanged(SourceLocation, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    InUserFile = !SrcMgr::isSystem(Kind);
+  }
+
+private:
+  bool &InUserFile;
+};
+
 /// clang has room for one watcher, and -fcoverage-mapping uses it to leave
 /// comments and blank lines out of reports. That feature has to go entirely.
 void evictCoverageWatcher(Preprocessor &PP) {
@@ -298,6 +313,7 @@ Rewriter::Rewriter(Preprocessor &PP, bool Offload,
   for (auto [Word, Kind] : Table)
     Words[PP.getIdentifierInfo(Word)] = Kind;
   evictCoverageWatcher(PP);
+  PP.addPPCallbacks(std::make_unique<FileTracker>(InUserFile));
   PP.setTokenWatcher([this](const Token &Tok) { watch(Tok); });
 }
 
@@ -318,11 +334,13 @@ Trigger Rewriter::classify(const Token &Tok) const {
 }
 
 void Rewriter::watch(const Token &Tok) {
-  if (ReadingAhead || classify(Tok) == Trigger::None)
+  // Objective-C has colons of its own between square brackets.
+  bool Notation = InUserFile && !PP.getLangOpts().ObjC && Tok.isNot(tok::eof);
+  if (ReadingAhead || (!Notation && classify(Tok) == Trigger::None))
     return;
   SaveAndRestore Guard(ReadingAhead, true);
   // The token is the parser's own, which is not a constant object.
-  Rewrite(*this, const_cast<Token &>(Tok)).run();
+  Rewrite(*this, const_cast<Token &>(Tok), Notation).run();
 }
 
 } // namespace gfx

@@ -1,13 +1,15 @@
 //===- Rewriter.h - Rewrite the dialect as plain C or C++ -----------------===//
 //
-// The one token watcher. It lets tokens pass until one starts a construct of
-// the dialect, then reads that construct and gives the parser its lowered form.
+// The one token watcher. It reads a statement or a construct of the dialect
+// ahead of the parser, and gives the parser its lowered form. In a system
+// header it lets tokens pass until one starts such a construct.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef GFX_PASSES_FRONTEND_REWRITER_H
 #define GFX_PASSES_FRONTEND_REWRITER_H
 
+#include "passes/frontend/MarkedRanges.h"
 #include "passes/frontend/Tokens.h"
 
 #include <functional>
@@ -39,12 +41,15 @@ public:
   /// Without this, offload pragmas are only checked.
   const bool Offload;
   const std::function<void()> OnMarker;
+  mutable MarkedRanges Ranges{PP};
 
 private:
   void watch(const Token &Tok);
 
   llvm::SmallDenseMap<const clang::IdentifierInfo *, Trigger, 32> Words;
   bool ReadingAhead = false;
+  /// Tokens come from a file that may use array notation.
+  bool InUserFile = true;
 };
 
 } // namespace gfx

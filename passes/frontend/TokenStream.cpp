@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/frontend/TokenStream.h"
+#include "passes/frontend/sections/Notation.h"
 
 using namespace clang;
 
@@ -18,20 +19,34 @@ static bool wasRecorded(const Preprocessor &PP, Token Tok) {
   return PP.isBacktrackEnabled() && PP.IsPreviousCachedToken(Tok);
 }
 
-TokenStream::TokenStream(Preprocessor &PP, Token &First)
-    : PP(PP), First(First), Pending{First}, Recording(wasRecorded(PP, First)) {
+TokenStream::TokenStream(Preprocessor &PP, Token &First, bool Notation)
+    : PP(PP), First(First), Recording(wasRecorded(PP, First)),
+      Notation(Notation) {
   End.startToken();
 }
 
-void TokenStream::read() {
+Token TokenStream::lex() {
+  if (!std::exchange(LexedFirst, true))
+    return First;
+  if (End.is(tok::eof))
+    return End;
   Token Tok;
   PP.Lex(Tok);
   if (Recording)
     PP.ReplacePreviousCachedToken({});
   if (Tok.is(tok::eof))
     End = Tok;
-  else
-    Pending.push_back(Tok);
+  return Tok;
+}
+
+void TokenStream::read() {
+  TokenList Tokens;
+  if (Notation)
+    lowerNotation(PP, Pieces, Tokens);
+  else if (Token Tok = lex(); Tok.isNot(tok::eof))
+    Tokens.push_back(Tok);
+  SawEnd = Tokens.empty();
+  llvm::append_range(Pending, Tokens);
 }
 
 const Token &TokenStream::peek(size_t Distance) {
@@ -42,7 +57,7 @@ const Token &TokenStream::peek(size_t Distance) {
 
 Token TokenStream::take() {
   Token Tok = peek();
-  if (hasPending())
+  if (!Pending.empty())
     Pending.pop_front();
   return Tok;
 }
@@ -52,15 +67,18 @@ void TokenStream::abandon() {
     continue;
 }
 
-void TokenStream::replaceWith(TokenRange Tokens) {
+void TokenStream::replaceWith(TokenList Tokens) {
   if (sawEnd())
-    Tokens = End;
+    Tokens.clear();
+  if (End.is(tok::eof))
+    Tokens.push_back(End);
   First = Tokens.front();
   if (Recording)
     PP.ReplacePreviousCachedToken(First);
   if (Tokens.size() > 1)
-    PP.EnterTokenStream(Tokens.drop_front().copy(PP.getPreprocessorAllocator()),
-                        /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+    PP.EnterTokenStream(
+        TokenRange(Tokens).drop_front().copy(PP.getPreprocessorAllocator()),
+        /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
 }
 
 } // namespace gfx

@@ -7,7 +7,7 @@
 #ifndef GFX_PASSES_FRONTEND_TOKENSTREAM_H
 #define GFX_PASSES_FRONTEND_TOKENSTREAM_H
 
-#include "passes/frontend/Tokens.h"
+#include "passes/frontend/sections/Pieces.h"
 
 #include <deque>
 
@@ -16,24 +16,26 @@ namespace gfx {
 /// Starts with the token that the parser is about to receive.
 class TokenStream {
 public:
-  TokenStream(clang::Preprocessor &PP, Token &First);
+  /// With \p Notation, array notation has become loops by the time it is read.
+  TokenStream(clang::Preprocessor &PP, Token &First, bool Notation);
 
   /// Past the end of the file, every token is tok::eof.
   const Token &peek(size_t Distance = 0);
   Token take();
 
   /// Whether some token has been peeked at and not yet taken.
-  bool hasPending() const { return !Pending.empty(); }
-  bool sawEnd() const { return End.is(tok::eof); }
+  bool hasPending() const { return !Pending.empty() || Pieces.hasPending(); }
+  bool sawEnd() const { return SawEnd; }
 
   /// Skips the rest of the file.
   void abandon();
 
   /// Gives the parser \p Tokens in place of all that was read, or only the end
   /// of the file if that was reached.
-  void replaceWith(TokenRange Tokens);
+  void replaceWith(TokenList Tokens);
 
 private:
+  Token lex();
   void read();
 
   clang::Preprocessor &PP;
@@ -42,6 +44,11 @@ private:
   std::deque<Token> Pending;
   /// The preprocessor is recording tokens, so that the parser can backtrack.
   bool Recording;
+  bool Notation;
+  bool LexedFirst = false;
+  /// The end of the file has been peeked at, and not merely lexed.
+  bool SawEnd = false;
+  PieceReader Pieces{[this] { return lex(); }};
 };
 
 } // namespace gfx

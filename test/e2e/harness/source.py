@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DIRECTIVE = re.compile(r"^\W*E2E:(.*)$", re.MULTILINE)
-# From an offload pragma to the keyword of the loop that it governs.
-REGION = re.compile(r"^[ \t]*#pragma offload target.*?[cC]ilk_for",
+# From an offload pragma to the keyword of the loop that it governs, or to the
+# end of its array statement.
+REGION = re.compile(r"^[ \t]*#pragma offload target.*?(?:[cC]ilk_for|;)",
                     re.MULTILINE | re.DOTALL)
 
 

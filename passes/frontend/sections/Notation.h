@@ -1,0 +1,23 @@
+//===- Notation.h - Rewrite array statements as loops ---------------------===//
+//
+//   a[0:n] = b[0:n] + 1;
+//
+// becomes `{ for (long i = 0; i < n; ++i) a[i] = b[i] + 1; }`. This is the
+// first stage of the rewriter, and passes all other code on unchanged.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_SECTIONS_NOTATION_H
+#define GFX_PASSES_FRONTEND_SECTIONS_NOTATION_H
+
+#include "passes/frontend/sections/Pieces.h"
+
+namespace gfx {
+
+/// Reads a piece, and what it governs if that matters, and appends the result
+/// to \p Out.
+void lowerNotation(clang::Preprocessor &PP, PieceReader &In, TokenList &Out);
+
+} // namespace gfx
+
+#endif
