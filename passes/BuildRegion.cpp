@@ -95,6 +95,9 @@ class RegionBuilder {
     privatize(C, Shared.Found);
     assumeImportsReturn(F);
     C.simplify();
+    // One more round may show that the obstacle is never reached.
+    if (findObstacle(F))
+      C.simplify();
     hoistInvariantLoads(F);
     if (std::optional<Problem> Why = findObstacle(F))
       return Why;

@@ -8,9 +8,13 @@
 
 namespace gfx {
 
+/// Whom a region serves. Only __GFX__ makes a loop need two.
+enum class Side { Both, Host, Device };
+
 /// Analyses \p Loop, tells the user what it finds, and emits the image and the
 /// functions of its region. The host version still has to be finished.
-Region buildRegion(const ForCall &Loop, const Clauses &Markers);
+Region buildRegion(const ForCall &Loop, const Clauses &Markers,
+                   Side For = Side::Both);
 
 } // namespace gfx
 

@@ -19,8 +19,8 @@ static StringRef annotationFor(TokenRange Tokens) {
       Tokens[1].isNot(tok::l_paren) || Tokens[3].isNot(tok::r_paren))
     return "";
   if (wordOf(Tokens[2]) == "gfx")
-    return "gfx.target";
-  return wordOf(Tokens[2]) == "gfx_kernel" ? "gfx.kernel" : "";
+    return TargetAnnotation;
+  return wordOf(Tokens[2]) == "gfx_kernel" ? KernelAnnotation : "";
 }
 
 void writeAttribute(CodeBuilder Code, TokenRange Tokens, TokenList &Out) {
@@ -38,6 +38,9 @@ void writeAttribute(CodeBuilder Code, TokenRange Tokens, TokenList &Out) {
   bool IsEmptyDeclspec = !Annotations.empty() && Rest.size() == 3;
   if (!IsEmptyDeclspec)
     append_range(Out, Rest);
+  // A kernel may be named by nothing but a string.
+  if (is_contained(Annotations, KernelAnnotation))
+    Code.write("__attribute__((__used__))");
   for (StringRef Annotation : Annotations)
     Code.bindText("text", quote(Annotation))
         .write("__attribute__((annotate($text)))");

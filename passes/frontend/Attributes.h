@@ -11,6 +11,9 @@
 
 namespace gfx {
 
+constexpr llvm::StringLiteral TargetAnnotation = "gfx.target";
+constexpr llvm::StringLiteral KernelAnnotation = "gfx.kernel";
+
 /// Takes a __declspec or __attribute__ with its parentheses, and writes it
 /// without target(gfx) or target(gfx_kernel), then the annotations for those.
 void writeAttribute(CodeBuilder Code, TokenRange Tokens, TokenList &Out);

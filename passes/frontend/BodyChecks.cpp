@@ -26,13 +26,6 @@ const VarDecl *declaredBy(const Stmt *S) {
   return dyn_cast<VarDecl>(Declaration->getSingleDecl());
 }
 
-bool isParallelLoop(const Stmt *S) {
-  const auto *Loop = dyn_cast<ForStmt>(S);
-  const VarDecl *Counter = Loop ? declaredBy(Loop->getInit()) : nullptr;
-  return Counter && Counter->getIdentifier() &&
-         Counter->getName() == LoopCounter;
-}
-
 /// The second declaration of the block that ends the lowered loop's body.
 const VarDecl *controlVariable(const ForStmt *Loop) {
   const auto *Body = dyn_cast<CompoundStmt>(Loop->getBody());
@@ -167,6 +160,13 @@ void BodyChecker::checkDeclaration(const Decl *D) {
 }
 
 } // namespace
+
+bool isParallelLoop(const Stmt *S) {
+  const auto *Loop = dyn_cast<ForStmt>(S);
+  const VarDecl *Counter = Loop ? declaredBy(Loop->getInit()) : nullptr;
+  return Counter && Counter->getIdentifier() &&
+         Counter->getName() == LoopCounter;
+}
 
 void checkLoopBodies(ASTContext &Context) {
   BodyChecker(Context).checkDeclaration(Context.getTranslationUnitDecl());

@@ -9,9 +9,13 @@
 
 namespace clang {
 class ASTContext;
+class Stmt;
 } // namespace clang
 
 namespace gfx {
+
+/// Whether \p S is the loop that a cilk_for has become.
+bool isParallelLoop(const clang::Stmt *S);
 
 /// Reports jumps across the body of a cilk_for, and changes to its variable.
 void checkLoopBodies(clang::ASTContext &Context);

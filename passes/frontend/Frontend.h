@@ -10,6 +10,11 @@
 
 namespace gfx {
 
+/// Marks the descriptor of a kernel function. See docs/ir.md.
+inline constexpr const char *KernelMetadata = "gfx.kernel";
+/// Holds the module as it is with __GFX__ defined. See docs/ir.md.
+inline constexpr const char *DeviceMetadata = "gfx.device";
+
 enum class Severity { Note, Warning, Error };
 
 } // namespace gfx

@@ -6,17 +6,24 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/frontend/BodyChecks.h"
+#include "passes/frontend/Declarations.h"
+#include "passes/frontend/DeviceCompile.h"
 #include "passes/frontend/Frontend.h"
+#include "passes/frontend/KernelFunctions.h"
 #include "passes/frontend/Markers.h"
 #include "passes/frontend/Pragmas.h"
 #include "passes/frontend/Rewriter.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticFrontend.h"
+#include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <typeinfo>
 
@@ -24,7 +31,7 @@ namespace clang {
 /// clang exports its code generator's consumer, but installs no header for it.
 class BackendConsumer {
 public:
-  llvm::Module *getModule() const;
+  CodeGenerator *getCodeGenerator();
 };
 } // namespace clang
 
@@ -43,20 +50,24 @@ struct ConsumerList : MultiplexConsumer {
   }
 };
 
-/// The option for this was read before any plugin had a say, so it has to be
-/// changed in the module's context.
-void keepValueNames(CompilerInstance &CI) {
+/// Null when the compiler generates no code.
+CodeGenerator *findGenerator(CompilerInstance &CI) {
   auto *All = dynamic_cast<MultiplexConsumer *>(&CI.getASTConsumer());
   if (!All)
-    return;
+    return nullptr;
   for (const std::unique_ptr<ASTConsumer> &Owned : ConsumerList::of(*All)) {
     ASTConsumer &Consumer = *Owned;
     if (StringRef(typeid(Consumer).name()) == "N5clang15BackendConsumerE")
-      reinterpret_cast<BackendConsumer &>(Consumer)
-          .getModule()
-          ->getContext()
-          .setDiscardValueNames(false);
+      return reinterpret_cast<BackendConsumer &>(Consumer).getCodeGenerator();
   }
+  return nullptr;
+}
+
+/// The option for this was read before any plugin had a say, so it has to be
+/// changed in the module's context.
+void keepValueNames(CompilerInstance &CI) {
+  if (CodeGenerator *Generator = findGenerator(CI))
+    Generator->GetModule()->getContext().setDiscardValueNames(false);
 }
 
 /// Lines must be asked for before parsing starts, so this goes by the text.
@@ -82,12 +93,51 @@ public:
   }
   ~FrontendConsumer() override { Active = nullptr; }
 
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *D : Group)
+      Marks.visit(D);
+    return true;
+  }
+
+  void HandleTagDeclDefinition(TagDecl *D) override {
+    // An instance of a class template is no top-level declaration.
+    if (isa<ClassTemplateSpecializationDecl>(D))
+      Marks.visit(D);
+  }
+
   void HandleTranslationUnit(ASTContext &Context) override {
     if (UsesMarkers)
       checkLoopBodies(Context);
+    Tokens.Ranges.checkBalance();
+    finishKernels();
+    if (Tokens.Offload && !CI.getDiagnostics().hasErrorOccurred() &&
+        dependsOnDeviceMacro(CI.getPreprocessor()))
+      compileForDevice();
   }
 
 private:
+  void finishKernels() {
+    CodeGenerator *Generator = findGenerator(CI);
+    for (Decl *D : Marks.Kernels.takeVector()) {
+      if (!checkKernel(CI.getSema(), *D) || !Generator ||
+          CI.getDiagnostics().hasErrorOccurred())
+        continue;
+      auto &Kernel = cast<FunctionDecl>(*D);
+      if (Kernel.doesThisDeclarationHaveABody() && !Kernel.isTemplated())
+        describeKernel(CI.getSema(), *Generator, Kernel, Tokens.Offload);
+    }
+  }
+
+  void compileForDevice() {
+    SaveAndRestore Outer(Active);
+    if (CodeGenerator *Generator = findGenerator(CI))
+      attachDeviceModule(CI, *Generator->GetModule());
+    else if (CI.getPreprocessor().TUKind != TU_Complete ||
+             CI.getLangOpts().isCompilingModule())
+      fail(CI.getPreprocessor(), {},
+           "a precompiled header or module cannot test __GFX__");
+  }
+
   void onMarker() {
     if (std::exchange(UsesMarkers, true))
       return;
@@ -97,6 +147,7 @@ private:
 
   CompilerInstance &CI;
   Rewriter Tokens;
+  Declarations Marks{Tokens.Ranges};
   bool UsesMarkers = false;
 };
 

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/frontend/Pragmas.h"
+#include "passes/frontend/DeviceCompile.h"
 #include "passes/frontend/Tokens.h"
 
 #include "clang/Lex/Pragma.h"
@@ -37,6 +38,35 @@ void defineMacro(Preprocessor &PP, StringRef Name, StringRef Value,
   PP.appendDefMacroDirective(PP.getIdentifierInfo(Name), Macro);
 }
 
+/// Under -E, objects to a file whose device version the output would lose.
+struct DeviceMacroCheck : PPCallbacks {
+  DeviceMacroCheck(Preprocessor &PP, DiagnosticIDs::Level Level)
+      : PP(PP), Level(Level) {}
+
+  void EndOfMainFile() override {
+    if (!PP.isMacroDefined("__INTEL_OFFLOAD") || !dependsOnDeviceMacro(PP))
+      return;
+    DiagnosticsEngine &Diags = PP.getDiagnostics();
+    Diags.Report(Diags.getDiagnosticIDs()->getCustomDiagID(
+        Level,
+        "this file tests __GFX__, and separate preprocessing loses the "
+        "device's version; compile it in one step, or use -qno-offload"));
+  }
+
+  Preprocessor &PP;
+  DiagnosticIDs::Level Level;
+};
+
+/// Serves <gfx/preprocess_only.h>.
+struct PreprocessOnlyHandler : PragmaHandler {
+  PreprocessOnlyHandler() : PragmaHandler("__gfx_preprocess_only") {}
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &) override {
+    PP.addPPCallbacks(
+        std::make_unique<DeviceMacroCheck>(PP, DiagnosticIDs::Error));
+  }
+};
+
 /// Serves "#pragma __gfx_predefine" in <cilk/cilk.h>. Under -E it is a
 /// plugin's only chance to define macros.
 struct PredefineHandler : PragmaHandler {
@@ -45,6 +75,9 @@ struct PredefineHandler : PragmaHandler {
   void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Name) override {
     defineMacro(PP, "__cilk", CilkVersion, Name.getLocation());
     defineMacro(PP, "__INTEL_OFFLOAD", "1", Name.getLocation());
+    // Only a warning, since this may be -M, which loses nothing.
+    PP.addPPCallbacks(
+        std::make_unique<DeviceMacroCheck>(PP, DiagnosticIDs::Warning));
   }
 };
 
@@ -80,6 +113,8 @@ std::tuple<Registration<Indices>...>
 
 decltype(registrationsFor(std::make_index_sequence<std::size(Names)>())) All;
 PragmaHandlerRegistry::Add<PredefineHandler> Predefine("__gfx_predefine", "");
+PragmaHandlerRegistry::Add<PreprocessOnlyHandler>
+    PreprocessOnly("__gfx_preprocess_only", "");
 
 } // namespace
 } // namespace gfx

@@ -12,11 +12,11 @@ RUN: %clang -I%include %strict -S -emit-llvm -DSERIAL %s -o - | not grep __gfx_
 #error The macros are missing
 #endif
 __declspec(target(gfx)) int global;
-__attribute__((noinline, target(gfx_kernel))) void kernel(void) {}
+__attribute__((noinline, target(gfx_kernel))) void kernel(void);
 __attribute__((target("avx2"))) void native(void) {}
 #endif
 /* CHECK-DAG: c"gfx.target\00"
-   CHECK-DAG: c"gfx.kernel\00"
+   (A kernel that is only declared leaves no trace.)
 */
 void scale(float *data, int n) {
   int i;

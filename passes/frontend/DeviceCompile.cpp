@@ -1,0 +1,82 @@
+//===- DeviceCompile.cpp - Compile a file again with __GFX__ defined ------===//
+
+#include "passes/frontend/DeviceCompile.h"
+#include "passes/frontend/Frontend.h"
+#include "passes/frontend/Tokens.h"
+
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+
+namespace gfx {
+
+constexpr llvm::StringLiteral DeviceMacro = "__GFX__";
+
+bool dependsOnDeviceMacro(Preprocessor &PP) {
+  // Every way to test a macro, however indirect, puts its name in this table.
+  const IdentifierTable &Names = PP.getIdentifierTable();
+  return Names.find(DeviceMacro) != Names.end() &&
+         !PP.isMacroDefined(DeviceMacro);
+}
+
+/// The host's options, less all that would write a file or a warning.
+static std::shared_ptr<CompilerInvocation>
+deviceInvocation(CompilerInstance &Host) {
+  auto Invocation = std::make_shared<CompilerInvocation>(Host.getInvocation());
+  Invocation->getPreprocessorOpts().addMacroDef(DeviceMacro);
+  Invocation->getDependencyOutputOpts() = {};
+
+  DiagnosticOptions &Messages = Invocation->getDiagnosticOpts();
+  Messages.IgnoreWarnings = true;
+  Messages.VerifyDiagnostics = false;
+  Messages.DiagnosticLogFile.clear();
+  Messages.DiagnosticSerializationFile.clear();
+
+  CodeGenOptions &Code = Invocation->getCodeGenOpts();
+  Code.DisableLLVMPasses = true;
+  Code.DiscardValueNames = false;
+  Code.ClearASTBeforeBackend = false;
+  Code.OptRecordFile.clear();
+
+  // A pipe cannot be read twice.
+  FrontendOptions &Frontend = Invocation->getFrontendOpts();
+  const SourceManager &SM = Host.getSourceManager();
+  FrontendInputFile &Input = Frontend.Inputs.front();
+  if (Input.getFile() == "-" ||
+      !llvm::sys::fs::is_regular_file(Input.getFile()))
+    Input = {SM.getBufferOrFake(SM.getMainFileID()), Input.getKind()};
+  Frontend.ProgramAction = frontend::EmitLLVMOnly;
+  Frontend.OutputFile.clear();
+  Frontend.StatsFile.clear();
+  return Invocation;
+}
+
+void attachDeviceModule(CompilerInstance &Host, llvm::Module &M) {
+  llvm::LLVMContext Context;
+  CompilerInstance Device(deviceInvocation(Host));
+  Device.createVirtualFileSystem();
+  Device.createDiagnostics();
+  Device.setVerboseOutputStream(llvm::nulls());
+  EmitLLVMOnlyAction Action(&Context);
+  std::unique_ptr<llvm::Module> Result =
+      Device.ExecuteAction(Action) ? Action.takeModule() : nullptr;
+  if (!Result) {
+    fail(Host.getPreprocessor(), {},
+         "this file does not compile for the device, with __GFX__ defined");
+    return;
+  }
+
+  std::string Bitcode;
+  llvm::raw_string_ostream Out(Bitcode);
+  llvm::WriteBitcodeToFile(*Result, Out);
+  M.getOrInsertNamedMetadata(DeviceMetadata)
+      ->addOperand(llvm::MDNode::get(
+          M.getContext(), llvm::MDString::get(M.getContext(), Bitcode)));
+}
+
+} // namespace gfx

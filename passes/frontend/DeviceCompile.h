@@ -1,0 +1,26 @@
+//===- DeviceCompile.h - Compile a file again with __GFX__ defined --------===//
+
+#ifndef GFX_PASSES_FRONTEND_DEVICECOMPILE_H
+#define GFX_PASSES_FRONTEND_DEVICECOMPILE_H
+
+namespace clang {
+class CompilerInstance;
+class Preprocessor;
+} // namespace clang
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace gfx {
+
+/// Whether defining __GFX__ could change what has been preprocessed so far.
+bool dependsOnDeviceMacro(clang::Preprocessor &PP);
+
+/// Compiles the input of \p Host with __GFX__, and leaves the unoptimised
+/// bitcode in \p M for the pass. Only errors are shown, and they fail Host.
+void attachDeviceModule(clang::CompilerInstance &Host, llvm::Module &M);
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,52 @@
+//===- MarkedRanges.cpp - What #pragma offload_attribute covers -----------===//
+
+#include "passes/frontend/MarkedRanges.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+void MarkedRanges::addPragma(TokenRange Pragma) {
+  SourceLocation Loc =
+      PP.getSourceManager().getExpansionLoc(Pragma.front().getLocation());
+  std::string Text;
+  for (const Token &Tok : Pragma.drop_front())
+    Text += PP.getSpelling(Tok) + " ";
+
+  StringRef Rest = Text;
+  bool Marked = !Changes.empty() && Changes.back().Marked;
+  bool Pushes = Rest.consume_front("( push , ");
+  if (Pushes)
+    Pushed.push_back({Loc, Marked});
+
+  if ((Pushes || Rest.consume_front("( ")) &&
+      is_contained({"target ( gfx ) ) ", "target ( none ) ) "}, Rest)) {
+    Changes.push_back({Loc, Rest.contains("gfx")});
+  } else if (Text != "( pop ) ") {
+    fail(PP, Loc,
+         "'#pragma offload_attribute' takes '([push,] target(gfx))', "
+         "'([push,] target(none))' or '(pop)'");
+  } else if (Pushed.empty()) {
+    fail(PP, Loc, "this 'offload_attribute(pop)' has no matching push");
+  } else {
+    Changes.push_back({Loc, Pushed.back().Marked});
+    Pushed.pop_back();
+  }
+}
+
+bool MarkedRanges::contains(SourceLocation Loc) const {
+  if (Changes.empty() || Loc.isInvalid())
+    return false;
+  const clang::SourceManager &SM = PP.getSourceManager();
+  auto Next = partition_point(Changes, [&](const State &Change) {
+    return !SM.isBeforeInTranslationUnit(Loc, Change.Loc);
+  });
+  return Next != Changes.begin() && std::prev(Next)->Marked;
+}
+
+void MarkedRanges::checkBalance() const {
+  for (const State &Push : Pushed)
+    fail(PP, Push.Loc, "this 'offload_attribute(push)' has no matching pop");
+}
+
+} // namespace gfx

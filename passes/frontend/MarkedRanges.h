@@ -1,0 +1,38 @@
+//===- MarkedRanges.h - What #pragma offload_attribute covers -------------===//
+
+#ifndef GFX_PASSES_FRONTEND_MARKEDRANGES_H
+#define GFX_PASSES_FRONTEND_MARKEDRANGES_H
+
+#include "passes/frontend/Tokens.h"
+
+namespace gfx {
+
+class MarkedRanges {
+public:
+  explicit MarkedRanges(clang::Preprocessor &PP) : PP(PP) {}
+
+  /// \p Pragma starts with the word offload_attribute.
+  void addPragma(TokenRange Pragma);
+
+  /// Whether target(gfx) is in force at \p Loc.
+  bool contains(SourceLocation Loc) const;
+
+  /// Reports each push that has had no pop.
+  void checkBalance() const;
+
+private:
+  struct State {
+    SourceLocation Loc;
+    bool Marked;
+  };
+
+  clang::Preprocessor &PP;
+  /// The state from each pragma on, in the order of the source.
+  std::vector<State> Changes;
+  /// The state before each open push.
+  std::vector<State> Pushed;
+};
+
+} // namespace gfx
+
+#endif
