@@ -51,6 +51,8 @@ class RegionBuilder {
     std::optional<ForCall> Inner = findPerfectlyNested(C, Invariant);
     if (!Inner)
       return false;
+    // What was read once, before the inner loop, is now read beside its stores.
+    guardPeeks(F);
     Evaluator Evaluate = Prepare.evaluator(Invariant);
     Value *Runs =
         Evaluate.reaches(*Inner->call().getParent(), F.getEntryBlock());
@@ -95,9 +97,6 @@ class RegionBuilder {
     privatize(C, Shared.Found);
     assumeImportsReturn(F);
     C.simplify();
-    // One more round may show that the obstacle is never reached.
-    if (findObstacle(F))
-      C.simplify();
     hoistInvariantLoads(F);
     if (std::optional<Problem> Why = findObstacle(F))
       return Why;

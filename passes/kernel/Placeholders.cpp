@@ -64,4 +64,12 @@ CallInst *getOrCreatePeek(IRBuilderBase &B, Type *T, Value *Address,
                            {Address, B.getInt32(Flags)}, Name);
 }
 
+void guardPeeks(Function &F) {
+  for (Instruction &I : F.getEntryBlock())
+    if (placeholderKind(&I) == Placeholder::Peek)
+      I.setOperand(1,
+                   ConstantInt::get(I.getOperand(1)->getType(),
+                                    constantOperand(&I, 1) | GFX_PEEK_GUARDED));
+}
+
 } // namespace gfx

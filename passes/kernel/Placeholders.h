@@ -41,6 +41,9 @@ llvm::CallInst *getOrCreatePeek(llvm::IRBuilderBase &B, llvm::Type *T,
                                 llvm::Value *Address, unsigned Flags,
                                 const llvm::Twine &Name);
 
+/// Adds GFX_PEEK_GUARDED to every peek in \p F.
+void guardPeeks(llvm::Function &F);
+
 } // namespace gfx
 
 #endif

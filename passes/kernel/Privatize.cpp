@@ -47,7 +47,7 @@ class Privatizer {
     return createPlaceholder(B, Placeholder::Accumulator, B.getPtrTy(),
                              {Address, B.getInt32(V.Op), B.getInt32(Type),
                               B.getInt32(Count), V.Size},
-                             sourceName(*V.Base));
+                             sourceName(*V.Base) + ".accumulator");
   }
 
   Value *isLastIteration() {
