@@ -98,6 +98,13 @@ void Launcher::runLoop(Frame &&Launch) {
   if (Launch.iterations() == 0 && !(Region.OnGpu && Chosen))
     return;
   bool Conflict = Launch.hasConflict();
+  // Until it is linked, a kernel seems to write all that it passes on.
+  if (Conflict && Region.Imports && !Launch.Linked && !Chosen)
+    if (const LinkedKernel &Linked = State.link(Settings, Region);
+        Linked.image() && !Linked.isGpuOnly())
+      return runLoop(Frame(Region, State.image(), Launch.Captures,
+                           Launch.Counts[0], Pragma, Shared.Ranges, Memory,
+                           Spent, &Linked));
   if (wantsGpu()) {
     std::optional<std::string> Reason =
         Region.OnGpu ? tryDeviceVersion(Launch) : tryGpu(Launch, Conflict);

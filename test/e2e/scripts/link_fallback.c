@@ -7,6 +7,7 @@
 // RUN: %gfxcc -O2 %s %t.library.o %t.plain.o -o %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=WARN --implicit-check-not=warning:
 // RUN: env -u GFX_CPU_BACKUP %t 2>&1 | FileCheck %s
+// RUN: env GFX_DEVICE=cpu %t 2>&1 | FileCheck %s --check-prefix=CPU
 // RUN: env -u GFX_CPU_BACKUP GFX_JIT=0 %t 2>&1 | FileCheck %s --check-prefix=NOJIT
 #include <cilk/cilk.h>
 #include <stdio.h>
@@ -24,6 +25,7 @@ DEVICE int rolls(int x);
 DEVICE int follows(int x);
 DEVICE int peeks(int x);
 DEVICE void bump(int *p);
+DEVICE int at(const int *p, int index);
 int unmarked(int x);
 extern int *data, watched;
 
@@ -34,6 +36,7 @@ int rolls(int x) { return x + (rand() < 0); }
 int follows(int x) { return data[x]; }
 int peeks(int x) { return watched + x; }
 void bump(int *p) { ++*p; }
+int at(const int *p, int index) { return p[index]; }
 #else
 int ping(int x) { return x ? pong(x - 1) + 1 : 0; }
 
@@ -87,6 +90,12 @@ int main(void) {
   }
   fprintf(stderr, "seen %d\n", values[0]);
   // CHECK: seen 2
+
+  // A callee that only reads does not make the CPU run the loop serially.
+  SUM(at(values, i) + values[1]);
+  // CPU: seen 2
+  // CPU-NEXT: device=cpu code=static{{$}}
+  // CPU-NEXT: sum 47
 }
 #endif
 #endif
