@@ -45,6 +45,15 @@ bool isTable(const GlobalVariable &Global) {
   return Global.isConstant() && Global.hasInitializer();
 }
 
+/// The device's constructors never run.
+bool needsConstructor(const Value &Address) {
+  return any_of(Address.users(), [](const User *U) {
+    if (auto *I = dyn_cast<Instruction>(U))
+      return I->getFunction()->getName().starts_with("__cxx_global_var_init");
+    return isa<ConstantExpr>(U) && needsConstructor(*U);
+  });
+}
+
 uint64_t sizeOf(const GlobalVariable &Global) {
   return Global.getDataLayout().getTypeAllocSize(Global.getValueType());
 }
@@ -89,6 +98,11 @@ void DeviceVersions::mergeVariables(ArrayRef<GlobalVariable *> Variables) {
       report(M.getContext(), Severity::Error, {},
              "the size of '" + sourceName(*Host) + "' depends on __GFX__, " +
                  "but the host and the device share that variable");
+    } else if (!Host && Device->hasInitializer() && needsConstructor(*Device)) {
+      report(M.getContext(), Severity::Error, {},
+             "'" + sourceName(*Device) +
+                 "' exists only under __GFX__, so it needs a constant "
+                 "initialiser");
     }
     if (Host)
       Device->replaceAllUsesWith(Host);

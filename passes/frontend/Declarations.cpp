@@ -40,7 +40,8 @@ void Declarations::visit(Decl *D) {
   ASTContext &Context = D->getASTContext();
   if (hasAnnotation(*D, KernelAnnotation))
     Kernels.insert(D);
-  else if (Context.getSourceManager().isInSystemHeader(D->getLocation()))
+  else if (!isa<NamespaceDecl, LinkageSpecDecl>(D) &&
+           Context.getSourceManager().isInSystemHeader(D->getLocation()))
     return;
   else if (inheritsMark(*D) && !hasAnnotation(*D, TargetAnnotation))
     D->addAttr(AnnotateAttr::CreateImplicit(Context, TargetAnnotation, nullptr,

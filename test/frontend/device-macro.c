@@ -5,6 +5,7 @@
 // RUN: not %gfxcc -E %s -o %t.i 2>&1 | FileCheck %s --check-prefix=APART
 // RUN: %gfxcc -M %s -o %t.d
 // RUN: not %gfxcc -x c-header %s -o %t.pch 2>&1 | FileCheck %s --check-prefix=PCH
+// RUN: not %gfxcxx -x c++ -DLATE -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=LATE
 // APART: error: this file tests __GFX__, and separate preprocessing
 // PCH: error: a precompiled header or module cannot test __GFX__
 #include <cilk/cilk.h>
@@ -17,6 +18,12 @@
 int broken = missing;
 // BROKEN: :[[@LINE-1]]:14: error: use of undeclared identifier 'missing'
 // BROKEN: error: this file does not compile for the device
+#endif
+
+#if defined(LATE) && defined(__GFX__)
+int compute();
+int late = compute();
+// LATE: error: 'late' exists only under __GFX__
 #endif
 
 __declspec(target(gfx_kernel)) void halve(int *a, int n) {
