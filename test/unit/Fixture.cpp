@@ -115,6 +115,7 @@ RuntimeTest::RuntimeTest() : Code(makeImage()) {
             Names,
             nullptr,
             &LoopState,
+            nullptr,
             nullptr};
 }
 
