@@ -6,6 +6,10 @@
 namespace gfx {
 namespace {
 
+std::string nameOf(uint64_t Id) { return "task " + std::to_string(Id); }
+
+} // namespace
+
 std::string describe(const std::exception_ptr &Failure) {
   try {
     std::rethrow_exception(Failure);
@@ -15,10 +19,6 @@ std::string describe(const std::exception_ptr &Failure) {
     return "it threw an exception";
   }
 }
-
-std::string nameOf(uint64_t Id) { return "task " + std::to_string(Id); }
-
-} // namespace
 
 Queue::~Queue() {
   if (!Thread)
@@ -39,7 +39,7 @@ uint64_t Queue::submit(Job Work) {
       Pending.emplace_back(Task{Issued + 1, std::move(Work), {}, {}, {}});
   std::fegetenv(&New.Rounding);
   if (New.Work.Tag)
-    Signals[*New.Work.Tag].Latest = New.Id;
+    Signals[*New.Work.Tag] = New.Id;
   Submitted.notify_one();
   return ++Issued;
 }
@@ -83,10 +83,7 @@ void Queue::record(Task &Done) {
     Unretired.push_back(std::move(Done));
     return;
   }
-  Signal &State = Signals[*Done.Work.Tag];
-  if (!State.Failure)
-    State.Failure = Done.Failure;
-  if (!State.Failure && State.Latest == Done.Id)
+  if (Signals[*Done.Work.Tag] == Done.Id)
     Signals.erase(*Done.Work.Tag);
 }
 
@@ -154,16 +151,8 @@ void Queue::waitForTag(uint64_t Tag) {
   auto Found = Signals.find(Tag);
   if (InsideTask || Found == Signals.end())
     return;
-  uint64_t Id = Found->second.Latest;
+  uint64_t Id = Found->second;
   Progressed.wait(Lock, [&] { return Finished >= Id; });
-  Found = Signals.find(Tag);
-  if (Found == Signals.end())
-    return;
-  std::exception_ptr Failure = std::exchange(Found->second.Failure, nullptr);
-  if (Found->second.Latest <= Finished)
-    Signals.erase(Found);
-  if (Failure)
-    std::rethrow_exception(Failure);
 }
 
 void Queue::drain() {

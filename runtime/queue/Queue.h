@@ -13,6 +13,8 @@
 
 namespace gfx {
 
+std::string describe(const std::exception_ptr &Failure);
+
 /// A task is pending, then finished, then settled (the host has its results and
 /// owns the memory again), then retired. Thread-safe.
 class Queue {
@@ -32,7 +34,7 @@ public:
 
   /// Implements _GFX_wait. Throws Refusal.
   void wait(uint64_t Id, int Milliseconds);
-  /// Waits for the regions with this tag, and throws what they threw.
+  /// Waits for the regions with this tag.
   void waitForTag(uint64_t Tag);
   /// Waits for what has been submitted, unless called from a task.
   void drain();
@@ -51,10 +53,6 @@ private:
     KernelRun Kernel;
     std::exception_ptr Failure;
   };
-  struct Signal {
-    uint64_t Latest = 0;
-    std::exception_ptr Failure;
-  };
 
   void serve();
   void run(Task &Next);
@@ -70,9 +68,9 @@ private:
   std::unique_ptr<std::thread> Thread;
   bool Stopping = false;
 
-  std::deque<Task> Pending;   ///< The first may be running.
-  std::deque<Task> Unretired; ///< Finished kernels.
-  std::map<uint64_t, Signal> Signals;
+  std::deque<Task> Pending;             ///< The first may be running.
+  std::deque<Task> Unretired;           ///< Finished kernels.
+  std::map<uint64_t, uint64_t> Signals; ///< Each tag's latest pending task.
 
   // The latest id to have reached each stage.
   std::atomic<uint64_t> Issued = 0;

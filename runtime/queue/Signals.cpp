@@ -18,7 +18,13 @@ void submitCopy(Runtime &Shared, const GfxRegion &Region,
   auto Run = [&Shared, &Region, Count, Copy = std::move(Copy),
               Kept = std::vector(List.begin(), List.end())](KernelRun &) {
     Shared.Tasks.finish();
-    Shared.launch(Region, Kept, Copy.data(), Count);
+    try {
+      Shared.launch(Region, Kept, Copy.data(), Count);
+    } catch (...) {
+      stop(locate(Region),
+           "nothing can catch an exception from a region with 'signal': " +
+               describe(std::current_exception()));
+    }
   };
   Shared.Tasks.submit({std::move(Run), keepLoaded(&Region), Tag});
 }
