@@ -96,6 +96,7 @@ class RegionBuilder {
   std::optional<Problem> finishKernel(const Variables &Shared) {
     privatize(C, Shared.Found);
     assumeImportsReturn(F);
+    assumeRecursionReturns(F);
     C.simplify();
     hoistInvariantLoads(F);
     if (std::optional<Problem> Why = findObstacle(F))

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -142,6 +143,13 @@ bool isOnlyRead(const Value &Address) {
 }
 
 } // namespace
+
+void assumeRecursionReturns(Function &Clone) {
+  for (BasicBlock &Block : Clone)
+    if (auto *Call = dyn_cast<InvokeInst>(Block.getTerminator());
+        Call && Call->getAttributes().hasFnAttr(RecursiveAttribute))
+      changeToCall(Call);
+}
 
 std::optional<Problem> findObstacle(Function &Clone) {
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Clone))

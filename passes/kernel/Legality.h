@@ -8,6 +8,10 @@
 
 namespace gfx {
 
+/// A recursive call that stays is an obstacle whether or not it throws. Without
+/// its exceptional exit, simplifying may find that it is never reached.
+void assumeRecursionReturns(llvm::Function &Clone);
+
 /// The most telling thing in a simplified clone that no GPU can do.
 std::optional<Problem> findObstacle(llvm::Function &Clone);
 

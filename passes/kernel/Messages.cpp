@@ -178,8 +178,11 @@ bool markMessages(Function &Clone) {
         Calls.emplace_back(Call, Known);
   }
   bool Changed = false;
-  for (auto [Call, Known] : Calls)
+  for (auto [Call, Known] : Calls) {
+    // One that stays is reported under the name that the user wrote.
+    Call->addFnAttr(Attribute::NoBuiltin);
     Changed |= mark(Call, *Known);
+  }
   return Changed;
 }
 

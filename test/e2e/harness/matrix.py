@@ -9,6 +9,7 @@ from pathlib import Path
 BUILDS = {
     "O0": ["-O0", "-g"],
     "O2": ["-O2"],
+    "fast": ["-O3", "-ffast-math"],
 }
 
 

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from .images import find_images
 from .matrix import Device, Matrix
+from .rounding import forgive_rounding
 from .source import Source
 
-KEYWORDS = {"fallback", "host"}
+KEYWORDS = {"rounds", "fallback", "host"}
 HANG_SECONDS = 600
 DECISION = re.compile(r"^gfx: .*:(\d+): device=(\w+).* code=\w+", re.MULTILINE)
 WARNING = re.compile(r":(\d+):\d+: warning: this loop stays on the host")
@@ -159,8 +160,11 @@ class Program:
 
         outcome = self.run([self.binary], 0, **settings)
         if device.computes:
-            outcome.require(outcome.stdout == expected,
-                            difference(expected, outcome.stdout))
+            actual = outcome.stdout
+            relaxed = "-ffast-math" in self.flags
+            if relaxed and "rounds" in self.source.keywords:
+                actual = forgive_rounding(expected, actual)
+            outcome.require(actual == expected, difference(expected, actual))
         self.check_log(device, outcome)
 
     def check_log(self, device: Device, outcome: Outcome) -> None:

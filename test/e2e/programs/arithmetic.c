@@ -1,4 +1,5 @@
 // Basic arithmetic and conversions give the same bits on every device.
+// E2E: -fno-fast-math
 #include "check.h"
 #include <math.h>
 

@@ -1,4 +1,5 @@
 // Functions that a kernel calls, with and without a mark.
+// E2E: rounds
 #include "check.h"
 
 struct Point {

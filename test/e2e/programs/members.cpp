@@ -1,4 +1,5 @@
 // Loops in member functions, templates and lambdas.
+// E2E: rounds
 #include "check.h"
 
 class Signal {

@@ -1,4 +1,5 @@
 // Perfect nests of rank 2 to 4.
+// E2E: rounds
 #include "check.h"
 
 static void multiply(float *c, const float *a, const float *b, int rows,

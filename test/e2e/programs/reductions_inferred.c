@@ -1,4 +1,5 @@
 // A scalar that the body only accumulates into is a reduction.
+// E2E: -fno-finite-math-only
 #include "check.h"
 #include <math.h>
 

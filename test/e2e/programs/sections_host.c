@@ -1,5 +1,5 @@
 // Array statements and reductions in host code.
-// E2E: host
+// E2E: -fno-finite-math-only host
 // clang-format off
 #include "twin.h"
 #include <limits.h>

@@ -1,5 +1,6 @@
 // Sizes around the width of vectors and groups. The element after the last
 // must keep its value.
+// E2E: rounds
 #include "check.h"
 
 static void add(float *c, const float *a, const float *b, long n) {

@@ -1,4 +1,5 @@
 // Scalars, structures, arrays and globals need no clause.
+// E2E: rounds
 #include "check.h"
 #include <stdbool.h>
 
