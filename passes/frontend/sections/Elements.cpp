@@ -219,10 +219,11 @@ void ElementWriter::evaluateOnce(TokenRange Tokens, const Context &Where,
       .bindText("auto", isCXX() ? Auto : "__auto_type")
       .bind("value", Tokens);
   if (!Where.Guard.empty())
-    Code.write(isCXX() ? "auto $name = $guard true ? ($value) : "
-                         "__decay(decltype($value))();"
-                       : "$auto $name = $guard 1 ? ($value) : "
-                         "(__typeof__(1 ? ($value) : ($value))){0};");
+    Code.bindText("type", Name + "type")
+        .write(isCXX() ? R"(typedef __decay(decltype($value)) $type;
+                            $type $name = $guard true ? ($value) : $type();)"
+                       : R"(typedef __typeof__(1 ? ($value) : ($value)) $type;
+                            $type $name = $guard 1 ? ($value) : ($type){0};)");
   else if (!isCXX() && stripParentheses(Tokens).back().is(tok::identifier))
     // This promotes a bit-field, which __auto_type would refuse.
     Code.write("$auto $name = 1 ? ($value) : ($value);");

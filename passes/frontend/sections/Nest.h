@@ -43,7 +43,8 @@ public:
   /// Makes the last checks, and returns whether there has been no error.
   bool finish();
 
-  /// Declares the indices, as 0, and all that is evaluated once.
+  /// Declares the indices, as 0, and all that is evaluated once. The loops need
+  /// a block of their own, since C89 gives their variables no other scope.
   void writeSetup(TokenList &Out) const;
   /// Writes the loops' headers. \p Clauses are those of '#pragma simd'.
   void writeLoops(TokenList &Out, const Governing &Above,

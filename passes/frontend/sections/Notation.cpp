@@ -152,8 +152,9 @@ void Lowering::writeNest(Nest &Loops, TokenRange Body, const Governing &Above) {
     return Code.write("{}");
   Code.write("{");
   Loops.writeSetup(Out);
+  Code.write("{");
   Loops.writeLoops(Out, Above);
-  Code.bind("body", Body).write("{ $body } }");
+  Code.bind("body", Body).write("{ $body } } }");
 }
 
 /// Each operand of a comma is a statement, with lengths of its own.

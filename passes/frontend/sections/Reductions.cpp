@@ -132,6 +132,7 @@ void writeReduction(Preprocessor &PP, const Token &Name, TokenRange Argument,
       .write("(__extension__({");
   Loops.writeSetup(Out);
   declareResult(Code, Kind);
+  Code.write("{");
   if (Kind.Kind == Family::Position) {
     writeSearch(Code, Loops, Above, Out);
   } else {
@@ -139,7 +140,7 @@ void writeReduction(Preprocessor &PP, const Token &Name, TokenRange Argument,
                      ("reduction(" + Kind.Operator + " : @result)").str());
     Code.write(("{" + Kind.Update + "}").str());
   }
-  Code.write("@result; }))");
+  Code.write("} @result; }))");
 }
 
 } // namespace gfx

@@ -16,7 +16,7 @@ int main(void) {
        (EACH(i, 40) EACH(j, 50) grid[i][j] = a[i] * b[3] + j;))
   SHOW(grid);
 
-#pragma offload target(gfx)
+#pragma offload target(gfx) inout(a[0:n]) in(b[0:n])
   TWIN((a[0:n] += b[n - 1:n:-1];), (EACH(i, n) a[i] += b[n - 1 - i];))
   SHOW_N(a, n);
 

@@ -27,7 +27,7 @@ template <class V> auto total(const V &v) {
 int main() {
   std::vector<int> a(12), b(12);
   FILL(b, 12);
-  TWIN((a[ns::k:ns::k:ns::k] = std::max<int>(b[0:2], b[5]); a[9:::length] = b.back();),
+  TWIN((a[ns::k:ns::k:ns::k] = std::max<int>(b[0:2], b[5]); a[9:::length] = length ? b.back() + 0 * b[0:3] : b.at(99);),
        (EACH(i, 2) a[2 + 2 * i] = std::max(b[i], b[5]); EACH(i, 3) a[9 + i] = b[11];))
   auto scale = [&](int by) { TWIN((a[0:12] *= by;), (EACH(i, 12) a[i] *= by;)) };
   scale(3);
