@@ -4,6 +4,7 @@ add_executable(gfx-jit
   BuildHostLoops.cpp
   Builder.cpp
   CheckGpuSupport.cpp
+  ExpandWide.cpp
   FixLayout.cpp
   GroupReduction.cpp
   Kernel.cpp
@@ -19,7 +20,6 @@ add_executable(gfx-jit
   link/Interface.cpp
   link/Link.cpp
   spirv/ExpandIntrinsics.cpp
-  spirv/ExpandWide.cpp
   spirv/Finish.cpp
   spirv/RebuildPointers.cpp
   spirv/SplitAggregates.cpp

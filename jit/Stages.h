@@ -22,6 +22,7 @@ llvm::Error buildHostLoops(Kernel &K);
 
 // On the whole kernel, Kernel::Entry.
 llvm::Error inlineBody(Kernel &K);
+llvm::Error expandWideOperations(Kernel &K);
 llvm::Error lowerAtomics(Kernel &K, const GpuTarget &Gpu);
 llvm::Error lowerMath(Kernel &K, const GpuTarget &Gpu);
 

@@ -8,7 +8,6 @@
 namespace gfx::spirv {
 
 llvm::Error splitAggregates(Kernel &K);
-llvm::Error expandWideOperations(Kernel &K);
 llvm::Error expandIntrinsics(Kernel &K);
 llvm::Error splitIntegers(Kernel &K);
 llvm::Error widenIntegers(Kernel &K);

@@ -43,6 +43,7 @@ public:
     Stages.push_back({"optimize", [this](Kernel &K) {
                         return runPasses(K, "default<O3>", &machine());
                       }});
+    Stages.push_back({"wide", expandWideOperations});
     return Stages;
   }
 

@@ -29,7 +29,7 @@ public:
         {{"optimize", [](Kernel &K) { return runPasses(K, Pipeline); }},
          {"math", [this](Kernel &K) { return lowerMath(K, *this); }},
          {"aggregates", spirv::splitAggregates},
-         {"wide", spirv::expandWideOperations},
+         {"wide", expandWideOperations},
          {"intrinsics", spirv::expandIntrinsics},
          {"halves", spirv::splitIntegers},
          {"integers", spirv::widenIntegers},

@@ -1,16 +1,16 @@
-// Spells out the operations on __int128 that do not work half by half, in terms
-// of those that do.
+// Spells out the operations on __int128 that do not work half by half, for
+// which a back end has either nothing or a call to a library.
 //
 //   udiv i128 %a, %b          a loop of shifts and subtractions
 //   call @llvm.ctpop(%a)  =>  ctpop(low half) + ctpop(high half)
 //   uitofp i128 %a            uitofp(its leading 64 bits) * a power of two
-#include "jit/spirv/Legalize.h"
+#include "jit/Stages.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 
 using namespace llvm;
 
-namespace gfx::spirv {
+namespace gfx {
 
 static bool isWide(const Value *V) {
   Type *Ty = V->getType();
@@ -119,4 +119,4 @@ Error expandWideOperations(Kernel &K) {
   return Error::success();
 }
 
-} // namespace gfx::spirv
+} // namespace gfx
