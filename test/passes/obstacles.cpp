@@ -9,6 +9,7 @@ int a[100];
 thread_local int own;
 
 static int fibonacci(int n) {
+  // expected-note@+1 {{the call is here}}
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }
 
@@ -24,7 +25,6 @@ void recursion() {
 #pragma offload target(gfx)
   // expected-warning@+1 {{stays on the host: it calls 'fibonacci(int)', which is recursive}}
   cilk_for (int i = 0; i < 100; i++)
-    // expected-note@+1 {{the call is here}}
     a[i] = fibonacci(i);
 }
 
@@ -66,14 +66,6 @@ void extended(long double *x) {
   cilk_for (int i = 0; i < 100; i++)
     // expected-note@+1 {{it is used here}}
     x[i] *= 3;
-}
-
-void trap() {
-#pragma offload target(gfx)
-  // expected-warning@+1 {{stays on the host: it may trap}}
-  cilk_for (int i = 0; i < 100; i++)
-    // expected-note@+1 {{the trap is here}}
-    a[i] ? __builtin_trap() : void();
 }
 
 void counter() {

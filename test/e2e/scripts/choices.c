@@ -8,6 +8,7 @@
 // RUN:   | FileCheck %s --check-prefix=STOP --implicit-check-not=iteration
 #include <cilk/cilk.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 int main(int argc, char **argv) {
   int sum = 0;
@@ -24,7 +25,7 @@ int main(int argc, char **argv) {
   if (argc > 1) {
 #pragma offload target(gfx) mandatory
     cilk_for (int i = 0; i < 4; i++)
-      fputs("iteration\n", stdout);
+      printf("iteration %d\n", rand());
     // STOP: choices.c:[[#@LINE-2]]
     // STOP: status 1{{$}}
   }
