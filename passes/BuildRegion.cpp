@@ -12,7 +12,8 @@
 #include "passes/kernel/Placeholders.h"
 #include "passes/kernel/Privatize.h"
 #include "passes/kernel/Tables.h"
-#include "passes/launch/Helper.h"
+#include "passes/launch/Arithmetic.h"
+#include "passes/launch/DeviceCode.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Image.h"
 #include "passes/launch/Register.h"
@@ -28,10 +29,6 @@ namespace {
 
 cl::opt<bool> PrintKernels("gfx-print-kernels",
                            cl::desc("Print each loop's kernel bitcode"));
-
-bool needsLength(const GfxParam &P) {
-  return P.Kind == GFX_PARAM_REDUCTION && P.Count == 0;
-}
 
 class RegionBuilder {
   const ForCall &Loop;
@@ -142,7 +139,12 @@ class RegionBuilder {
     Interface Inputs = findInterface(F, Invariant);
     addArguments(Inputs, Invariant);
     R.Imports = findImports(F);
+    if (ForGpu)
+      remarkOnSlowArithmetic(Loop.call(), Inputs.Double, Inputs.Division);
+    Place Double = Inputs.Double ? Place::of(*Inputs.Double) : Place();
     std::unique_ptr<Module> Kernel = extractKernel(C, Inputs);
+    if (ForGpu && !(Inputs.Needs & GFX_NEEDS_FP64))
+      moveDoublesAsIntegers(*Kernel->getFunction("gfx.body"));
     numberImports(*Kernel, R.Imports);
     if (PrintKernels)
       errs() << *Kernel;
@@ -155,14 +157,8 @@ class RegionBuilder {
     Packed.Parts.push_back({GFX_PART_LOCATION,
                             R.Where.File + ":" + std::to_string(R.Where.Line),
                             ""});
-    if (ForGpu && R.Imports.empty() && none_of(Packed.Params, needsLength)) {
-      if (Expected<std::string> Code =
-              generateCode(Bitcode, {"--target=spirv"}))
-        Packed.Parts.push_back({GFX_PART_SPIRV, *Code, ""});
-      else
-        report(Context, Severity::Warning, R.Where,
-               "this loop has no SPIR-V: " + toString(Code.takeError()));
-    }
+    if (ForGpu)
+      addDeviceCode(Packed, R, Double, Context);
     R.Image = &Packed.embed(*F.getParent());
   }
 

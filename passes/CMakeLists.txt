@@ -29,12 +29,16 @@ add_library(GfxOffload MODULE
   kernel/Tables.cpp
   kernel/Updates.cpp
   kernel/Variables.cpp
+  launch/Architectures.cpp
+  launch/Arithmetic.cpp
+  launch/DeviceCode.cpp
   launch/Helper.cpp
   launch/HostVersion.cpp
   launch/Image.cpp
   launch/Launch.cpp
   launch/Prepare.cpp
   launch/Register.cpp
+  launch/Tool.cpp
   link/Exports.cpp
   link/Imports.cpp
   loops/Captures.cpp

@@ -5,6 +5,7 @@
 #include "passes/BuildRegion.h"
 #include "passes/device/DeviceVersions.h"
 #include "passes/device/KernelLoops.h"
+#include "passes/launch/Architectures.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Register.h"
 #include "passes/link/Exports.h"
@@ -133,6 +134,8 @@ SmallVector<Function *> outlineModule(Module &M) {
 }
 
 bool offloadModule(Module &M) {
+  // A bad name is an error even in a file without loops.
+  std::ignore = namedArchitectures(M.getContext());
   bool Changed = registerKernels(M) || M.getNamedMetadata(DeviceMetadata);
   if (!checkMarkerTypes(M) || (!Changed && none_of(M, isOurs) &&
                                none_of(M, hasMarkedLoop) && !hasExports(M)))

@@ -1,4 +1,4 @@
-// Loads SPIR-V or PTX, and caches what the driver makes of it.
+// Loads a native binary, SPIR-V or PTX, and caches what the driver makes of it.
 #include "runtime/GpuCode.h"
 
 #include "runtime/Compiler.h"
@@ -20,6 +20,10 @@ Target targetOf(const Options &Settings, const Gpu &Where) {
     For.Options.push_back("--libdevice=" + Settings.Libdevice.string());
     For.Identity = identifyFile(Settings.Libdevice);
   }
+  // gfx-jit writes SPIR-V with this program, where there is one.
+  if (takesSpirv(Where))
+    For.Identity =
+        identifyFile(Settings.JitProgram.parent_path() / "gfx-llvm-spirv");
   return For;
 }
 
@@ -46,18 +50,60 @@ std::unique_ptr<Kernel> loadThroughCache(const Options &Settings, Gpu &Where,
   return Loaded;
 }
 
-std::unique_ptr<Kernel> load(const Options &Settings, Gpu &Where,
-                             const PlannedCode &Generated) {
-  const GfxPlan &Plan = Generated.Plan;
+std::unique_ptr<Kernel> checked(const GfxPlan &Plan,
+                                std::unique_ptr<Kernel> Loaded) {
   if (Plan.GroupSize == 0 || Plan.MaxGroups == 0 || Plan.Scale == 0)
     throw Error("its generated code has an empty grid");
-  std::unique_ptr<Kernel> Loaded =
-      loadThroughCache(Settings, Where, Generated.Code);
   if (Plan.GroupSize > Loaded->maxGroupSize())
     throw Error("its code needs groups of " + std::to_string(Plan.GroupSize) +
                 " threads, and the device allows " +
                 std::to_string(Loaded->maxGroupSize()));
   return Loaded;
+}
+
+std::unique_ptr<Kernel> load(const Options &Settings, Gpu &Where,
+                             const PlannedCode &Generated) {
+  return checked(Generated.Plan,
+                 loadThroughCache(Settings, Where, Generated.Code));
+}
+
+/// Empty if the program was built for no architecture in particular.
+std::string whyNoBinary(const Image &Source, const DeviceInfo &Info) {
+  std::string Named = Source.architectures();
+  if (Named.empty())
+    return "";
+  std::string Reason = Source.text(GFX_PART_NO_NATIVE, Info.Architecture);
+  if (Reason.empty())
+    Reason = "it was built with -mgpu-arch=" + Named;
+  return "no binary for " +
+         (Info.Architecture.empty() ? Info.Name : Info.Architecture) + ": " +
+         Reason;
+}
+
+/// Only the name tells whether a binary fits: Intel's driver loads any.
+void loadBinary(const Image &Source, Gpu &Where, Variant &Result) {
+  const std::string &Architecture = Where.info().Architecture;
+  Bytes Embedded = Source.part(GFX_PART_NATIVE, Architecture);
+  if (Embedded.empty()) {
+    Result.Failure = whyNoBinary(Source, Where.info());
+    return;
+  }
+  try {
+    PlannedCode Binary(Embedded);
+    Result.OnGpu = checked(
+        Binary.Plan, Where.device().load(CodeFormat::Native, Binary.Code));
+    Result.Plan = Binary.Plan;
+    Result.Origin = "aot";
+  } catch (const Error &Problem) {
+    if (Problem.deviceLost())
+      throw;
+    Result.Failure =
+        "the binary for " + Architecture + " was refused: " + Problem.what();
+  }
+}
+
+std::string joinReasons(const std::string &First, const std::string &Second) {
+  return First + (First.empty() || Second.empty() ? "" : "; ") + Second;
 }
 
 void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
@@ -89,15 +135,26 @@ void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
 
 const Variant &findGpuCode(const Options &Settings, Loop &State,
                            const Frame &Launch, Gpu &Where) {
-  const Variant &Found = State.variantsOn(&Where).get(
-      Settings.Jit ? gatherFacts(Launch) : Facts(),
-      [&](const Facts &Assumed, Variant &Result) {
-        Stopwatch Timer(Launch.Spent, &Costs::Compile);
-        loadVariant(Settings, *Launch.Code, Where, Assumed, Result);
-      });
-  if (!Found.OnGpu)
-    throw Error(Found.Failure);
-  return Found;
+  Variants &Loaded = State.variantsOn(&Where);
+  const Variant &Binary = Loaded.getNative([&](const Facts &, Variant &Result) {
+    Stopwatch Timer(Launch.Spent, &Costs::Compile);
+    loadBinary(Image(*Launch.Region.Image), Where, Result);
+  });
+  if (Binary.OnGpu && !(Settings.Jit && Settings.Specialize))
+    return Binary;
+
+  const Variant &Found =
+      Loaded.get(Settings.Jit ? gatherFacts(Launch) : Facts(),
+                 [&](const Facts &Assumed, Variant &Result) {
+                   Stopwatch Timer(Launch.Spent, &Costs::Compile);
+                   loadVariant(Settings, *Launch.Code, Where, Assumed, Result);
+                   Result.Failure = joinReasons(Binary.Failure, Result.Failure);
+                 });
+  if (Found.OnGpu)
+    return Found;
+  if (Binary.OnGpu)
+    return Binary;
+  throw Error(joinReasons(Found.Failure, Binary.Failure));
 }
 
 } // namespace gfx

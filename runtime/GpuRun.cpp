@@ -171,6 +171,14 @@ void GpuRun::collectResults() {
   Logs.replay(Launch);
 }
 
+std::string locateDouble(const Frame &Launch) {
+  Image Unlinked(*Launch.Region.Image);
+  if (!Unlinked.needs(GFX_NEEDS_FP64))
+    return Launch.Linked ? " in a function from another file" : "";
+  std::string Place = Unlinked.text(GFX_PART_FP64_LOCATION);
+  return Place.empty() ? "" : " at " + Place;
+}
+
 uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
   uint64_t Words = Launch.Region.Rank;
   for (const GfxParam &Param : Launch.params())
@@ -185,7 +193,8 @@ std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
   if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) && Launch.InPlace.empty())
     return "it follows or stores pointers that differ between iterations";
   if (Launch.Code->needs(GFX_NEEDS_FP64) && !Info.Fp64)
-    return "it uses double, which " + Info.Name + " lacks";
+    return "it uses double" + locateDouble(Launch) + ", which " + Info.Name +
+           " lacks";
   if (Launch.Code->needs(GFX_NEEDS_INT64_ATOMICS) && !Info.Int64Atomics)
     return "it uses 64-bit atomics, which " + Info.Name + " lacks";
   if (parameterBytes(Launch, Info) > Info.MaxParameterBytes)

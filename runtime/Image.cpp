@@ -38,10 +38,13 @@ Image::Image(const GfxImage &Header) : Header(&Header) {
   require(TablesEnd <= Header.Size, "its tables run past its end");
   require(std::ranges::all_of(params(), isValid),
           "a parameter is of no known kind");
-  for (const GfxPart &Part : parts())
+  for (const GfxPart &Part : parts()) {
+    require(std::memchr(Part.Arch, 0, sizeof Part.Arch),
+            "an architecture's name has no end");
     require(Part.Offset >= TablesEnd &&
                 uint64_t{Part.Offset} + Part.Size <= Header.Size,
             "a part lies outside it");
+  }
 }
 
 std::span<const GfxParam> Image::params() const {
@@ -53,12 +56,25 @@ std::span<const GfxPart> Image::parts() const {
   return {reinterpret_cast<const GfxPart *>(End), Header->PartCount};
 }
 
-Bytes Image::part(GfxPartKind Kind) const {
+Bytes Image::part(GfxPartKind Kind, std::string_view Arch) const {
   const auto *Start = reinterpret_cast<const std::byte *>(Header);
   for (const GfxPart &Part : parts())
-    if (Part.Kind == Kind)
+    if (Part.Kind == Kind && Part.Arch == Arch)
       return {Start + Part.Offset, Part.Size};
   return {};
+}
+
+std::string Image::text(GfxPartKind Kind, std::string_view Arch) const {
+  Bytes Text = part(Kind, Arch);
+  return {reinterpret_cast<const char *>(Text.data()), Text.size()};
+}
+
+std::string Image::architectures() const {
+  std::string Names;
+  for (const GfxPart &Part : parts())
+    if (Part.Kind == GFX_PART_NATIVE || Part.Kind == GFX_PART_NO_NATIVE)
+      Names.append(Names.empty() ? "" : ",").append(Part.Arch);
+  return Names;
 }
 
 PlannedCode::PlannedCode(Bytes Whole) {

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 
 namespace gfx {
 
@@ -20,7 +21,10 @@ public:
   bool needs(GfxNeeds Feature) const { return Header->Needs & Feature; }
   std::span<const GfxParam> params() const;
   /// Empty if there is no such part.
-  Bytes part(GfxPartKind Kind) const;
+  Bytes part(GfxPartKind Kind, std::string_view Arch = "") const;
+  std::string text(GfxPartKind Kind, std::string_view Arch = "") const;
+  /// The names that -mgpu-arch gave, with commas between them.
+  std::string architectures() const;
 
 private:
   std::span<const GfxPart> parts() const;

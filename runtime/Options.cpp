@@ -136,6 +136,7 @@ Options Options::fromEnvironment() {
   readFlag("GFX_CPU_BACKUP", Result.CpuBackup);
   readFlag("GFX_ZERO_COPY", Result.ZeroCopy);
   readFlag("GFX_JIT", Result.Jit);
+  readFlag("GFX_SPECIALIZE", Result.Specialize);
   readFlag("GFX_SHOW_TIME", Result.ShowTime);
   readFlag("GFX_LOG_OFFLOAD", Result.Log);
   readNumber("CILK_NWORKERS", Result.Workers, 1, MostWorkers);

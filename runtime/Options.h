@@ -19,6 +19,7 @@ struct Options {
   bool CpuBackup = true;
   bool ZeroCopy = true;
   bool Jit = true;
+  bool Specialize = false;
   bool ShowTime = false;
   bool Log = false;
   unsigned Workers = 0; ///< 0 means one for each core.

@@ -12,7 +12,7 @@ struct Variant {
   GfxPlan Plan = {};
   std::unique_ptr<Kernel> OnGpu;
   GfxHostKernel *OnCpu = nullptr;
-  const char *Origin = ""; ///< For the log: "cache", "jit" or "spirv".
+  const char *Origin = ""; ///< For the log: "aot", "cache", "jit" or "spirv".
   std::string Options;     ///< For the log: what it assumes.
   std::string Failure;     ///< Why it has no code, or only general code.
 };
@@ -22,7 +22,23 @@ public:
   /// The variant for these facts. Load(Facts, Variant) fills in a new one, and
   /// holds up only the threads that want the same. Its Error is remembered.
   template <typename Fn> const Variant &get(Facts True, Fn Load) {
-    Slot &Chosen = choose(std::move(True));
+    return fill(choose(std::move(True)), Load);
+  }
+
+  /// Likewise for the binary that the program carries, which assumes nothing.
+  template <typename Fn> const Variant &getNative(Fn Load) {
+    return fill(Native, Load);
+  }
+
+private:
+  struct Slot {
+    Facts Assumed;
+    Variant Code;
+    std::mutex Loading;
+    std::atomic<bool> Ready = false;
+  };
+
+  template <typename Fn> static const Variant &fill(Slot &Chosen, Fn Load) {
     if (Chosen.Ready.load(std::memory_order_acquire))
       return Chosen.Code;
     std::lock_guard Lock(Chosen.Loading);
@@ -38,14 +54,6 @@ public:
     return Chosen.Code;
   }
 
-private:
-  struct Slot {
-    Facts Assumed;
-    Variant Code;
-    std::mutex Loading;
-    std::atomic<bool> Ready = false;
-  };
-
   Slot &choose(Facts True) {
     std::lock_guard Lock(Mutex);
     size_t Index = Policy.choose(std::move(True));
@@ -57,6 +65,7 @@ private:
   std::mutex Mutex;
   Specializer Policy;
   std::deque<Slot> Slots;
+  Slot Native;
 };
 
 } // namespace gfx

@@ -100,10 +100,12 @@ enum GfxNeeds {
 };
 
 enum GfxPartKind {
-  GFX_PART_LOCATION, /* "file:line", for people. */
-  GFX_PART_BITCODE,  /* One iteration, as docs/ir.md describes. */
-  GFX_PART_SPIRV,    /* A GfxPlan, then SPIR-V that assumes nothing. */
-  GFX_PART_NATIVE    /* A GfxPlan, then a binary for Arch. */
+  GFX_PART_LOCATION,     /* "file:line", for people. */
+  GFX_PART_BITCODE,      /* One iteration, as docs/ir.md describes. */
+  GFX_PART_SPIRV,        /* A GfxPlan, then SPIR-V that assumes nothing. */
+  GFX_PART_NATIVE,       /* A GfxPlan, then a binary for Arch. */
+  GFX_PART_NO_NATIVE,    /* Why there is no binary for Arch, for people. */
+  GFX_PART_FP64_LOCATION /* "file:line:column" of a use of double. */
 };
 
 typedef struct GfxPart {

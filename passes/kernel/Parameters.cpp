@@ -1,8 +1,10 @@
 //===- Parameters.cpp - What a launch must pass to a kernel ---------------===//
 
 #include "passes/kernel/Parameters.h"
+#include "passes/Diagnostics.h"
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Placeholders.h"
+#include "passes/launch/Arithmetic.h"
 #include "passes/link/Imports.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -181,18 +183,31 @@ class InterfaceFinder {
   }
 
   void findArithmeticNeeds() {
-    auto IsDouble = [](Value *V) {
-      return V->getType()->getScalarType()->isDoubleTy();
-    };
     auto IsWide = [](Value *V) {
       return V->getType()->getPrimitiveSizeInBits() == 64;
     };
     for (Instruction *I : Live) {
-      if (IsDouble(I) || any_of(I->operands(), IsDouble))
+      if (!isParameter(I) && computesWithDouble(*I))
         Needs |= GFX_NEEDS_FP64;
       if (I->isAtomic() && (IsWide(I) || any_of(I->operands(), IsWide)))
         Needs |= GFX_NEEDS_INT64_ATOMICS;
     }
+    for (const Parameter &P : make_second_range(Parameters))
+      if (P.Description.Type == GFX_TYPE_F64)
+        Needs |= GFX_NEEDS_FP64;
+  }
+
+  /// Prefers an instruction whose place in the source is known.
+  Instruction *findFirst(bool (*Matches)(const Instruction &)) const {
+    Instruction *Unplaced = nullptr;
+    for (Instruction &I : instructions(F)) {
+      if (!Live.contains(&I) || !Matches(I) || isParameter(&I))
+        continue;
+      if (Place::of(I).Line)
+        return &I;
+      Unplaced = &I;
+    }
+    return Unplaced;
   }
 
 public:
@@ -205,7 +220,8 @@ public:
     allowForImports();
     findShapes();
     findArithmeticNeeds();
-    return {to_vector<0>(make_second_range(Parameters)), Needs};
+    return {to_vector<0>(make_second_range(Parameters)), Needs,
+            findFirst(computesWithDouble), findFirst(isWideDivision)};
   }
 };
 

@@ -23,6 +23,9 @@ struct Interface {
   llvm::SmallVector<Parameter, 0> Parameters;
   /// GfxNeeds.
   uint32_t Needs = 0;
+  /// The first arithmetic on doubles, and the first 64-bit division, if any.
+  llvm::Instruction *Double = nullptr;
+  llvm::Instruction *Division = nullptr;
 };
 
 /// \p Clone must be simplified, with its globals exposed.

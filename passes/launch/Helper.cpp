@@ -1,47 +1,14 @@
 //===- Helper.cpp - Runs gfx-jit at compile time --------------------------===//
 
 #include "passes/launch/Helper.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "passes/launch/Tool.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include <dlfcn.h>
 
 using namespace llvm;
 
 namespace gfx {
-namespace {
-
-constexpr unsigned TimeLimitSeconds = 120;
-
-class TemporaryFile {
-  SmallString<128> Path;
-  FileRemover Remover;
-
-public:
-  Error create(StringRef Contents) {
-    int Descriptor;
-    if (std::error_code Failure =
-            sys::fs::createTemporaryFile("gfx-offload", "", Descriptor, Path))
-      return createFileError("a temporary file", Failure);
-    Remover.setFile(Path);
-    raw_fd_ostream Out(Descriptor, /*shouldClose=*/true);
-    Out << Contents;
-    Out.close();
-    std::error_code Failure = Out.error();
-    Out.clear_error();
-    return Failure ? createFileError(Path, Failure) : Error::success();
-  }
-
-  StringRef path() const { return Path; }
-
-  std::string read() const {
-    auto Buffer = MemoryBuffer::getFile(Path);
-    return Buffer ? (*Buffer)->getBuffer().str() : "";
-  }
-};
-
-} // namespace
 
 std::string besidePlugin(StringRef Relative) {
   Dl_info Info;
@@ -57,23 +24,7 @@ std::string besidePlugin(StringRef Relative) {
 
 Expected<std::string> generateCode(StringRef Bitcode,
                                    ArrayRef<StringRef> Options) {
-  TemporaryFile Input, Output, Messages;
-  if (Error Failure =
-          joinErrors(Input.create(Bitcode),
-                     joinErrors(Output.create(""), Messages.create(""))))
-    return Failure;
-
-  std::string Program = besidePlugin("../bin/gfx-jit"), Failure;
-  SmallVector<StringRef> Args{Program};
-  append_range(Args, Options);
-  if (sys::ExecuteAndWait(Program, Args, std::nullopt,
-                          {Input.path(), Output.path(), Messages.path()},
-                          TimeLimitSeconds, 0, &Failure) == 0)
-    return Output.read();
-  std::string Reason = Messages.read();
-  return createStringError(Reason.empty()
-                               ? Program + ": " + Failure
-                               : StringRef(Reason).split('\n').first);
+  return runFilter(besidePlugin("../bin/gfx-jit"), Options, Bitcode);
 }
 
 } // namespace gfx

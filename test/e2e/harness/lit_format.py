@@ -49,7 +49,8 @@ class Format(lit.formats.FileBasedTest):  # type: ignore[misc]
     def script_cases(self, suite: Any, path: tuple[str, ...], config: Any,
                      source: Source) -> Iterator[Case]:
         for device in self.matrix.devices:
-            if (device.computes and not device.variant
+            suits = device.computes or device.name in source.keywords
+            if (suits and not device.variant
                     and device.features.issuperset(source.keywords)):
                 own = copy.copy(config)
                 own.available_features = (config.available_features
@@ -69,7 +70,7 @@ class Format(lit.formats.FileBasedTest):  # type: ignore[misc]
                           self.paths, test.config.environment,
                           place.parent / "Output" / place.name)
         try:
-            program.check(self.matrix)
+            program.check(self.matrix.for_build(test.label))
         except Failure as failure:
             return lit.Test.Result(lit.Test.FAIL, str(failure))
         return lit.Test.Result(lit.Test.PASS)

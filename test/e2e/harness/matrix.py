@@ -1,6 +1,8 @@
 """The ways to build a test program, and the devices to run it on."""
 
+import os
 import shutil
+import subprocess
 from collections.abc import Mapping
 from ctypes.util import find_library
 from dataclasses import dataclass, field, replace
@@ -27,6 +29,14 @@ class Device:
     computes: bool = True
     # Whether it is another device of the list under further settings.
     variant: bool = False
+    # The only build that runs on it, to save time.
+    only_build: str | None = None
+    # Its name for -mgpu-arch, if it is to run a native binary.
+    architecture: str | None = None
+    # What the log must give as the origin of every kernel's code.
+    code: str | None = None
+    # Whether loops that use double have to run on it.
+    fp64: bool = True
 
     @property
     def environment(self) -> dict[str, str]:
@@ -65,6 +75,48 @@ def has_intel_gpu() -> bool:
     return any(vendor.read_text().strip() == "0x8086" for vendor in vendors)
 
 
+def embedded_only(device: Device, architecture: str | None = None) -> Device:
+    """The device without a JIT, on a native binary or else on SPIR-V."""
+    code = "aot" if architecture else "spirv"
+    return replace(device.with_settings(code, GFX_JIT="0"), only_build="O2",
+                   architecture=architecture, code=code)
+
+
+def capture_devices(present: bool) -> list[Device]:
+    """Intel's driver, posing as GPUs that are not there."""
+    def posing(name: str, family: str) -> Device:
+        return Device(name, "level_zero", present, {
+            "NEOReadDebugKeys": "1",
+            "SetCommandStreamReceiver": "1",
+            "ProductFamilyOverride": family,
+            "ZE_ENABLE_VALIDATION_LAYER": "1",
+            "ZE_ENABLE_PARAMETER_VALIDATION": "1",
+        }, computes=False, fp64=family == "skl")
+
+    # Skylake, because later integrated GPUs lack double precision.
+    devices = [posing("capture", "skl")]
+    for family in ("skl", "tgllp", "dg1"):
+        device = posing(family, family)
+        devices += [embedded_only(device), embedded_only(device, family)]
+    return devices
+
+
+def nvidia_architecture() -> str | None:
+    """That of the first GPU, if there is also a ptxas to build for it."""
+    toolkits = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"),
+                "/usr/local/cuda"]
+    path = [*os.get_exec_path(), *(f"{top}/bin" for top in toolkits if top)]
+    if not (shutil.which("nvidia-smi")
+            and shutil.which("ptxas", path=os.pathsep.join(path))):
+        return None
+    query = subprocess.run(
+        ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"],
+        capture_output=True, text=True)
+    if query.returncode or not query.stdout:
+        return None
+    return "sm_" + query.stdout.split()[0].replace(".", "")
+
+
 def all_devices(build: Path) -> list[Device]:
     """Finds devices without the runtime's help, so that a back end which
     overlooks its device fails the tests instead of escaping them."""
@@ -85,14 +137,11 @@ def all_devices(build: Path) -> list[Device]:
         devices += [device, device.with_settings("copy", GFX_ZERO_COPY="0")]
         if "spirv" in device.features:
             devices.append(device.with_settings("embedded", GFX_JIT="0"))
-    # Skylake, because later integrated GPUs lack double precision.
-    devices.append(Device("capture", "level_zero", level_zero, {
-        "NEOReadDebugKeys": "1",
-        "SetCommandStreamReceiver": "1",
-        "ProductFamilyOverride": "skl",
-        "ZE_ENABLE_VALIDATION_LAYER": "1",
-        "ZE_ENABLE_PARAMETER_VALIDATION": "1",
-    }, computes=False))
+    cuda = next(device for device in computing if device.name == "cuda")
+    sm = nvidia_architecture() if cuda.present else None
+    if sm:
+        devices.append(embedded_only(cuda, sm))
+    devices += capture_devices(level_zero)
     return devices
 
 
@@ -103,8 +152,14 @@ class Matrix:
     builds: Mapping[str, list[str]]
     devices: list[Device]
     spirv_val: str | None
+    # SPIRV-LLVM-Translator, to read each module back.
+    translator: str | None
     # Of all devices, whether or not they are here.
     features: set[str]
+
+    def for_build(self, build: str) -> "Matrix":
+        return replace(self, devices=[device for device in self.devices
+                                      if device.only_build in (None, build)])
 
 
 def pick(kind: str, wanted: str | None, available: list[str]) -> list[str]:
@@ -122,6 +177,9 @@ def select(build: Path, params: Mapping[str, str]) -> Matrix:
     spirv_val = shutil.which("spirv-val")
     missing = [d.name for d in devices if not d.present and not d.hardware]
     missing += [] if spirv_val else ["spirv-val"]
+    translator = (shutil.which("llvm-spirv-19")
+                  or shutil.which(f"{build}/deps/pocl/bin/llvm-spirv-19"))
+    missing += [] if translator else ["llvm-spirv-19"]
     if missing and "strict" in params:
         raise ValueError(f"a strict run needs {', '.join(missing)}")
 
@@ -129,5 +187,5 @@ def select(build: Path, params: Mapping[str, str]) -> Matrix:
     builds = pick("build", params.get("builds"), list(BUILDS))
     names = pick("device", params.get("devices"), list(present))
     return Matrix({name: BUILDS[name] for name in builds},
-                  [present[name] for name in names], spirv_val,
+                  [present[name] for name in names], spirv_val, translator,
                   {word for device in devices for word in device.features})

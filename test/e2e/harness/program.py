@@ -18,6 +18,10 @@ KEYWORDS = {"rounds", "fallback", "host"}
 HANG_SECONDS = 600
 DECISION = re.compile(r"^gfx: .*:(\d+): device=(\w+).* code=\w+", re.MULTILINE)
 WARNING = re.compile(r":(\d+):\d+: warning: this loop stays on the host")
+ORIGIN = re.compile(r"^gfx: .*: device=(?!cpu)\S+ code=(\w+)", re.MULTILINE)
+FALLBACK = re.compile(r"^gfx: .*?:(\d+): fallback to the host: (.*)",
+                      re.MULTILINE)
+USES_DOUBLE = re.compile(r"it uses double at .*:\d+:\d+, which")
 
 
 class Failure(Exception):
@@ -55,6 +59,9 @@ class Program:
     def binary(self) -> Path:
         return self.scratch / "program"
 
+    def binary_for(self, device: Device) -> Path:
+        return self.scratch / "native" if device.architecture else self.binary
+
     @property
     def falls_back(self) -> bool:
         return "fallback" in self.source.keywords
@@ -72,12 +79,16 @@ class Program:
         self.scratch.mkdir(parents=True)
         expected = self.serial_output()
         self.build()
+        # Loops that stay on the host have no embedded code to try.
+        devices = [device for device in matrix.devices
+                   if self.offloaded or not device.code]
+        self.build_native([d for d in devices if d.architecture])
         failures = []
         try:
-            self.check_images(matrix.spirv_val)
+            self.check_images(matrix)
         except Failure as failure:
             failures.append(f"---- embedded SPIR-V\n{failure}")
-        for device in matrix.devices:
+        for device in devices:
             try:
                 self.check_on(device, expected)
             except Failure as failure:
@@ -135,18 +146,33 @@ class Program:
             outcome.require(warned.intersection(region),
                             f"no warning for the loop at line {region[-1]}")
 
-    def check_images(self, spirv_val: str | None) -> None:
+    def build_native(self, devices: list[Device]) -> None:
+        """Builds one program that has a binary for each of the devices."""
+        if not devices:
+            return
+        tools = self.paths.build / "bin"
+        flags = [f"-mgpu-arch={device.architecture}" for device in devices]
+        outcome = self.compile(tools / "gfxcc", tools / "gfxc++",
+                               self.flags + self.source.flags + flags,
+                               self.binary_for(devices[0]))
+        for line in outcome.stderr.splitlines():
+            outcome.require("warning:" not in line or "it uses double" in line,
+                            "the compiler warns of more than double")
+
+    def check_images(self, matrix: Matrix) -> None:
         images = [image for image in find_images(self.binary.read_bytes())
                   if image.spirv]
         for region in self.offloaded:
             if not any(image.line in region for image in images):
                 raise Failure(f"no SPIR-V for the loop at line {region[-1]}")
-        if not spirv_val:
-            return
         for number, image in enumerate(images):
             module = self.scratch / f"kernel{number}-line{image.line}.spv"
             module.write_bytes(image.spirv)
-            self.run([spirv_val, "--target-env", "spv1.2", module])
+            if matrix.spirv_val:
+                self.run([matrix.spirv_val, "--target-env", "spv1.2", module])
+            if matrix.translator:
+                self.run([matrix.translator, "-r", "--spirv-ext=-all", module,
+                          "-o", module.with_suffix(".bc")])
 
     def check_on(self, device: Device, expected: str) -> None:
         settings = {**device.environment, "GFX_LOG_OFFLOAD": "1",
@@ -158,7 +184,10 @@ class Program:
                             "the error does not say which loop it is about")
             del settings["GFX_CPU_BACKUP"]
 
-        outcome = self.run([self.binary], 0, **settings)
+        if not device.fp64:
+            settings.pop("GFX_CPU_BACKUP", None)
+
+        outcome = self.run([self.binary_for(device)], 0, **settings)
         if device.computes:
             actual = outcome.stdout
             relaxed = "-ffast-math" in self.flags
@@ -171,6 +200,15 @@ class Program:
         decisions = DECISION.findall(outcome.stderr)
         lines = {int(line) for line, backend in decisions
                  if backend == device.backend}
+        if device.code:
+            outcome.require(
+                set(ORIGIN.findall(outcome.stderr)) <= {device.code},
+                f"a kernel's code is not '{device.code}'")
+        if not device.fp64 and not self.falls_back:
+            for line, reason in FALLBACK.findall(outcome.stderr):
+                outcome.require(USES_DOUBLE.match(reason),
+                                f"the loop at line {line} fell back: {reason}")
+                lines.add(int(line))
         for region in self.offloaded:
             outcome.require(lines.intersection(region),
                             f"the loop at line {region[-1]} did not run there")

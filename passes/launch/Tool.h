@@ -1,0 +1,31 @@
+//===- Tool.h - Runs another program on temporary files -------------------===//
+
+#ifndef GFX_PASSES_LAUNCH_TOOL_H
+#define GFX_PASSES_LAUNCH_TOOL_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace gfx {
+
+/// Among a tool's arguments, these stand for paths in a temporary folder.
+inline constexpr llvm::StringLiteral ToolFolder = "{folder}";
+inline constexpr llvm::StringLiteral ToolInput = "{input}";
+inline constexpr llvm::StringLiteral ToolOutput = "{output}";
+/// The name of ToolOutput within ToolFolder.
+inline constexpr llvm::StringLiteral ToolOutputName = "output";
+
+/// Runs \p Program with \p Input as its standard input and as ToolInput, and
+/// returns its standard output. An error is one line, even after a crash.
+llvm::Expected<std::string> runFilter(llvm::StringRef Program,
+                                      llvm::ArrayRef<llvm::StringRef> Arguments,
+                                      llvm::StringRef Input = "");
+
+/// Likewise, but returns ToolOutput, which the program must have written.
+llvm::Expected<std::string>
+runCompiler(llvm::StringRef Program, llvm::ArrayRef<llvm::StringRef> Arguments,
+            llvm::StringRef Input);
+
+} // namespace gfx
+
+#endif
