@@ -16,3 +16,5 @@ add_library(gfx_fake_cuda MODULE FakeCuda.cpp)
 set_target_properties(gfx_fake_cuda PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${Files})
 add_dependencies(gfx-backend-tests gfx_fake_cuda)
+
+add_subdirectory(level_zero)

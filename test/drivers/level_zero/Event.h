@@ -1,0 +1,36 @@
+// Events, and the commands that signal them. A command runs as late as it may:
+// when the host waits for it, or for one that follows it. So a missing wait
+// gives a wrong answer every time.
+#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_EVENT_H
+#define GFX_TEST_DRIVERS_LEVEL_ZERO_EVENT_H
+
+#include "test/drivers/level_zero/Object.h"
+
+#include <optional>
+#include <vector>
+
+namespace gfx::test_driver {
+
+struct Event;
+
+struct Command {
+  std::function<void()> Run;
+  std::vector<Event *> After;
+  /// The Uses of everything that must live until it has run.
+  std::vector<unsigned *> Holds;
+};
+
+struct Event : Object {
+  explicit Event(const Object &Pool) : Object("event", &Pool) {}
+
+  void schedule(Command Work);
+
+  uint32_t Index = 0;
+  bool HostMayWait = false;
+  bool Signalled = false;
+  std::optional<Command> Pending;
+};
+
+} // namespace gfx::test_driver
+
+#endif

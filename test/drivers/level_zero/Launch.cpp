@@ -1,0 +1,113 @@
+// Checks that a GPU could reach a kernel's arguments, and runs it on them.
+#include "test/drivers/level_zero/Launch.h"
+#include "test/drivers/level_zero/Counts.h"
+#include "test/drivers/level_zero/Region.h"
+#include "test/drivers/level_zero/Role.h"
+
+#include <cstring>
+
+namespace gfx::test_driver {
+namespace {
+
+/// An import that kernels see at another address. For the length of a launch,
+/// a second copy stands in for the GPU's mapping of the same pages.
+class Alias {
+public:
+  explicit Alias(const Region &Import)
+      : Import(Import), Seen(Import.Size, PageSize) {
+    // Otherwise the kernel reads junk, and its stores are lost.
+    if (role().ImportCopiesOnly)
+      return;
+    Before.assign(Import.Address, Import.end());
+    std::memcpy(Seen.data(), Before.data(), Before.size());
+  }
+
+  std::byte *data() const { return Seen.data(); }
+
+  /// Stores only what the kernel changed, as the host may use the other bytes.
+  void writeBack() const {
+    for (size_t I = 0; I < Before.size(); ++I) {
+      if (data()[I] == Before[I])
+        continue;
+      require(!Import.ReadOnly, "a kernel writes to read-only memory");
+      Import.Address[I] = data()[I];
+    }
+  }
+
+private:
+  const Region &Import;
+  Fenced Seen;
+  std::vector<std::byte> Before;
+};
+
+using Aliases = std::map<const Region *, Alias>;
+
+/// Where PoCL finds what an argument points to.
+const void *translate(const void *Address, Aliases &Moved) {
+  const Region *Found = findRegion(Address);
+  if (!Found)
+    return Address;
+  std::byte *Start = Found->Bytes;
+  if (Found->From == Origin::Import && !role().Import)
+    Start = Moved.try_emplace(Found, *Found).first->second.data();
+  return Start + Found->offsetOf(Address);
+}
+
+std::vector<size_t> hashReadOnlyMemmaps() {
+  std::vector<size_t> Hashes;
+  for (const auto &[Address, Each] : regions())
+    if (Each.ReadOnly && Each.From == Origin::Memmap)
+      Hashes.push_back(std::hash<std::string_view>()(
+          {reinterpret_cast<const char *>(Each.Bytes), Each.Size}));
+  return Hashes;
+}
+
+void run(const Kernel &Code, pocl::Extent Groups) {
+  Aliases Moved;
+  for (uint32_t I = 0; I < Code.Parameters.size(); ++I) {
+    uint64_t Bits = *Code.Arguments[I];
+    if (Code.Parameters[I].IsPointer)
+      pocl::setPointer(Code.Entry, I,
+                       translate(reinterpret_cast<void *>(Bits), Moved));
+    else
+      pocl::setScalar(Code.Entry, I, Bits, Code.Parameters[I].Size);
+  }
+
+  std::vector<size_t> Before = hashReadOnlyMemmaps();
+  pocl::run(Code.Entry, Groups, Code.GroupSize);
+  require(hashReadOnlyMemmaps() == Before,
+          "a kernel writes to read-only memory");
+  for (const auto &[Import, Each] : Moved)
+    Each.writeBack();
+  ++Counts.Launches;
+}
+
+void holdArgument(const Kernel &Code, const void *Address, Command &Work) {
+  Region *Found = findRegion(Address);
+  if (!Found) {
+    require(!Address || role().SystemUsm,
+            "an argument points to memory that the GPU cannot reach");
+    return;
+  }
+  require(!Found->Owner || Found->Owner == Code.context(),
+          "an argument points to another context's memory");
+  require(Found->Size <= role().MaxAllocation || Code.LargeBuffers,
+          "the kernel is not built for so large an allocation");
+  Work.Holds.push_back(&Found->Uses);
+}
+
+} // namespace
+
+Command prepareLaunch(Kernel &Code, pocl::Extent Groups) {
+  require(Code.GroupSize[0], "the group size is not set");
+  require(Groups[0] && Groups[1] && Groups[2], "there are no groups");
+  Command Work{[Code, Groups] { run(Code, Groups); }, {}, {&Code.Uses}};
+  for (size_t I = 0; I < Code.Parameters.size(); ++I) {
+    require(Code.Arguments[I].has_value(), "an argument is not set");
+    if (Code.Parameters[I].IsPointer)
+      holdArgument(Code, reinterpret_cast<void *>(*Code.Arguments[I]), Work);
+  }
+  return Work;
+}
+
+} // namespace gfx::test_driver

@@ -1,0 +1,15 @@
+// Turns a kernel and its arguments into a command.
+#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_LAUNCH_H
+#define GFX_TEST_DRIVERS_LEVEL_ZERO_LAUNCH_H
+
+#include "test/drivers/level_zero/Event.h"
+#include "test/drivers/level_zero/Kernel.h"
+
+namespace gfx::test_driver {
+
+/// Takes the arguments as they are now.
+Command prepareLaunch(Kernel &Code, pocl::Extent Groups);
+
+} // namespace gfx::test_driver
+
+#endif

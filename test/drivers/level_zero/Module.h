@@ -1,0 +1,23 @@
+// A built module.
+#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_MODULE_H
+#define GFX_TEST_DRIVERS_LEVEL_ZERO_MODULE_H
+
+#include "test/drivers/level_zero/Object.h"
+#include "test/drivers/level_zero/Pocl.h"
+#include "test/drivers/level_zero/Spirv.h"
+
+namespace gfx::test_driver {
+
+struct Module : Object {
+  explicit Module(const Context &Owner) : Object("module", &Owner) {}
+
+  std::vector<uint32_t> Spirv;
+  Signatures Kernels;
+  pocl::Program Code;
+  /// Whether it was built for allocations above the usual limit.
+  bool LargeBuffers = false;
+};
+
+} // namespace gfx::test_driver
+
+#endif

@@ -1,0 +1,26 @@
+// Reads the kernels' signatures from SPIR-V, and holds it to a GPU's rules.
+#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_SPIRV_H
+#define GFX_TEST_DRIVERS_LEVEL_ZERO_SPIRV_H
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace gfx::test_driver {
+
+struct Parameter {
+  bool IsPointer;
+  size_t Size;
+};
+
+using Signatures = std::map<std::string, std::vector<Parameter>>;
+
+/// Nothing if the words are not SPIR-V at all.
+std::optional<Signatures> inspectSpirv(std::span<const uint32_t> Words);
+
+} // namespace gfx::test_driver
+
+#endif
