@@ -97,8 +97,9 @@ void loadBinary(const Image &Source, Gpu &Where, Variant &Result) {
   } catch (const Error &Problem) {
     if (Problem.deviceLost())
       throw;
-    Result.Failure =
-        "the binary for " + Architecture + " was refused: " + Problem.what();
+    std::string Reason = Problem.what();
+    Result.Failure = "the binary for " + Architecture +
+                     " was refused: " + Reason.substr(0, Reason.find('\n'));
   }
 }
 
