@@ -38,6 +38,16 @@ target_precompile_headers(gfx_runtime PRIVATE <algorithm> <condition_variable> <
   <filesystem> <functional> <map> <memory_resource> <mutex> <span> <string> <vector>)
 target_link_libraries(gfx_runtime PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
+# The kernel that proves a pinning route.
+find_program(GFX_SPIRV_AS spirv-as REQUIRED)
+set(PinCheckSpirv ${CMAKE_CURRENT_BINARY_DIR}/PinCheck.spv)
+add_custom_command(OUTPUT ${PinCheckSpirv} DEPENDS PinCheck.spvasm VERBATIM
+  COMMAND ${GFX_SPIRV_AS} --target-env spv1.2
+          ${CMAKE_CURRENT_SOURCE_DIR}/PinCheck.spvasm -o ${PinCheckSpirv})
+target_sources(gfx_runtime PRIVATE PinCheck.cpp)
+set_source_files_properties(PinCheck.cpp PROPERTIES OBJECT_DEPENDS ${PinCheckSpirv}
+  COMPILE_DEFINITIONS GFX_PIN_CHECK_SPIRV="${PinCheckSpirv}")
+
 add_library(gfxrt SHARED)
 target_link_libraries(gfxrt PRIVATE gfx_runtime)
 # Worker threads and drivers outlive any dlclose.

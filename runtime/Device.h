@@ -21,7 +21,8 @@ struct DeviceInfo {
   std::string Architecture; ///< As in -mgpu-arch. Empty when unknown.
   /// Differs whenever a native binary might: model, driver and build options.
   std::string Identity;
-  /// How Device::pin works, for people. Empty when it always declines.
+  /// The best way to pin that the driver offers, for people. Empty when
+  /// Device::pin always declines.
   std::string PinRoute;
 
   bool IsGpu = false;
@@ -109,6 +110,12 @@ struct Event {
   uint64_t Serial = 0;
 };
 
+/// How a device really pins.
+struct PinChoice {
+  std::string Route;                   ///< Empty if it copies.
+  std::vector<std::string> Rejections; ///< Better routes, and how they failed.
+};
+
 /// Every function is thread-safe and throws Error. Work that fails after it has
 /// been accepted is reported by a later call, as a lost device.
 ///
@@ -135,6 +142,13 @@ public:
   /// must end before the program can free the memory.
   virtual std::unique_ptr<Buffer> pin(void *Host, size_t Size,
                                       bool ReadOnly) = 0;
+  /// Tries the routes that need a trial, as the first pin would.
+  virtual PinChoice choosePinRoute() { return {Info.PinRoute, {}}; }
+  /// For tests: this device once for each route that its driver offers, best
+  /// first and taken on trust. Empty if the back end never has a choice.
+  virtual std::vector<std::unique_ptr<Device>> twinForEachRoute() const {
+    return {};
+  }
 
   /// Copies are for buffers from allocate. Their host side is in use until the
   /// event has passed, and lies within one pin or outside them all.

@@ -2,6 +2,10 @@
 // launch, and keeps calls away from a device that is lost.
 #include "runtime/Gpu.h"
 
+#include "runtime/Report.h"
+
+#include <unistd.h>
+
 namespace gfx {
 namespace {
 
@@ -9,6 +13,23 @@ constexpr size_t Granule = 4096;
 constexpr size_t MostIdleBuffers = 64;
 /// At most this fraction of the device's memory lies idle in the pool.
 constexpr uint64_t IdleShare = 4;
+
+/// What all devices together keep from being swapped.
+std::atomic<uint64_t> LockedBytes = 0;
+
+bool locksPages(const DeviceInfo &Info) {
+  return Info.IsGpu && !Info.AnyHostPointer;
+}
+
+void countLocked(uint64_t Size) {
+  static const uint64_t Ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  static std::atomic_flag Warned;
+  uint64_t Total = LockedBytes += Size;
+  if (Total > Ram / 2 && !Warned.test_and_set())
+    say("warning: " + std::to_string(Total >> 20) +
+        " MiB are pinned, over half of the " + std::to_string(Ram >> 20) +
+        " MiB of RAM, and cannot be swapped: pin or share less at a time");
+}
 
 } // namespace
 
@@ -26,7 +47,10 @@ Gpu::Memory Gpu::pin(void *Host, size_t Size, bool ReadOnly) {
   if (info().IsGpu && !info().Integrated)
     return nullptr;
   try {
-    return {device().pin(Host, Size, ReadOnly).release(), {this, false}};
+    Memory Pinned(device().pin(Host, Size, ReadOnly).release(), {this, false});
+    if (Pinned && locksPages(info()))
+      countLocked(Pinned->size());
+    return Pinned;
   } catch (const Error &Problem) {
     if (Problem.deviceLost())
       throw;
@@ -96,6 +120,8 @@ std::unique_ptr<Buffer> Gpu::takeIdle(size_t Size, bool OnHost) {
 }
 
 void Gpu::recycle(Buffer *Used, bool Pooled) {
+  if (!Pooled && locksPages(info()))
+    LockedBytes -= Used->size();
   if (isLost())
     return;
   std::unique_ptr<Buffer> Owned(Used);

@@ -6,7 +6,9 @@
 #include <cerrno>
 #include <cstring>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -67,6 +69,15 @@ bool tryRead(void *To, Span From) {
     return tryCopy(To, pointerTo(From.Begin), sizeOf(From));
   std::memcpy(To, pointerTo(From.Begin), sizeOf(From));
   return true;
+}
+
+bool isPageWritable(uint64_t Address) {
+  // The kernel atomically ORs a word with zero, and wakes nobody who minds.
+  // Unlike MADV_POPULATE_WRITE, this works before Linux 5.14.
+  uint32_t Unused = 0;
+  void *Word = pointerTo(Address - Address % sizeof(uint32_t));
+  return syscall(SYS_futex, &Unused, FUTEX_WAKE_OP_PRIVATE, 0, nullptr, Word,
+                 FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
 }
 
 Span firstWritable(Span Bytes) {

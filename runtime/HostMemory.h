@@ -14,6 +14,10 @@ bool tryRead(void *To, Span From);
 /// Nobody else may be using them.
 Span firstWritable(Span Bytes);
 
+/// Whether the page of an address that can be read can also be written. It
+/// stores nothing, so others may be using the page.
+bool isPageWritable(uint64_t Address);
+
 } // namespace gfx
 
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/Error.h"
 
 #include <cstdint>
+#include <level_zero/loader/ze_loader.h>
 #include <level_zero/ze_api.h>
 #include <memory>
 
@@ -16,6 +17,8 @@ namespace gfx::level_zero {
   X(zeDriverGet)                                                               \
   X(zeDriverGetProperties)                                                     \
   X(zeDriverGetExtensionProperties)                                            \
+  X(zeDriverGetExtensionFunctionAddress)                                       \
+  X(zelLoaderTranslateHandle)                                                  \
   X(zeDeviceGet)                                                               \
   X(zeDeviceGetProperties)                                                     \
   X(zeDeviceGetComputeProperties)                                              \

@@ -1,9 +1,11 @@
 // Implements the device interface with Level Zero.
 #include "runtime/level_zero/Device.h"
 #include "runtime/DeviceChecks.h"
+#include "runtime/HostMemory.h"
 #include "runtime/Lazy.h"
 #include "runtime/level_zero/Kernel.h"
 #include "runtime/level_zero/Memory.h"
+#include "runtime/level_zero/Routes.h"
 
 namespace gfx::level_zero {
 namespace {
@@ -11,6 +13,12 @@ namespace {
 std::byte *locate(const Buffer &Any, size_t Offset, size_t Size) {
   checkRange(Any, Offset, Size);
   return Memory::addressOf(Any) + Offset;
+}
+
+/// Judges a range by its two ends.
+bool isWritable(void *Host, size_t Size) {
+  return isPageWritable(addressOf(Host)) &&
+         isPageWritable(addressOf(Host) + Size - 1);
 }
 
 struct Resources {
@@ -35,9 +43,26 @@ public:
   }
 
   std::unique_ptr<Buffer> pin(void *Host, size_t Size, bool ReadOnly) override {
-    if (info().PinRoute.empty())
+    std::optional<PinRoute> Route = Chosen.get(Gpu).Route;
+    if (!Route)
       return nullptr;
-    return heap().pin(Host, Size, ReadOnly);
+    if (Route == PinRoute::Import && !isWritable(Host, Size) &&
+        !(ReadOnly && Protected.get(Gpu).Work))
+      return nullptr;
+    return heap().pin(*Route, Host, Size, ReadOnly);
+  }
+
+  PinChoice choosePinRoute() override {
+    const ChosenRoute &Best = Chosen.get(Gpu);
+    return {Best.Route ? nameOf(*Best.Route) : "", Best.Rejections};
+  }
+
+  std::vector<std::unique_ptr<Device>> twinForEachRoute() const override {
+    std::vector<std::unique_ptr<Device>> Twins;
+    Twins.reserve(Gpu.Routes.size());
+    for (PinRoute Route : Gpu.Routes)
+      Twins.push_back(makeDevice(withRoute(Gpu, Route)));
+    return Twins;
   }
 
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
@@ -87,6 +112,8 @@ private:
   Allocator &heap() { return Started.get(Gpu).Heap; }
 
   Description Gpu;
+  Lazy<ChosenRoute> Chosen;
+  Lazy<ProtectedImports> Protected;
   Lazy<Resources> Started;
 };
 

@@ -3,12 +3,14 @@
 #define GFX_RUNTIME_LEVEL_ZERO_DEVICE_H
 
 #include "runtime/Device.h"
-#include "runtime/level_zero/Api.h"
+#include "runtime/IntelArchitecture.h"
+#include "runtime/level_zero/Imports.h"
 
 namespace gfx::level_zero {
 
-constexpr const char *BuildOptions = "-ze-fp32-correctly-rounded-divide-sqrt "
-                                     "-ze-opt-greater-than-4GB-buffer-required";
+constexpr const char *BuildOptions = IntelBuildOptions;
+
+enum class PinRoute { SystemUsm, Memmap, Import };
 
 struct Description {
   ze_driver_handle_t Driver = nullptr;
@@ -18,8 +20,9 @@ struct Description {
   uint32_t CopyGroup = 0;    ///< Those of the other lanes.
   /// Larger allocations must ask for relaxed limits.
   uint64_t UsualMaxAllocation = 0;
-  /// Pinning goes through the external memmap extension.
-  bool MapsPages = false;
+  std::vector<PinRoute> Routes; ///< What the driver offers, best first.
+  bool TrustsRoutes = false;    ///< Use the first without a trial.
+  std::optional<ImportApi> ImportCalls;
 };
 
 std::unique_ptr<Device> makeDevice(const Description &Gpu);

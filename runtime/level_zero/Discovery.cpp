@@ -1,7 +1,7 @@
 // Finds Level Zero GPUs and reads what they can do.
 #include "runtime/Backends.h"
 #include "runtime/IntelArchitecture.h"
-#include "runtime/level_zero/Device.h"
+#include "runtime/level_zero/Routes.h"
 
 #include <algorithm>
 
@@ -122,7 +122,7 @@ static void chooseEngines(Description &Gpu) {
     Gpu.CopyGroup = Gpu.ComputeGroup;
 }
 
-static void choosePinRoute(Description &Gpu) {
+static void listPinRoutes(Description &Gpu) {
   auto Access = blank<ze_device_memory_access_properties_t>(
       ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
   GFX_ZE(zeDeviceGetMemoryAccessProperties, Gpu.Handle, &Access);
@@ -137,12 +137,15 @@ static void choosePinRoute(Description &Gpu) {
   // A discrete GPU would fetch every access over the bus.
   if (!Info.Integrated)
     return;
-  if (Info.AnyHostPointer) {
-    Info.PinRoute = "system USM";
-  } else if (hasExtension(Gpu.Driver, MemmapExtension)) {
-    Info.PinRoute = "external memmap";
-    Gpu.MapsPages = true;
-  }
+  if (Info.AnyHostPointer)
+    Gpu.Routes.push_back(PinRoute::SystemUsm);
+  if (hasExtension(Gpu.Driver, MemmapExtension))
+    Gpu.Routes.push_back(PinRoute::Memmap);
+  Gpu.ImportCalls = ImportApi::find(Gpu.Driver);
+  if (Gpu.ImportCalls)
+    Gpu.Routes.push_back(PinRoute::Import);
+  if (!Gpu.Routes.empty())
+    Info.PinRoute = nameOf(Gpu.Routes.front());
 }
 
 static void addDevice(Discovery &Found, ze_driver_handle_t Driver,
@@ -160,7 +163,7 @@ static void addDevice(Discovery &Found, ze_driver_handle_t Driver,
   readKernelLimits(Gpu, Core);
   readMemoryLimits(Gpu, Core);
   chooseEngines(Gpu);
-  choosePinRoute(Gpu);
+  listPinRoutes(Gpu);
   Found.Devices.push_back(makeDevice(Gpu));
 }
 

@@ -8,11 +8,18 @@ static PageMap::Range rangeOf(const void *Host, size_t Size) {
   return {Begin, Begin + Size};
 }
 
+static Span spanOf(const void *Host, size_t Size) {
+  return {addressOf(Host), addressOf(Host) + Size};
+}
+
 Allocator::Allocator(Context &Owner)
     : Owner(Owner), Pages(std::bind_front(&Allocator::mapPages, this),
                           [this](PageMap::Range Run) {
                             release(reinterpret_cast<void *>(Run.Begin));
-                          }) {}
+                          }) {
+  if (const std::optional<ImportApi> &Calls = Owner.gpu().ImportCalls)
+    Imported.emplace(*Calls);
+}
 
 /// The extensions for an allocation: relaxed limits if it needs them, which
 /// drivers look for only in first place, and then Rest.
@@ -48,8 +55,15 @@ std::unique_ptr<Memory> Allocator::allocateHost(size_t Size) {
   void *Address = nullptr;
   GFX_ZE(zeMemAllocHost, Owner.handle(), &Desc, Size,
          Device::AllocationAlignment, &Address);
+  std::lock_guard Guard(HostLock);
+  HostBlocks.add(spanOf(Address, Size));
   return std::make_unique<Memory>(Size, Address, Address,
-                                  [this, Address] { release(Address); });
+                                  [this, Address, Size] {
+                                    Owner.work().drain();
+                                    std::lock_guard Guard(HostLock);
+                                    HostBlocks.remove(spanOf(Address, Size));
+                                    release(Address);
+                                  });
 }
 
 bool Allocator::mapPages(PageMap::Range Run, bool ReadOnly) {
@@ -69,29 +83,53 @@ bool Allocator::mapPages(PageMap::Range Run, bool ReadOnly) {
   return Address == Memmap.Memory;
 }
 
-std::unique_ptr<Memory> Allocator::pin(void *Host, size_t Size, bool ReadOnly) {
-  if (!Owner.gpu().MapsPages)
-    return std::make_unique<Memory>(Size, Host, Host,
-                                    [this] { Owner.work().drain(); });
+std::unique_ptr<Memory> Allocator::pin(PinRoute Route, void *Host, size_t Size,
+                                       bool ReadOnly) {
+  if (Route == PinRoute::SystemUsm)
+    return pinAsItIs(Host, Size);
 
+  // The driver's own memory, such as SVM, must not be given to it again.
+  std::lock_guard Guard(HostLock);
+  Span Bytes = spanOf(Host, Size);
+  if (Span Own = HostBlocks.firstIn(Bytes); !isEmpty(Own))
+    return same(Own, Bytes) ? pinAsItIs(Host, Size) : nullptr;
+  return Route == PinRoute::Memmap ? pinByMemmap(Host, Size, ReadOnly)
+                                   : pinByImport(Host, Size);
+}
+
+std::unique_ptr<Memory> Allocator::pinAsItIs(void *Host, size_t Size) {
+  return std::make_unique<Memory>(Size, Host, Host,
+                                  [this] { Owner.work().drain(); });
+}
+
+/// The driver turns the host's address into the GPU's when it is an argument.
+std::unique_ptr<Memory> Allocator::pinByImport(void *Host, size_t Size) {
+  Span Bytes = spanOf(Host, Size);
+  if (!Imported || !Imported->acquire(Bytes))
+    return nullptr;
+  return std::make_unique<Memory>(Size, Host, Host, [this, Bytes] {
+    Owner.work().drain();
+    std::lock_guard Guard(HostLock);
+    Imported->release(Bytes);
+  });
+}
+
+std::unique_ptr<Memory> Allocator::pinByMemmap(void *Host, size_t Size,
+                                               bool ReadOnly) {
   PageMap::Range Bytes = rangeOf(Host, Size);
-  std::lock_guard Guard(PagesLock);
   if (!Pages.acquire(Bytes, ReadOnly))
     return nullptr;
   return std::make_unique<Memory>(Size, Host, Host, [this, Bytes] {
     Owner.work().drain();
-    std::lock_guard Guard(PagesLock);
+    std::lock_guard Guard(HostLock);
     Pages.release(Bytes);
   });
 }
 
 Event Allocator::transfer(Lane Where, void *To, const void *From, size_t Size,
                           const void *Host) {
-  if (!Owner.gpu().MapsPages)
-    return Owner.copy(Where, To, From, Size);
-
   PageMap::Range Bytes = rangeOf(Host, Size);
-  std::lock_guard Guard(PagesLock);
+  std::lock_guard Guard(HostLock);
   Event Last;
   for (PageMap::Range Piece : Pages.split(Bytes)) {
     size_t Offset = Piece.Begin - Bytes.Begin;

@@ -30,7 +30,8 @@ public:
   std::unique_ptr<Memory> allocate(size_t Size);
   std::unique_ptr<Memory> allocateHost(size_t Size);
   /// Null if the memory cannot be used in place.
-  std::unique_ptr<Memory> pin(void *Host, size_t Size, bool ReadOnly);
+  std::unique_ptr<Memory> pin(PinRoute Route, void *Host, size_t Size,
+                              bool ReadOnly);
 
   /// Copies between the device and Host, which is either To or From.
   Event transfer(Lane Where, void *To, const void *From, size_t Size,
@@ -42,10 +43,15 @@ private:
   const void *chain(size_t Size, Limits &Relaxed, const void *Rest) const;
   bool mapPages(PageMap::Range Pages, bool ReadOnly);
   void release(void *Address);
+  std::unique_ptr<Memory> pinAsItIs(void *Host, size_t Size);
+  std::unique_ptr<Memory> pinByMemmap(void *Host, size_t Size, bool ReadOnly);
+  std::unique_ptr<Memory> pinByImport(void *Host, size_t Size);
 
   Context &Owner;
-  std::mutex PagesLock;
+  std::mutex HostLock; ///< Guards the rest.
+  SpanSet HostBlocks;  ///< From allocateHost.
   PageMap Pages;
+  std::optional<Imports> Imported;
 };
 
 } // namespace gfx::level_zero

@@ -1,9 +1,9 @@
 // Maps and unmaps runs of host pages as ranges come and go.
 #include "runtime/level_zero/PageMap.h"
+#include "runtime/HostMemory.h"
 
 #include <algorithm>
 #include <array>
-#include <sys/mman.h>
 
 namespace gfx::level_zero {
 
@@ -28,12 +28,6 @@ static std::vector<Range> runsOf(Range Bytes) {
   return Runs;
 }
 
-/// Asks the kernel, without storing anything.
-static bool isWritable(Range Pages) {
-  return madvise(reinterpret_cast<void *>(Pages.Begin), Pages.End - Pages.Begin,
-                 MADV_POPULATE_WRITE) == 0;
-}
-
 PageMap::RunMap::const_iterator
 PageMap::firstEndingAfter(uintptr_t Address) const {
   auto Next = Runs.upper_bound(Address);
@@ -53,7 +47,7 @@ bool PageMap::acquireRun(Range Pages, bool ReadOnly, bool Shareable) {
   }
 
   // The GPU may yet have to write a neighbour in the same page.
-  if (ReadOnly && Shareable && isWritable(Pages))
+  if (ReadOnly && Shareable && isPageWritable(Pages.Begin))
     ReadOnly = false;
   if (!Map(Pages, ReadOnly))
     return false;

@@ -18,4 +18,17 @@ Context::Context(const Description &Target) : Target(Target), Work(block) {
                           Target.Handle, nullptr);
 }
 
+bool Context::reserve(Span Bytes) {
+  std::lock_guard Guard(ReservedLock);
+  if (!isEmpty(Reserved.firstIn(Bytes)))
+    return false;
+  Reserved.add(Bytes);
+  return true;
+}
+
+void Context::unreserve(Span Bytes) {
+  std::lock_guard Guard(ReservedLock);
+  Reserved.remove(Bytes);
+}
+
 } // namespace gfx::opencl

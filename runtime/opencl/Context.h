@@ -3,6 +3,7 @@
 #define GFX_RUNTIME_OPENCL_CONTEXT_H
 
 #include "runtime/Lanes.h"
+#include "runtime/Span.h"
 #include "runtime/opencl/Device.h"
 
 namespace gfx::opencl {
@@ -43,11 +44,18 @@ public:
     });
   }
 
+  /// Buffers over overlapping host memory are undefined, so each one reserves
+  /// its bytes. False if some are taken.
+  bool reserve(Span Bytes);
+  void unreserve(Span Bytes);
+
 private:
   const Description &Target;
   Owned<cl_context> Handle;
   std::array<Owned<cl_command_queue>, LaneCount> Queues;
   Lanes<_cl_event> Work;
+  std::mutex ReservedLock;
+  SpanSet Reserved;
 };
 
 } // namespace gfx::opencl

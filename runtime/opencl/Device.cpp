@@ -29,7 +29,7 @@ public:
   }
 
   std::unique_ptr<Buffer> pin(void *Host, size_t Size, bool ReadOnly) override {
-    if (!worksInPlace(Host, Size))
+    if (!worksInPlace(Host, Size, ReadOnly))
       return nullptr;
     Context &Owner = context();
     try {
@@ -39,6 +39,19 @@ public:
         throw;
       return nullptr;
     }
+  }
+
+  std::vector<std::unique_ptr<Device>> twinForEachRoute() const override {
+    std::vector<std::unique_ptr<Device>> Twins;
+    if (!info().PinRoute.empty())
+      Twins.push_back(makeDevice(Target));
+    if (info().AnyHostPointer && Target.InPlaceAlignment) {
+      Description WithoutSvm = Target;
+      WithoutSvm.Info.AnyHostPointer = false;
+      WithoutSvm.Info.PinRoute = HostPointerRoute;
+      Twins.push_back(makeDevice(WithoutSvm));
+    }
+    return Twins;
   }
 
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
@@ -97,12 +110,12 @@ public:
 private:
   Context &context() { return Started.get(Target); }
 
-  /// The range is never rounded outward: a driver that copied after all would
-  /// overwrite its neighbours.
-  bool worksInPlace(void *Host, size_t Size) const {
+  /// A range that kernels write is never rounded outward: a driver that copied
+  /// after all would overwrite its neighbours.
+  bool worksInPlace(void *Host, size_t Size, bool ReadOnly) const {
     if (info().PinRoute.empty())
       return false;
-    if (info().AnyHostPointer)
+    if (info().AnyHostPointer || ReadOnly)
       return true;
     return reinterpret_cast<uintptr_t>(Host) % Target.InPlaceAlignment == 0 &&
            Size % Target.InPlaceAlignment == 0;

@@ -7,6 +7,8 @@
 
 namespace gfx::opencl {
 
+constexpr const char *HostPointerRoute = "CL_MEM_USE_HOST_PTR";
+
 struct Description {
   cl_platform_id Platform = nullptr;
   cl_device_id Handle = nullptr;
@@ -15,6 +17,8 @@ struct Description {
   /// CL_MEM_USE_HOST_PTR is known not to copy when the address and the size are
   /// multiples of this. Zero if it may always copy.
   size_t InPlaceAlignment = 0;
+  /// Larger buffers need Intel's flag for an unrestricted size.
+  uint64_t UsualMaxAllocation = 0;
 };
 
 /// The devices of every platform, usable or not.

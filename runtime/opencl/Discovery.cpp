@@ -111,7 +111,7 @@ static void choosePinRoute(Description &Target) {
   if (Info.AnyHostPointer)
     Info.PinRoute = "system SVM";
   else if (Target.InPlaceAlignment)
-    Info.PinRoute = "CL_MEM_USE_HOST_PTR";
+    Info.PinRoute = HostPointerRoute;
 }
 
 Description describe(cl_device_id Handle) {
@@ -125,6 +125,9 @@ Description describe(cl_device_id Handle) {
   chooseBuildOptions(Target);
   readIdentity(Target);
   readLimits(Handle, Target.Info);
+  Target.UsualMaxAllocation = Target.Info.MaxAllocation;
+  if (isIntelGpu(Target))
+    Target.Info.MaxAllocation = Target.Info.Memory;
   choosePinRoute(Target);
   return Target;
 }

@@ -66,7 +66,7 @@ uint64_t OpenCLKernel::setBuffer(cl_uint Index, const Argument &Pointer) const {
            Pointer.Memory->host());
   else
     GFX_CL(clSetKernelArg, Entry.get(), Index, sizeof(cl_mem), &Object);
-  return Pointer.Value;
+  return Pointer.Value + (Object ? Memory::from(*Pointer.Memory).offset() : 0);
 }
 
 void OpenCLKernel::setArguments(std::span<const Argument> Arguments) const {
@@ -77,15 +77,17 @@ void OpenCLKernel::setArguments(std::span<const Argument> Arguments) const {
   }
 }
 
+/// The buffers of one kind among the arguments, once each.
 static std::vector<const Memory *>
-mappedBuffers(std::span<const Argument> Arguments) {
-  std::vector<const Memory *> Mapped;
+buffersThat(bool (Memory::*IsWanted)() const,
+            std::span<const Argument> Arguments) {
+  std::vector<const Memory *> Found;
   for (const Argument &Each : Arguments) {
     const Memory *Used = Each.Memory ? &Memory::from(*Each.Memory) : nullptr;
-    if (Used && Used->isMapped() && std::ranges::count(Mapped, Used) == 0)
-      Mapped.push_back(Used);
+    if (Used && (Used->*IsWanted)() && std::ranges::count(Found, Used) == 0)
+      Found.push_back(Used);
   }
-  return Mapped;
+  return Found;
 }
 
 /// Hands buffers back to the host. Last, which may be null, becomes the event
@@ -103,13 +105,16 @@ static void mapAgain(const std::vector<const Memory *> &Buffers,
 
 Event OpenCLKernel::launch(uint32_t Groups, uint32_t GroupSize,
                            std::span<const Argument> Arguments) const {
-  std::vector<const Memory *> Mapped = mappedBuffers(Arguments);
+  std::vector<const Memory *> Mapped =
+      buffersThat(&Memory::isMapped, Arguments);
   size_t Local = GroupSize;
   size_t Global = Local * Groups;
 
   // The lane's lock also keeps other threads from the kernel's arguments.
   return Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
     setArguments(Arguments);
+    for (const Memory *Each : buffersThat(&Memory::isReadOnly, Arguments))
+      check(Each->refresh(Next), "clEnqueueWriteBuffer");
     for (const Memory *Each : Mapped)
       checkOrLose(Each->unmap(Next, nullptr), "clEnqueueUnmapMemObject");
     cl_int Status = api().clEnqueueNDRangeKernel(

@@ -3,10 +3,24 @@
 
 namespace gfx::opencl {
 
+/// CL_MEM_ALLOW_UNRESTRICTED_SIZE_INTEL, which Khronos's headers lack.
+constexpr cl_mem_flags UnrestrictedSize = 1U << 23;
+
+static Owned<cl_mem> createBuffer(Context &Owner, cl_mem_flags Flags,
+                                  size_t Size, void *Host) {
+  const Description &Target = Owner.target();
+  if (Size > Target.UsualMaxAllocation && Size <= Target.Info.MaxAllocation)
+    Flags |= UnrestrictedSize;
+  return GFX_CL_CREATE(clCreateBuffer, Owner.handle(), Flags, Size, Host);
+}
+
+static Span roundOutward(Span Bytes, uint64_t Unit) {
+  return {Bytes.Begin / Unit * Unit, (Bytes.End + Unit - 1) / Unit * Unit};
+}
+
 std::unique_ptr<Memory> Memory::allocate(Context &Owner, size_t Size) {
   std::unique_ptr<Memory> Result(new Memory(Owner, Size, nullptr));
-  Result->Object = GFX_CL_CREATE(clCreateBuffer, Owner.handle(),
-                                 CL_MEM_READ_WRITE, Size, nullptr);
+  Result->Object = createBuffer(Owner, CL_MEM_READ_WRITE, Size, nullptr);
   return Result;
 }
 
@@ -30,26 +44,36 @@ std::unique_ptr<Memory> Memory::share(Context &Owner, void *Host, size_t Size,
   if (Owner.target().Info.AnyHostPointer)
     return Result;
 
+  Span Bytes = {addressOf(Host), addressOf(Host) + Size};
+  if (ReadOnly)
+    Bytes = roundOutward(Bytes, Owner.target().InPlaceAlignment);
+  if (!Owner.reserve(Bytes))
+    throw Error("another buffer lies over the same host memory");
+  Result->Reserved = Bytes;
+  Result->ReadOnly = ReadOnly;
   cl_mem_flags Access = ReadOnly ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
-  Result->Object = GFX_CL_CREATE(clCreateBuffer, Owner.handle(),
-                                 Access | CL_MEM_USE_HOST_PTR, Size, Host);
-  // Should the driver keep a copy after all, an invalidating map does not write
-  // it back, over read-only pages or over what the host has stored since.
-  Result->MapFlags = CL_MAP_WRITE_INVALIDATE_REGION;
+  Result->Object = createBuffer(Owner, Access | CL_MEM_USE_HOST_PTR,
+                                sizeOf(Bytes), pointerTo(Bytes.Begin));
+  if (ReadOnly)
+    return Result;
+
   Event Done = Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
     check(Result->map(Next, Last), "clEnqueueMapBuffer");
   });
   Result->Mapped = true;
-  if (!ReadOnly)
-    Result->MapFlags = CL_MAP_READ | CL_MAP_WRITE;
   Owner.work().wait(Done);
   return Result;
 }
 
 Memory::~Memory() {
   Owner.work().drain();
-  if (!Mapped)
-    return;
+  if (Mapped)
+    unmapForGood();
+  Object.reset();
+  Owner.unreserve(Reserved);
+}
+
+void Memory::unmapForGood() {
   try {
     Owner.work().wait(
         Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
@@ -61,9 +85,16 @@ Memory::~Memory() {
   }
 }
 
+cl_int Memory::refresh(const Slot &Next) const {
+  return api().clEnqueueWriteBuffer(Next.Queue, object(), CL_FALSE, offset(),
+                                    size(), host(), Next.waitCount(),
+                                    Next.waitList(), nullptr);
+}
+
 cl_int Memory::map(const Slot &Next, cl_event *Done) const {
   cl_int Status = CL_SUCCESS;
-  api().clEnqueueMapBuffer(Next.Queue, object(), CL_FALSE, MapFlags, 0, size(),
+  api().clEnqueueMapBuffer(Next.Queue, object(), CL_FALSE,
+                           CL_MAP_READ | CL_MAP_WRITE, 0, size(),
                            Next.waitCount(), Next.waitList(), Done, &Status);
   return Status;
 }

@@ -4,8 +4,9 @@ find_program(GFX_SPIRV_AS spirv-as REQUIRED)
 # These lie beside the executable, so that it can move to another machine.
 set(Files ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/backend-test-files)
 configure_file(add.ptx ${Files}/add.ptx COPYONLY)
-add_custom_command(OUTPUT ${Files}/add.spv DEPENDS add.spvasm
-  COMMAND ${GFX_SPIRV_AS} --target-env spv1.2 ${CMAKE_CURRENT_SOURCE_DIR}/add.spvasm
+set(Adder ${PROJECT_SOURCE_DIR}/runtime/PinCheck.spvasm)
+add_custom_command(OUTPUT ${Files}/add.spv DEPENDS ${Adder}
+  COMMAND ${GFX_SPIRV_AS} --target-env spv1.2 ${Adder}
           -o ${Files}/add.spv)
 
 add_executable(gfx-backend-tests

@@ -1,5 +1,4 @@
 // Holds every device on this machine to the contract of runtime/Device.h.
-#include "runtime/opencl/Device.h"
 #include "runtime/Backends.h"
 
 #include <filesystem>
@@ -33,27 +32,16 @@ Words countFrom(uint32_t First, size_t Length = Count) {
   return Result;
 }
 
-/// Adds twins of the devices that have system SVM, as if they had not.
-void addMappingTwins(Discovery &Found) {
-  for (cl_device_id Handle : opencl::listDevices())
-    Found.attempt([&] {
-      opencl::Description Twin = opencl::describe(Handle);
-      if (!Twin.Info.AnyHostPointer || !Twin.InPlaceAlignment)
-        return;
-      Twin.Info.AnyHostPointer = false;
-      Twin.Info.PinRoute = "CL_MEM_USE_HOST_PTR";
-      Found.Devices.push_back(opencl::makeDevice(Twin));
-    });
-}
-
+/// Each device, and a twin for each pinning route that it does not use.
 std::vector<Device *> findAllDevices() {
   std::vector<Device *> All;
   for (const Backend &Each : Backends) {
-    Discovery Found = Each.Discover();
-    if (Each.Name == "opencl")
-      Found.attempt([&] { addMappingTwins(Found); });
-    for (auto &Owned : Found.Devices)
+    for (auto &Owned : Each.Discover().Devices) {
+      for (auto &Twin : Owned->twinForEachRoute())
+        if (Twin->info().PinRoute != Owned->choosePinRoute().Route)
+          All.push_back(Twin.release());
       All.push_back(Owned.release());
+    }
   }
   return All;
 }
@@ -198,7 +186,7 @@ TEST_P(DeviceTest, PinsNeighboursOrDeclines) {
     auto In = Dev.pin(Page + First, Length * 4, /*ReadOnly=*/true);
     auto Out = Dev.pin(Page + First + Length, Length * 4, /*ReadOnly=*/false);
     if (First == 0) {
-      EXPECT_EQ(!In, Dev.info().PinRoute.empty());
+      EXPECT_EQ(!In, Dev.choosePinRoute().Route.empty());
     }
     if (!In || !Out)
       continue;
@@ -226,6 +214,28 @@ TEST_P(DeviceTest, ReadsReadOnlyPages) {
     expectContents(*Out, countFrom(4));
   }
   munmap(Page, 4096);
+}
+
+TEST_P(DeviceTest, SeesWhatTheHostStoresInMemoryPinnedToRead) {
+  alignas(64) uint32_t Lines[Count + 3];
+  auto In = Dev.pin(Lines + 3, Bytes, /*ReadOnly=*/true);
+  ASSERT_EQ(!In, Dev.choosePinRoute().Route.empty());
+  if (!In)
+    return;
+  auto Out = Dev.allocate(Bytes);
+  for (uint32_t Start : {0, 50}) {
+    std::iota(std::begin(Lines), std::end(Lines), Start);
+    add(adder(), Argument::pointer(*Out), Argument::pointer(*In), 1);
+    expectContents(*Out, countFrom(Start + 4));
+  }
+}
+
+TEST_P(DeviceTest, KeepsItsOwnHostMemoryAfterPinningIt) {
+  auto Shared = Dev.allocateHost(Bytes);
+  Dev.pin(Shared->host(), Bytes, /*ReadOnly=*/false);
+  std::ranges::copy(countFrom(0), reinterpret_cast<uint32_t *>(Shared->host()));
+  Dev.wait(add(adder(), *Shared, 1));
+  expectWords(Shared->host(), countFrom(1));
 }
 
 TEST_P(DeviceTest, OrdersLanes) {
