@@ -20,6 +20,7 @@ public:
   const GfxImage &header() const { return *Header; }
   bool needs(GfxNeeds Feature) const { return Header->Needs & Feature; }
   std::span<const GfxParam> params() const;
+  std::span<const GfxPart> parts() const;
   /// Empty if there is no such part.
   Bytes part(GfxPartKind Kind, std::string_view Arch = "") const;
   std::string text(GfxPartKind Kind, std::string_view Arch = "") const;
@@ -27,8 +28,6 @@ public:
   std::string architectures() const;
 
 private:
-  std::span<const GfxPart> parts() const;
-
   const GfxImage *Header;
 };
 

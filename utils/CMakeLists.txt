@@ -11,3 +11,5 @@ endfunction()
 
 gfx_add_wrapper(gfxcc clang)
 gfx_add_wrapper(gfxc++ clang++)
+
+add_subdirectory(info)

@@ -1,0 +1,22 @@
+// Lists each back end's devices, or why it has none.
+#ifndef GFX_UTILS_INFO_DEVICES_H
+#define GFX_UTILS_INFO_DEVICES_H
+
+#include "runtime/Backends.h"
+
+namespace gfx::info {
+
+struct Survey {
+  size_t Devices = 0;
+  bool Crashed = false;
+};
+
+Survey listDevices(const Backend &Driver);
+void listCpu();
+
+/// As in GFX_DEVICE: "cuda:0".
+std::string labelOf(const Backend &Driver, size_t Number);
+
+} // namespace gfx::info
+
+#endif

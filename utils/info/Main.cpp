@@ -1,0 +1,108 @@
+// gfx-info: reads the command line, and picks one of three jobs.
+#include "utils/info/Devices.h"
+#include "utils/info/Kernels.h"
+#include "utils/info/SelfTest.h"
+#include "utils/info/Text.h"
+
+#include <getopt.h>
+
+using namespace gfx;
+using namespace gfx::info;
+
+namespace {
+
+constexpr const char *Usage =
+    R"(usage: gfx-info
+       gfx-info [--extract=FOLDER] FILE...
+       gfx-info --self-test [--large]
+
+Lists the devices, or the kernels in each executable, shared library, object
+file or archive.
+
+  --extract=FOLDER  also write each kernel's SPIR-V into FOLDER
+  --self-test       try every pinning route, and copying, on every device
+  --large           include an array of over 4 GB, which takes that much memory
+  --help            print this
+  --version         print the version
+)";
+
+enum Status { Success, Failure, Misuse };
+
+Status misuse(const std::string &Why) {
+  if (!Why.empty())
+    std::cerr << "gfx-info: " << Why << '\n';
+  std::cerr << "Try 'gfx-info --help'.\n";
+  return Misuse;
+}
+
+Status listAllDevices() {
+  for (const Backend &Driver : Backends)
+    listDevices(Driver);
+  listCpu();
+  return Success;
+}
+
+Status listFiles(std::span<char *> Paths, const char *Folder) {
+  KernelLister Lister(Folder ? Folder : "");
+  Status Result = Success;
+  for (const char *Path : Paths) {
+    try {
+      Lister.list(Path);
+    } catch (const Error &Problem) {
+      std::cerr << "gfx-info: error: " << printable(Path) << ": "
+                << printable(Problem.what()) << '\n';
+      Result = Failure;
+    }
+  }
+  return Result;
+}
+
+Status run(int Count, char **Words) {
+  const option Options[] = {{"extract", required_argument, nullptr, 'x'},
+                            {"self-test", no_argument, nullptr, 's'},
+                            {"large", no_argument, nullptr, 'l'},
+                            {"help", no_argument, nullptr, 'h'},
+                            {"version", no_argument, nullptr, 'v'},
+                            {}};
+  const char *Folder = nullptr;
+  bool SelfTest = false;
+  bool Large = false;
+  for (int Got;
+       (Got = getopt_long(Count, Words, "h", Options, nullptr)) >= 0;) {
+    if (Got == '?')
+      return misuse("");
+    if (Got == 'h' || Got == 'v') {
+      std::cout << (Got == 'h' ? Usage : "gfx-info " GFX_VERSION "\n");
+      return Success;
+    }
+    SelfTest |= Got == 's';
+    Large |= Got == 'l';
+    if (Got == 'x')
+      Folder = optarg;
+  }
+
+  std::span<char *> Paths(Words + optind, Words + Count);
+  if (Folder && (!*Folder || Paths.empty()))
+    return misuse("--extract needs a folder, and a file to read");
+  if (Large && !SelfTest)
+    return misuse("--large needs --self-test");
+  if (SelfTest && !Paths.empty())
+    return misuse("--self-test takes no file");
+  if (SelfTest)
+    return selfTest(Large) ? Success : Failure;
+  return Paths.empty() ? listAllDevices() : listFiles(Paths, Folder);
+}
+
+} // namespace
+
+int main(int Count, char **Words) {
+  try {
+    Status Result = run(Count, Words);
+    if (!std::cout.flush())
+      throw Error("cannot write to standard output");
+    return Result;
+  } catch (const std::exception &Problem) {
+    std::cerr << "gfx-info: error: " << Problem.what() << '\n';
+    return Failure;
+  }
+}

@@ -1,0 +1,36 @@
+// The layout that all of gfx-info's output shares.
+#ifndef GFX_UTILS_INFO_TEXT_H
+#define GFX_UTILS_INFO_TEXT_H
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+#include <string>
+#include <vector>
+
+namespace gfx::info {
+
+/// Text from a binary or a driver, on one line and with no terminal controls.
+inline std::string printable(std::string Text) {
+  std::ranges::replace_if(
+      Text, [](unsigned char Letter) { return std::iscntrl(Letter); }, ' ');
+  return Text;
+}
+
+/// Joins the words that are not empty.
+inline std::string listOf(const std::vector<std::string> &Words) {
+  std::string List;
+  for (const std::string &Word : Words)
+    if (!Word.empty())
+      List.append(List.empty() ? "" : ", ").append(Word);
+  return List.empty() ? "none" : List;
+}
+
+inline void printField(const std::string &Name, const std::string &Value) {
+  std::cout << "  " << std::left << std::setw(16) << Name << ' '
+            << printable(Value) << '\n';
+}
+
+} // namespace gfx::info
+
+#endif
