@@ -1,7 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(GfxOffload VERSION 0.1.0 LANGUAGES C CXX)
 
-set(GFX_LLVM_VERSION 22 CACHE STRING "Major version of LLVM and clang to build for")
+set(default_llvm 22)
+if(EXISTS /usr/lib/llvm-19/lib/cmake AND NOT EXISTS /usr/lib/llvm-22/lib/cmake)
+  set(default_llvm 19)
+endif()
+set(GFX_LLVM_VERSION ${default_llvm} CACHE STRING "Major version of LLVM and clang: 19 or 22")
+if(NOT GFX_LLVM_VERSION MATCHES "^(19|22)$")
+  message(FATAL_ERROR "GFX_LLVM_VERSION must be 19 or 22, not '${GFX_LLVM_VERSION}'.")
+endif()
 option(GFX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

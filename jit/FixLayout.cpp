@@ -71,7 +71,8 @@ static void fixInstruction(Instruction *I) {
     uint64_t Bytes = std::max<uint64_t>(*Local->getAllocationSize(Layout), 1);
     Local->setAllocatedType(ArrayType::get(B.getInt8Ty(), Bytes));
     Local->setOperand(0, B.getInt32(1));
-    Local->moveBefore(I->getFunction()->getEntryBlock().begin());
+    BasicBlock &Entry = I->getFunction()->getEntryBlock();
+    Local->moveBefore(Entry, Entry.begin());
   } else if (auto *Load = dyn_cast<LoadInst>(I)) {
     if (Load->getType()->isAggregateType())
       replace(I, loadMembers(B, *Load, Load->getType(), 0));
@@ -158,25 +159,28 @@ private:
 
 static void fixGlobal(GlobalVariable &Global) {
   const DataLayout &Layout = Global.getDataLayout();
-  Global.setAlignment(Layout.getPreferredAlign(&Global));
-  Global.replaceInitializer(
-      Image(Global.getInitializer(), Layout).toConstant());
-  Global.setLinkage(GlobalValue::InternalLinkage);
-  Global.setComdat(nullptr);
-  Global.setSection("");
+  Constant *Bytes = Image(Global.getInitializer(), Layout).toConstant();
+  auto *Fixed = new GlobalVariable(
+      *Global.getParent(), Bytes->getType(), Global.isConstant(),
+      GlobalValue::InternalLinkage, Bytes, "", &Global,
+      Global.getThreadLocalMode(), Global.getAddressSpace());
+  Fixed->setAlignment(Layout.getPreferredAlign(&Global));
+  Fixed->setUnnamedAddr(Global.getUnnamedAddr());
+  Fixed->takeName(&Global);
+  Global.replaceAllUsesWith(Fixed);
+  Global.eraseFromParent();
 }
 
-Error fixLayout(Kernel &K, const TargetMachine &Machine) {
+Error fixLayout(Kernel &K, const Target &T) {
   SmallVector<Constant *> Globals(make_pointer_range(K.M->globals()));
   convertUsersOfConstantsToInstructions(Globals);
   for (Instruction *I : collect(*K.Body))
     fixInstruction(I);
-  for (GlobalVariable &Global : K.M->globals())
+  for (GlobalVariable &Global : make_early_inc_range(K.M->globals()))
     if (Global.hasInitializer() && !Global.hasAppendingLinkage())
       fixGlobal(Global);
 
-  K.M->setTargetTriple(Machine.getTargetTriple());
-  K.M->setDataLayout(Machine.createDataLayout());
+  T.adoptLayout(*K.M);
   return Error::success();
 }
 

@@ -4,7 +4,6 @@
 #include "jit/link/Link.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -138,19 +137,12 @@ static std::vector<Stage> selectStages(const gfx::Target &T) {
   fail("unknown stage '" + LastStage + "': this target has" + Names);
 }
 
-static SmallString<0> generateCode(Module &M, const gfx::Target &T) {
+static std::string generateCode(Module &M, const gfx::Target &T) {
   std::string Faults;
   raw_string_ostream FaultStream(Faults);
   if (verifyModule(M, &FaultStream))
     fail("gfx-jit made invalid IR: " + Faults);
-
-  SmallString<0> Code;
-  raw_svector_ostream Stream(Code);
-  legacy::PassManager Passes;
-  if (T.machine().addPassesToEmitFile(Passes, Stream, nullptr, T.fileType()))
-    fail("this LLVM cannot write code for the target");
-  Passes.run(M);
-  return Code;
+  return check(T.write(M));
 }
 
 static void printPlan(const Kernel &K) {
@@ -173,6 +165,10 @@ int main(int Argc, char **Argv) {
   if (Argc == 2 && StringRef(Argv[1]) == "--link")
     return linkStandardInput();
   cl::HideUnrelatedOptions(Ours);
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "gfx-jit " GFX_VERSION "\nLLVM " LLVM_VERSION_STRING
+        << "\nSPIR-V writer: " << describeSpirvWriter() << '\n';
+  });
   cl::ParseCommandLineOptions(Argc, Argv, "Compiles one gfx-offload kernel\n");
   LLVMContext Context;
   catchErrors(Context);
@@ -191,7 +187,7 @@ int main(int Argc, char **Argv) {
   } else if (Emit == Output::Plan) {
     printPlan(K);
   } else {
-    SmallString<0> Code = generateCode(*K.M, *T);
+    std::string Code = generateCode(*K.M, *T);
     if (Emit == Output::Both)
       outs().write(reinterpret_cast<const char *>(&K.Map.Plan),
                    sizeof(GfxPlan));

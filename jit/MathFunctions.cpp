@@ -84,8 +84,10 @@ const MathFunction *findMathFunction(const Function &Callee) {
   if (Intrinsic::ID Id = Callee.getIntrinsicID()) {
     StringRef Name = Intrinsic::getBaseName(Id).split('.').second;
     return findMathFunction(StringSwitch<StringRef>(Name)
-                                .Cases({"minnum", "minimumnum"}, "fmin")
-                                .Cases({"maxnum", "maximumnum"}, "fmax")
+                                .Case("minnum", "fmin")
+                                .Case("minimumnum", "fmin")
+                                .Case("maxnum", "fmax")
+                                .Case("maximumnum", "fmax")
                                 .Default(Name));
   }
   if (!Callee.isDeclaration())

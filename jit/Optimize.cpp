@@ -2,21 +2,35 @@
 #include "jit/Stages.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/Scalarizer.h"
 
 using namespace llvm;
 
 namespace gfx {
 
+/// Names the scalarizer that splits loads and stores as well.
+static bool parseScalarizeAll(StringRef Name, FunctionPassManager &Passes,
+                              ArrayRef<PassBuilder::PipelineElement>) {
+  if (Name != "scalarize-all")
+    return false;
+  ScalarizerPassOptions Options;
+  Options.ScalarizeLoadStore = true;
+  Passes.addPass(ScalarizerPass(Options));
+  return true;
+}
+
 Error runPasses(Kernel &K, StringRef Pipeline, TargetMachine *Machine) {
-  bool OnHost = K.M->getTargetTriple().isX86();
+  Triple Platform(K.M->getTargetTriple());
+  bool OnHost = Platform.isX86();
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = OnHost;
   Tuning.LoopInterleaving = OnHost;
   Tuning.SLPVectorization = OnHost;
   PassBuilder Builder(Machine, Tuning);
+  Builder.registerPipelineParsingCallback(parseScalarizeAll);
 
   // A GPU has no C library for the passes to invent calls to.
-  TargetLibraryInfoImpl Library(K.M->getTargetTriple());
+  TargetLibraryInfoImpl Library(Platform);
   if (!OnHost)
     Library.disableAllFunctions();
 

@@ -114,7 +114,7 @@ static uint64_t mostTiles(const Kernel &K) {
 
 static GfxPlan unitPlan() {
   GfxPlan Plan = {1, 1, 1, {}};
-  fill(Plan.Tile, 1);
+  std::ranges::fill(Plan.Tile, 1);
   return Plan;
 }
 

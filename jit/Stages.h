@@ -10,7 +10,7 @@ namespace gfx {
 // On one iteration, Kernel::Body.
 llvm::Error checkGpuSupport(Kernel &K);
 llvm::Error applyFacts(Kernel &K);
-llvm::Error fixLayout(Kernel &K, const llvm::TargetMachine &Machine);
+llvm::Error fixLayout(Kernel &K, const Target &T);
 
 // The policy, which fills in Kernel::Map.
 llvm::Error chooseGpuMapping(Kernel &K, const GpuTarget &Gpu);

@@ -2,6 +2,7 @@
 // rather than loops at this point, and pass through casts that would stop
 // scalar evolution.
 #include "jit/Strides.h"
+#include "passes/Compat.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -61,7 +62,7 @@ private:
 
   double ofAddress(const GEPOperator &Address, const DataLayout &Layout,
                    unsigned Depth) {
-    SmallMapVector<Value *, APInt, 4> Terms;
+    compat::OffsetTerms Terms;
     APInt Fixed(64, 0);
     if (!Address.collectOffset(Layout, 64, Terms, Fixed))
       return Far;

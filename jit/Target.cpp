@@ -1,6 +1,8 @@
 // The parts of a target that are the same for all, or for all GPUs.
 #include "jit/Target.h"
 #include "jit/Stages.h"
+#include "passes/Compat.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 
 using namespace llvm;
@@ -11,7 +13,7 @@ Expected<std::unique_ptr<TargetMachine>> createMachine(StringRef TripleName,
                                                        StringRef Cpu,
                                                        StringRef Features,
                                                        CodeGenOptLevel Level) {
-  Triple Name(TripleName);
+  auto Name = compat::triple(TripleName);
   std::string Reason;
   const llvm::Target *Found = TargetRegistry::lookupTarget(Name, Reason);
   if (!Found)
@@ -20,6 +22,21 @@ Expected<std::unique_ptr<TargetMachine>> createMachine(StringRef TripleName,
   Options.AllowFPOpFusion = FPOpFusion::Standard;
   return std::unique_ptr<TargetMachine>(Found->createTargetMachine(
       Name, Cpu, Features, Options, Reloc::PIC_, std::nullopt, Level));
+}
+
+void Target::adoptLayout(Module &M) const {
+  M.setTargetTriple(compat::triple(Machine->getTargetTriple().str()));
+  M.setDataLayout(Machine->createDataLayout());
+}
+
+Expected<std::string> Target::write(Module &M) const {
+  SmallString<0> Code;
+  raw_svector_ostream Stream(Code);
+  legacy::PassManager Passes;
+  if (Machine->addPassesToEmitFile(Passes, Stream, nullptr, fileType()))
+    return refuse("this LLVM cannot write code for the target");
+  Passes.run(M);
+  return Code.str().str();
 }
 
 Constant *GpuTarget::groupMemory(Module &M, uint64_t Bytes) const {
@@ -37,7 +54,7 @@ std::vector<Stage> GpuTarget::sharedStages() const {
   return {
       {"check", checkGpuSupport},
       {"facts", applyFacts},
-      {"layout", [this](Kernel &K) { return fixLayout(K, machine()); }},
+      {"layout", [this](Kernel &K) { return fixLayout(K, *this); }},
       {"map", [this](Kernel &K) { return chooseGpuMapping(K, *this); }},
       {"loops", [this](Kernel &K) { return buildGrid(K, *this); }},
       {"inline", inlineBody},

@@ -24,11 +24,17 @@ public:
       : Machine(std::move(Machine)) {}
   virtual ~Target() = default;
 
-  /// The steps from the kernel as it was read to IR that machine() accepts.
+  /// The steps from the kernel as it was read to IR that write() accepts.
   virtual std::vector<Stage> stages() const = 0;
+  /// Gives \p M this target's triple and data layout.
+  virtual void adoptLayout(llvm::Module &M) const;
+  virtual llvm::Expected<std::string> write(llvm::Module &M) const;
+
+protected:
   virtual llvm::CodeGenFileType fileType() const {
     return llvm::CodeGenFileType::ObjectFile;
   }
+  /// A target that overrides adoptLayout() and write() need not have one.
   llvm::TargetMachine &machine() const { return *Machine; }
 
 private:
@@ -78,6 +84,8 @@ protected:
 using TargetOrError = llvm::Expected<std::unique_ptr<Target>>;
 TargetOrError createHostTarget();
 TargetOrError createSpirvTarget();
+/// Names what writes the code of createSpirvTarget().
+std::string describeSpirvWriter();
 TargetOrError createPtxTarget(unsigned Architecture, llvm::StringRef Libdevice);
 
 /// A code generator that fuses only the operations which allow it.

@@ -1,12 +1,13 @@
 //===- Plugin.cpp - Registers the passes with clang and opt ---------------===//
 
+#include "passes/Compat.h"
 #include "passes/Diagnostics.h"
 #include "passes/Offload.h"
 #include "passes/launch/Helper.h"
 #include "passes/launch/Launch.h"
 #include "passes/loops/ReadMarkers.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
+#include GFX_PASS_PLUGIN_HEADER
 #include <dlfcn.h>
 
 using namespace llvm;

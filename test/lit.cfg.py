@@ -26,14 +26,21 @@ for name in ["CUDA_HOME", "CUDA_PATH", "CUDA_VISIBLE_DEVICES"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+config.available_features.add(f"llvm-{config.llvm_version}")
+load_plugin = [f"-fpass-plugin={plugin}"]
+if config.llvm_version == 19:
+    load_plugin.append(f"-fplugin={plugin}")
+
 # A name comes before any other that is a prefix of it.
 for name, words in {
     "%gfxcc": [build / "bin/gfxcc"],
     "%gfxcxx": [build / "bin/gfxc++"],
+    "%gfx-info": [build / "bin/gfx-info"],
     "%gfx-jit": [build / "bin/gfx-jit"],
     "%clangxx": [llvm / "clang++"],
     "%clang": [llvm / "clang"],
     "%opt": [llvm / "opt", f"-load-pass-plugin={plugin}"],
+    "%load-plugin": load_plugin,
     "%plugin": [plugin],
     "%include": [source / "include"],
     "%examples": [source / "examples"],

@@ -1,24 +1,43 @@
 # shellcheck shell=bash
 # Functions that install what is missing and build the project, for run.sh,
 # test.sh, bench/run.sh and .ci/run to source. Progress goes to standard error.
+# GFX_LLVM_VERSION=19 or 22 chooses LLVM.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
-llvm_version=22
-# shellcheck disable=SC2034 # For the scripts that source this one.
-llvm_tools=/usr/lib/llvm-$llvm_version/bin
-
-product_packages=(
-  "clang-$llvm_version" "libclang-$llvm_version-dev"
-  "libclang-cpp$llvm_version-dev" "llvm-$llvm_version-dev"
-  "llvm-$llvm_version-tools" libtbb-dev libze-dev libze1 ocl-icd-opencl-dev
-  libxxhash-dev cmake ninja-build
-)
 
 fail() {
   echo "${0##*/}: $*" >&2
   exit 1
 }
+
+apt_has() {
+  [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *"Candidate: "[0-9]* ]]
+}
+
+# Prints the version of LLVM that build/ is configured for, if any.
+configured_llvm() {
+  [[ ! -f $build/CMakeCache.txt ]] ||
+    sed -n 's/^GFX_LLVM_VERSION:[A-Z]*=//p' "$build/CMakeCache.txt"
+}
+
+# shellcheck disable=SC2034 # For the scripts that source this one.
+choose_llvm() {
+  llvm_version=${GFX_LLVM_VERSION:-$(configured_llvm)}
+  if [[ ! $llvm_version ]]; then
+    llvm_version=19
+    if command -v clang-22 >/dev/null || apt_has clang-22; then
+      llvm_version=22
+    fi
+  fi
+  llvm_tools=/usr/lib/llvm-$llvm_version/bin
+  case $llvm_version in
+    19) lit=/usr/lib/llvm-19/build/utils/lit/lit.py ;;
+    22) lit=$llvm_tools/lit ;;
+    *) fail "GFX_LLVM_VERSION must be 19 or 22, not '$llvm_version'" ;;
+  esac
+}
+choose_llvm
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {
@@ -55,27 +74,60 @@ install_pocl() {
   fi
 }
 
-is_configured() {
-  [[ -f $build/build.ninja ]]
+# LLVM 19 has no SPIR-V back end. PoCL brings this Translator with it.
+install_translator() {
+  if [[ $llvm_version != 19 ]] || command -v llvm-spirv-19 >/dev/null ||
+    [[ -x $build/deps/pocl/bin/llvm-spirv-19 ||
+      -x $build/deps/translator/bin/llvm-spirv-19 ]]; then
+    return
+  elif apt_has llvm-spirv-19; then
+    install_packages llvm-spirv-19
+  elif command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$build/deps/translator" \
+      --override-channels --channel conda-forge llvm-spirv-19 >&2
+  else
+    echo "There is no llvm-spirv-19 in apt, and no micromamba to install it" \
+      "with; loops will not run on Level Zero or OpenCL." >&2
+    return
+  fi
+  ! is_configured || configure
 }
 
-# Configures build/ with the given CMake options, keeping any earlier ones.
+install_product_packages() {
+  # Installing these refreshes apt's lists, which a new machine lacks.
+  install_packages cmake ninja-build libtbb-dev libze-dev libze1 \
+    ocl-icd-opencl-dev libxxhash-dev libelf-dev spirv-tools
+  choose_llvm
+  install_packages "clang-$llvm_version" "libclang-$llvm_version-dev" \
+    "llvm-$llvm_version-dev" "llvm-$llvm_version-tools"
+}
+
+is_configured() {
+  [[ -f $build/build.ninja && $(configured_llvm) == "$llvm_version" ]]
+}
+
+# Configures build/ with the given CMake options, keeping any earlier ones
+# unless they were for another LLVM.
 configure() {
-  is_configured || set -- -G Ninja "-DCMAKE_C_COMPILER=clang-$llvm_version" \
+  is_configured || set -- --fresh -G Ninja "-DGFX_LLVM_VERSION=$llvm_version" \
+    "-DCMAKE_C_COMPILER=clang-$llvm_version" \
     "-DCMAKE_CXX_COMPILER=clang++-$llvm_version" "$@"
   cmake -S "$root" -B "$build" --log-level=WARNING "$@" >&2
 }
 
 build_product() {
-  install_packages "${product_packages[@]}"
+  install_product_packages
+  install_translator
   is_configured || configure -DGFX_TESTS=OFF
   ninja -C "$build" -j "$(nproc)" {passes,jit,runtime,utils}/all >&2
 }
 
 # Takes CMake options.
 build_tests() {
-  install_packages "${product_packages[@]}" spirv-tools intel-opencl-icd libgtest-dev
+  install_product_packages
+  install_packages intel-opencl-icd libgtest-dev
   install_pocl
+  install_translator
   configure -DGFX_TESTS=ON "$@"
   ninja -C "$build" -j "$(nproc)" >&2
 }

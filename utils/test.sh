@@ -34,7 +34,7 @@ for program in gfx-unit-tests gfx-backend-tests; do
   run_unit_tests $program || status=1
   reports+=("$program.xml")
 done
-"$llvm_tools/lit" --succinct --verbose --xunit-xml-output lit.xml \
+"$lit" --succinct --verbose --xunit-xml-output lit.xml \
   ${strict:+--param=strict} "$build/test" || status=1
 python3 "$root/test/summarize.py" ${strict:+--strict} "${reports[@]}" || status=1
 exit $status

@@ -32,8 +32,8 @@ SmallVector<Value *, 1> findRoots(Value *Pointer) {
   for (unsigned Index = 0; Index < Seen.size(); ++Index) {
     Value *V = Seen[Index];
     if (isa<GEPOperator, FreezeInst, PHINode, SelectInst>(V))
-      Seen.insert_range(
-          make_filter_range(cast<User>(V)->operand_values(), isPointer));
+      Seen.set_union(to_vector(
+          make_filter_range(cast<User>(V)->operand_values(), isPointer)));
     else if (!isa<ConstantPointerNull, UndefValue>(V))
       Roots.push_back(V);
   }
@@ -181,7 +181,7 @@ class InterfaceBuilder {
       Loop *Around = Loops.getLoopFor(I.getParent());
       if (isa<GetElementPtrInst>(I) ||
           (I.isTerminator() && Around && Around->isLoopExiting(I.getParent())))
-        Slice.insert_range(I.operand_values());
+        Slice.insert(I.value_op_begin(), I.value_op_end());
       else if (I.isIntDivRem())
         Slice.insert(I.getOperand(1));
     }
@@ -190,7 +190,7 @@ class InterfaceBuilder {
       if (!V->getType()->isIntegerTy() || isa<LoadInst>(V))
         continue;
       if (auto *I = dyn_cast<Instruction>(V))
-        Slice.insert_range(I->operand_values());
+        Slice.insert(I->value_op_begin(), I->value_op_end());
       else if (Numbers.contains(V))
         Params[Numbers.lookup(V)].Flags |= GFX_PARAM_SHAPE;
     }

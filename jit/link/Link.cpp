@@ -107,8 +107,10 @@ void limitAlignment(Instruction &I) {
   auto Limit = [](MaybeAlign Old) {
     return std::min(Old.valueOrOne(), Align(GFX_MAX_ALIGNMENT));
   };
-  if (isa<LoadInst, StoreInst>(I))
-    setLoadStoreAlignment(&I, Limit(getLoadStoreAlignment(&I)));
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    Load->setAlignment(Limit(Load->getAlign()));
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    Store->setAlignment(Limit(Store->getAlign()));
   if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
     Fill->setDestAlignment(Limit(Fill->getDestAlign()));
   if (auto *Copy = dyn_cast<MemTransferInst>(&I))

@@ -1,8 +1,9 @@
 // Links host kernels into the running program through ORC.
 #include "jit/orc/HostLoader.h"
+#include "passes/Compat.h"
 #include "llvm/ExecutionEngine/Orc/EPCDynamicLibrarySearchGenerator.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
-#include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
+#include GFX_ORC_PROCESS_HEADER
 
 #include <cstdio>
 #include <mutex>

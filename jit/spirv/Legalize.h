@@ -1,5 +1,5 @@
-// The stages that reduce a kernel to the few shapes which LLVM's SPIR-V back
-// end and the drivers all accept, in the order in which they run.
+// The stages that reduce a kernel to the few shapes which both SPIR-V writers
+// and the drivers all accept, in the order in which they run.
 #ifndef GFX_JIT_SPIRV_LEGALIZE_H
 #define GFX_JIT_SPIRV_LEGALIZE_H
 

@@ -11,8 +11,8 @@
 // a local or a global. Otherwise it is an address.
 #include "jit/Target.h"
 #include "jit/spirv/Legalize.h"
+#include "passes/Compat.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -35,7 +35,7 @@ public:
     LocalsEscape = any_of(collect<AllocaInst>(F), [](AllocaInst *Local) {
       // Only math functions are still called, and they keep no pointer.
       return none_of(Local->users(), IsaPred<CallInst>) &&
-             PointerMayBeCaptured(Local, /*ReturnCaptures=*/true);
+             compat::mayBeCaptured(Local);
     });
   }
 
@@ -177,7 +177,7 @@ private:
       Dead.push_back(&I);
       return Number;
     }
-    if (isa<PtrToIntInst, PtrToAddrInst>(I)) {
+    if (compat::isPointerToInteger(I)) {
       I.replaceAllUsesWith(
           B.CreateTrunc(address(I.getOperand(0)), I.getType()));
       Dead.push_back(&I);
@@ -202,7 +202,7 @@ private:
     // An argument may point into the middle of its object.
     if (SameBase)
       Compare.setPredicate(Compare.getSignedPredicate());
-    Compare.setSameSign(false);
+    Compare.dropPoisonGeneratingFlags();
     for (Use &Side : Compare.operands())
       Side = SameBase ? number(Side) : address(Side);
   }

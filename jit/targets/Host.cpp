@@ -15,7 +15,7 @@ public:
 
   std::vector<Stage> stages() const override {
     return {
-        {"layout", [this](Kernel &K) { return adoptLayout(K); }},
+        {"layout", [this](Kernel &K) { return adoptHost(K); }},
         {"facts", applyFacts},
         {"map", chooseHostMapping},
         {"loops", buildHostLoops},
@@ -27,9 +27,8 @@ public:
 
 private:
   /// The bitcode has this layout already, unless it names none.
-  Error adoptLayout(Kernel &K) const {
-    K.M->setTargetTriple(machine().getTargetTriple());
-    K.M->setDataLayout(machine().createDataLayout());
+  Error adoptHost(Kernel &K) const {
+    adoptLayout(*K.M);
     // The C library lies too far away for a direct reference.
     for (GlobalValue &Global : K.M->global_values())
       if (Global.isDeclaration() && Global.hasDefaultVisibility())

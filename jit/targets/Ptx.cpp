@@ -1,6 +1,7 @@
 // NVIDIA's GPUs, through PTX and the user's own libdevice.
 #include "jit/Builder.h"
 #include "jit/Stages.h"
+#include "passes/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IRReader/IRReader.h"
@@ -41,6 +42,7 @@ public:
                       }});
     Stages.push_back({"libdevice", [this](Kernel &K) { return link(K); }});
     Stages.push_back({"optimize", [this](Kernel &K) {
+                        compat::lowerPtxFences(*K.Entry);
                         return runPasses(K, "default<O3>", &machine());
                       }});
     Stages.push_back({"wide", expandWideOperations});
@@ -52,29 +54,29 @@ public:
   }
 
   Value *threadId(IRBuilder<> &B) const override {
-    return B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {});
+    return B.CreateIntrinsic(B.getInt32Ty(),
+                             Intrinsic::nvvm_read_ptx_sreg_tid_x, {});
   }
   Value *groupId(IRBuilder<> &B) const override {
-    return B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ctaid_x, {});
+    return B.CreateIntrinsic(B.getInt32Ty(),
+                             Intrinsic::nvvm_read_ptx_sreg_ctaid_x, {});
   }
   Value *groupCount(IRBuilder<> &B) const override {
-    return B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_nctaid_x, {});
+    return B.CreateIntrinsic(B.getInt32Ty(),
+                             Intrinsic::nvvm_read_ptx_sreg_nctaid_x, {});
   }
   uint32_t maxGroups(unsigned /*GroupSize*/) const override {
     return INT32_MAX;
   }
 
-  void barrier(IRBuilder<> &B) const override {
-    B.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all,
-                      {B.getInt32(0)});
-  }
+  void barrier(IRBuilder<> &B) const override { compat::emitPtxBarrier(B); }
 
   unsigned laneCount() const override { return 32; }
   Value *shuffleDown(IRBuilder<> &B, Value *Word,
                      unsigned Distance) const override {
     Value *AllLanes = B.getInt32(UINT32_MAX);
     Value *LastLane = B.getInt32(laneCount() - 1);
-    return B.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_down_i32,
+    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_down_i32,
                              {AllLanes, Word, B.getInt32(Distance), LastLane});
   }
 
@@ -82,7 +84,7 @@ public:
   void markEntry(Function &Entry, unsigned GroupSize) const override {
     Entry.setCallingConv(CallingConv::PTX_Kernel);
     Entry.setConvergent();
-    Entry.addFnAttr("nvvm.maxntid", utostr(GroupSize));
+    compat::limitPtxGroup(Entry, GroupSize);
   }
 
   Value *callMath(IRBuilder<> &B, const MathFunction &Math, Type *Result,
@@ -129,8 +131,7 @@ private:
     for (GlobalValue &Global : K.M->global_values())
       if (!Global.isDeclaration() && &Global != K.Entry)
         Global.setLinkage(GlobalValue::InternalLinkage);
-    // Without this, libdevice's own square roots would be approximate.
-    K.M->addModuleFlag(Module::Override, "nvvm-reflect-prec-sqrt", 1);
+    compat::requirePreciseSqrt(*K.M);
     return Error::success();
   }
 
@@ -141,8 +142,10 @@ private:
 } // namespace
 
 TargetOrError createPtxTarget(unsigned Sm, StringRef Libdevice) {
-  const Architecture *Best = find_if(
-      Architectures, [&](const Architecture &Known) { return Known.Sm <= Sm; });
+  const Architecture *Best =
+      find_if(Architectures, [&](const Architecture &Known) {
+        return Known.Sm <= std::min(Sm, compat::NewestSm);
+      });
   if (Best == std::end(Architectures))
     return refuse("sm_" + Twine(Sm) + " is too old: the oldest is sm_50");
 

@@ -1,6 +1,7 @@
 // SPIR-V 1.2 without extensions, for Level Zero and OpenCL.
 #include "jit/Stages.h"
 #include "jit/spirv/Legalize.h"
+#include "jit/spirv/Translator.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
@@ -12,13 +13,13 @@ namespace {
 /// what suits only some machines, and what invents wide integers and pointer
 /// inductions.
 constexpr StringLiteral Pipeline =
-    "function(scalarizer<load-store>,sroa,early-cse<memssa>,"
+    "function(scalarize-all,sroa,early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sroa,gvn,"
     "instcombine<no-verify-fixpoint>,infer-alignment,simplifycfg,"
-    "scalarizer<load-store>,adce)";
+    "scalarize-all,adce)";
 
-class SpirvTarget final : public GpuTarget {
+class SpirvTarget : public GpuTarget {
 public:
   using GpuTarget::GpuTarget;
 
@@ -93,19 +94,53 @@ private:
   }
 };
 
-} // namespace
+/// The same stages, with the Translator in place of LLVM's back end.
+class TranslatorTarget final : public SpirvTarget {
+public:
+  explicit TranslatorTarget(std::string Program)
+      : SpirvTarget(nullptr), Program(std::move(Program)) {}
 
-TargetOrError createSpirvTarget() {
-  LLVMInitializeSPIRVTargetInfo();
-  LLVMInitializeSPIRVTarget();
-  LLVMInitializeSPIRVTargetMC();
-  LLVMInitializeSPIRVAsmPrinter();
+  void adoptLayout(Module &M) const override {
+    spirv::adoptTranslatorLayout(M);
+  }
+  Expected<std::string> write(Module &M) const override {
+    return spirv::translate(M, Program);
+  }
+
+private:
+  std::string Program;
+};
+
+TargetOrError createBackEndTarget() {
+  // Not every build of LLVM has this back end, so its name cannot be linked to.
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  InitializeAllAsmPrinters();
   // At any higher level, the back end would undo the legalising stages.
   auto Machine = createMachine("spirv64v1.2-unknown-unknown", "", "",
                                CodeGenOptLevel::None);
-  if (!Machine)
-    return Machine.takeError();
-  return std::make_unique<SpirvTarget>(std::move(*Machine));
+  if (Machine)
+    return std::make_unique<SpirvTarget>(std::move(*Machine));
+  consumeError(Machine.takeError());
+  return refuse("this LLVM has no SPIR-V back end: install llvm-spirv-" +
+                Twine(LLVM_VERSION_MAJOR) + ", then run CMake again");
+}
+
+} // namespace
+
+TargetOrError createSpirvTarget() {
+  if (std::string Program = spirv::findTranslator(); !Program.empty())
+    return std::make_unique<TranslatorTarget>(std::move(Program));
+  return createBackEndTarget();
+}
+
+std::string describeSpirvWriter() {
+  if (std::string Program = spirv::findTranslator(); !Program.empty())
+    return "SPIRV-LLVM-Translator, " + Program;
+  if (Error Failure = createBackEndTarget().takeError())
+    return "none; " + toString(std::move(Failure));
+  return "LLVM's back end";
 }
 
 } // namespace gfx

@@ -1,6 +1,7 @@
 //===- DeviceCompile.cpp - Compile a file again with __GFX__ defined ------===//
 
 #include "passes/frontend/DeviceCompile.h"
+#include "passes/Compat.h"
 #include "passes/frontend/Frontend.h"
 #include "passes/frontend/Tokens.h"
 
@@ -58,13 +59,12 @@ deviceInvocation(CompilerInstance &Host) {
 
 void attachDeviceModule(CompilerInstance &Host, llvm::Module &M) {
   llvm::LLVMContext Context;
-  CompilerInstance Device(deviceInvocation(Host));
-  Device.createVirtualFileSystem();
-  Device.createDiagnostics();
-  Device.setVerboseOutputStream(llvm::nulls());
+  auto Device =
+      compat::createCompiler<CompilerInstance>(deviceInvocation(Host));
+  Device->setVerboseOutputStream(llvm::nulls());
   EmitLLVMOnlyAction Action(&Context);
   std::unique_ptr<llvm::Module> Result =
-      Device.ExecuteAction(Action) ? Action.takeModule() : nullptr;
+      Device->ExecuteAction(Action) ? Action.takeModule() : nullptr;
   if (!Result) {
     fail(Host.getPreprocessor(), {},
          "this file does not compile for the device, with __GFX__ defined");

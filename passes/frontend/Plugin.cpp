@@ -44,18 +44,23 @@ namespace {
 /// The compiler, while it is working on a source file.
 CompilerInstance *Active = nullptr;
 
-struct ConsumerList : MultiplexConsumer {
-  static auto &of(MultiplexConsumer &All) {
-    return All.*&ConsumerList::Consumers;
+using ConsumerList = std::vector<std::unique_ptr<ASTConsumer>>;
+ConsumerList &consumersOf(MultiplexConsumer &All);
+
+/// The list is not public, but an explicit instantiation may name any member.
+template <ConsumerList MultiplexConsumer::*Member> struct ConsumerAccess {
+  friend ConsumerList &consumersOf(MultiplexConsumer &All) {
+    return All.*Member;
   }
 };
+template struct ConsumerAccess<&MultiplexConsumer::Consumers>;
 
 /// Null when the compiler generates no code.
 CodeGenerator *findGenerator(CompilerInstance &CI) {
   auto *All = dynamic_cast<MultiplexConsumer *>(&CI.getASTConsumer());
   if (!All)
     return nullptr;
-  for (const std::unique_ptr<ASTConsumer> &Owned : ConsumerList::of(*All)) {
+  for (const std::unique_ptr<ASTConsumer> &Owned : consumersOf(*All)) {
     ASTConsumer &Consumer = *Owned;
     if (StringRef(typeid(Consumer).name()) == "N5clang15BackendConsumerE")
       return reinterpret_cast<BackendConsumer &>(Consumer).getCodeGenerator();

@@ -1,6 +1,7 @@
 //===- Cost.cpp - How much work one iteration is --------------------------===//
 
 #include "passes/kernel/Cost.h"
+#include "passes/Compat.h"
 #include "passes/FunctionAnalyses.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/MathFunctions.h"
@@ -37,7 +38,8 @@ Value *expandRepeats(Loop &L, FunctionAnalyses &A, SCEVExpander &Expander) {
 
 void estimateCost(Function &Clone, PrepareBuilder &Prepare) {
   FunctionAnalyses A(Clone);
-  SCEVExpander Expander(A.SE, "trips", /*PreserveLCSSA=*/false);
+  SCEVExpander Expander =
+      compat::expander(A.SE, "trips", /*PreserveLCSSA=*/false);
   SCEVExpanderCleaner Cleaner(Expander);
   DenseMap<Loop *, Value *> Repeats;
   for (Loop *L : A.LI.getLoopsInPreorder())

@@ -1,6 +1,7 @@
 //===- CountLoops.cpp - Makes other front ends' loops count from zero -----===//
 
 #include "passes/loops/CountLoops.h"
+#include "passes/Compat.h"
 #include "passes/FunctionAnalyses.h"
 #include "passes/Pipeline.h"
 #include "passes/loops/CountedLoop.h"
@@ -125,9 +126,9 @@ class LoopCounter {
 
 public:
   LoopCounter(Loop &L, ScalarEvolution &SE)
-      : L(L), SE(SE), Expander(SE, "gfx"), Preheader(L.getLoopPreheader()),
-        Header(L.getHeader()), Latch(L.getLoopLatch()), Exit(L.getExitBlock()) {
-  }
+      : L(L), SE(SE), Expander(compat::expander(SE, "gfx")),
+        Preheader(L.getLoopPreheader()), Header(L.getHeader()),
+        Latch(L.getLoopLatch()), Exit(L.getExitBlock()) {}
 
   bool run() {
     if (!Preheader || !Exit || !Latch || L.getExitingBlock() != Latch ||
@@ -167,7 +168,8 @@ public:
 void dropUnreachableDefaults(Function &F) {
   for (BasicBlock &Block : F) {
     auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
-    if (!Switch || !Switch->getNumCases() || !Switch->defaultDestUnreachable())
+    if (!Switch || !Switch->getNumCases() ||
+        !isa<UnreachableInst>(Switch->getDefaultDest()->getFirstNonPHIOrDbg()))
       continue;
     Switch->getDefaultDest()->removePredecessor(&Block);
     Switch->setDefaultDest(Switch->case_begin()->getCaseSuccessor());

@@ -1,7 +1,7 @@
 // The whole standard library, and code that only resembles array notation,
 // compile to the same IR with and without the plugin.
 // RUN: %clangxx -std=c++20 -fopenmp -O1 -S -emit-llvm %s -o %t.plain
-// RUN: %clangxx -std=c++20 -fopenmp -O1 -S -emit-llvm %s -o %t.rewritten -fpass-plugin=%plugin
+// RUN: %clangxx -std=c++20 -fopenmp -O1 -S -emit-llvm %s -o %t.rewritten %load-plugin
 // RUN: diff %t.plain %t.rewritten
 // clang-format off
 #include <bits/stdc++.h>

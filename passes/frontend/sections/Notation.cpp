@@ -66,7 +66,11 @@ void Lowering::lowerBlock(TokenRange Block, TokenList &Result) {
     Token Tok;
     Tok.startToken();
     Tok.setKind(tok::eof);
-    return Block.empty() ? Tok : Block.consume_front();
+    if (!Block.empty()) {
+      Tok = Block.front();
+      Block = Block.drop_front();
+    }
+    return Tok;
   });
   while (Reader.peek().isNot(tok::eof))
     Lowering(PP, Reader, Result, Nesting).lowerPiece();
