@@ -89,6 +89,7 @@ public:
   Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
                std::span<const Argument> Arguments) override {
     checkGroupSize(Code, GroupSize);
+    std::unique_lock Held = heap().holdPins();
     return static_cast<const LevelZeroKernel &>(Code).launch(Groups, GroupSize,
                                                              Arguments);
   }

@@ -1,6 +1,9 @@
 // Imports only what overlaps no other import. The driver counts no references,
 // reports success for a range inside another, and overlooks one around another.
 #include "runtime/level_zero/Imports.h"
+#include "runtime/level_zero/PageMap.h"
+
+#include <utility>
 
 namespace gfx::level_zero {
 
@@ -36,20 +39,75 @@ bool Imports::isImported(uint64_t Address) const {
          ZE_RESULT_SUCCESS;
 }
 
+static Span pagesOf(Span Bytes) {
+  constexpr uint64_t Page = PageMap::PageSize;
+  return {Bytes.Begin / Page * Page, (Bytes.End + Page - 1) / Page * Page};
+}
+
+std::vector<Span> Imports::overlapping(const SpanMap &All, Span Bytes) {
+  std::vector<Span> Found;
+  for (auto At = All.upper_bound(Bytes.Begin);
+       At != All.end() && overlap(At->second, Bytes); ++At)
+    Found.push_back(At->second);
+  return Found;
+}
+
+bool Imports::touchesPageOf(uint64_t Address) const {
+  return !overlapping(Live, pagesOf({Address, Address + 1})).empty();
+}
+
+bool Imports::import(Span Bytes) {
+  if (isImported(Bytes.Begin) || isImported(Bytes.End - 1) ||
+      Calls.Import(Calls.Driver, pointerTo(Bytes.Begin), sizeOf(Bytes)) !=
+          ZE_RESULT_SUCCESS)
+    return false;
+  Live.emplace(Bytes.End, Bytes);
+  return true;
+}
+
+void Imports::withdraw(Span Import) {
+  Drain();
+  Calls.Release(Calls.Driver, pointerTo(Import.Begin));
+  Live.erase(Import.End);
+}
+
+/// Restores ranges whose import was withdrawn. If the driver refuses one now,
+/// it also refuses it as an argument, and the launch falls back.
+void Imports::importRangesIn(Span Window) {
+  Span Group = {};
+  for (Span Each : overlapping(Ranges, Window)) {
+    if (!isEmpty(Group) && !overlap(pagesOf(Group), Each))
+      import(std::exchange(Group, {}));
+    Group = hull(Group, Each);
+  }
+  if (!isEmpty(Group))
+    import(Group);
+}
+
 bool Imports::acquire(Span Bytes) {
-  if (!isEmpty(Live.firstIn(Bytes)) || isImported(Bytes.Begin) ||
-      isImported(Bytes.End - 1))
+  if (!overlapping(Ranges, Bytes).empty())
     return false;
-  if (Calls.Import(Calls.Driver, pointerTo(Bytes.Begin), sizeOf(Bytes)) !=
-      ZE_RESULT_SUCCESS)
+  Span Whole = Bytes;
+  if (isImported(Bytes.Begin) || isImported(Bytes.End - 1)) {
+    for (Span Neighbour : overlapping(Live, pagesOf(Bytes))) {
+      Whole = hull(Whole, Neighbour);
+      withdraw(Neighbour);
+    }
+  }
+  if (!import(Whole)) {
+    importRangesIn(Whole);
     return false;
-  Live.add(Bytes);
+  }
+  Ranges.emplace(Bytes.End, Bytes);
   return true;
 }
 
 void Imports::release(Span Bytes) {
-  Calls.Release(Calls.Driver, pointerTo(Bytes.Begin));
-  Live.remove(Bytes);
+  Ranges.erase(Bytes.End);
+  for (Span Import : overlapping(Live, Bytes)) {
+    withdraw(Import);
+    importRangesIn(Import);
+  }
 }
 
 } // namespace gfx::level_zero

@@ -5,6 +5,8 @@
 #include "runtime/Span.h"
 #include "runtime/level_zero/Api.h"
 
+#include <functional>
+#include <map>
 #include <optional>
 
 namespace gfx::level_zero {
@@ -20,21 +22,37 @@ struct ImportApi {
   ze_result_t (*GetBase)(ze_driver_handle_t, void *, void **);
 };
 
-/// Each range is one import of exactly its bytes. The GPU may see an import at
-/// any address, so a range cannot be pieced together from several, as it is in
-/// a PageMap. Not thread-safe.
+/// The GPU may see an import at any address, so a range cannot be pieced
+/// together from several, as it is in a PageMap. Where the driver rounds
+/// imports to pages, ranges that share a page share one import instead, which
+/// is made anew as they come and go.
+///
+/// Not thread-safe, and no work may be submitted during a call.
 class Imports {
 public:
-  explicit Imports(const ImportApi &Calls) : Calls(Calls) {}
+  /// Drain waits until the GPU is idle.
+  Imports(const ImportApi &Calls, std::function<void()> Drain)
+      : Calls(Calls), Drain(std::move(Drain)) {}
 
   bool acquire(Span Bytes);
   void release(Span Bytes);
 
+  /// Whether an import has bytes in the page of this address.
+  bool touchesPageOf(uint64_t Address) const;
+
 private:
+  using SpanMap = std::map<uint64_t, Span>; ///< By End. No two overlap.
+
+  static std::vector<Span> overlapping(const SpanMap &All, Span Bytes);
   bool isImported(uint64_t Address) const;
+  bool import(Span Bytes);
+  void withdraw(Span Import);
+  void importRangesIn(Span Window);
 
   ImportApi Calls;
-  SpanSet Live;
+  std::function<void()> Drain;
+  SpanMap Ranges;
+  SpanMap Live; ///< The imports, each of which covers one or more ranges.
 };
 
 } // namespace gfx::level_zero

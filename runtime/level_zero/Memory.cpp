@@ -1,6 +1,8 @@
 // Allocates and pins Level Zero memory.
 #include "runtime/level_zero/Memory.h"
 
+#include <utility>
+
 namespace gfx::level_zero {
 
 static PageMap::Range rangeOf(const void *Host, size_t Size) {
@@ -18,7 +20,7 @@ Allocator::Allocator(Context &Owner)
                             release(reinterpret_cast<void *>(Run.Begin));
                           }) {
   if (const std::optional<ImportApi> &Calls = Owner.gpu().ImportCalls)
-    Imported.emplace(*Calls);
+    Imported.emplace(*Calls, [&Owner] { Owner.work().drain(); });
 }
 
 /// The extensions for an allocation: relaxed limits if it needs them, which
@@ -126,12 +128,28 @@ std::unique_ptr<Memory> Allocator::pinByMemmap(void *Host, size_t Size,
   });
 }
 
+/// A copy must not straddle the edge of a mapping, or of an import that the
+/// driver has rounded to pages. Only its first and last page can hold the
+/// latter.
+std::vector<PageMap::Range> Allocator::split(PageMap::Range Bytes) const {
+  if (!Imported || !(Imported->touchesPageOf(Bytes.Begin) ||
+                     Imported->touchesPageOf(Bytes.End - 1)))
+    return Pages.split(Bytes);
+  constexpr uintptr_t Page = PageMap::PageSize;
+  std::vector<PageMap::Range> Pieces;
+  for (uintptr_t Cut : {std::min((Bytes.Begin / Page + 1) * Page, Bytes.End),
+                        (Bytes.End - 1) / Page * Page, Bytes.End})
+    if (Cut > Bytes.Begin)
+      Pieces.push_back({std::exchange(Bytes.Begin, Cut), Cut});
+  return Pieces;
+}
+
 Event Allocator::transfer(Lane Where, void *To, const void *From, size_t Size,
                           const void *Host) {
   PageMap::Range Bytes = rangeOf(Host, Size);
   std::lock_guard Guard(HostLock);
   Event Last;
-  for (PageMap::Range Piece : Pages.split(Bytes)) {
+  for (PageMap::Range Piece : split(Bytes)) {
     size_t Offset = Piece.Begin - Bytes.Begin;
     Last = Owner.copy(Where, static_cast<std::byte *>(To) + Offset,
                       static_cast<const std::byte *>(From) + Offset,

@@ -38,8 +38,8 @@ static void tryImport(Device &Twin) {
   PinCheck::Pinned Used =
       PinCheck(Twin, /*TryPins=*/true)
           .run(Words.subspan(1, Page), Words.subspan(Page + 2, Page));
-  if (!Used.In && !Used.Out)
-    throw Error("the driver imported nothing");
+  if (!Used.In || !Used.Out)
+    throw Error("the driver refused to import an array");
 }
 
 static void tryRoute(const Description &Gpu, PinRoute Route) {
