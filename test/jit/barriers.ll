@@ -2,7 +2,7 @@
 ; A copy on each side of the test for thread 0 would give wrong totals.
 ; DEFINE: %{ir} = %gfx-jit %s --small --max-group-size=8
 ; RUN: %{ir} --target=spirv --ir-after=finish | FileCheck %s -DBARRIER=ControlBarrier
-; RUN: %{ir} --target=sm_90 --ir-after=optimize | FileCheck %s -DBARRIER=barrier.cta
+; RUN: %{ir} --target=sm_90 --ir-after=optimize | FileCheck %s -DBARRIER=nvvm.barrier
 ; PoCL shares the memory between groups unless it is named after the kernel.
 ; CHECK: @gfx_kernel.memory = {{.*}}addrspace(3)
 ; CHECK-COUNT-6: call {{.*}}[[BARRIER]]

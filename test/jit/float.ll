@@ -7,8 +7,9 @@
 ; CHECK: sqrt.rn.f32
 ; CHECK: fma.rn.f32
 
-; RUN: %gfx-jit --target=sm_999 %s --emit=code | FileCheck %s --check-prefix=NEWER
-; NEWER: .target sm_120
+; RUN: %gfx-jit --target=sm_999 %s --emit=code | FileCheck %s --check-prefix=NEWER \
+; RUN:   -DNEWEST=%if llvm-19 %{90%} %else %{120%}
+; NEWER: .target sm_[[NEWEST]]
 
 declare float @sqrtf(float) memory(none)
 

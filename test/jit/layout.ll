@@ -1,7 +1,7 @@
 ; Offsets are the host's, although SPIR-V aligns i128 to 8 bytes and not 16.
 ; RUN: %gfx-jit --target=spirv %s --ir-after=layout | FileCheck %s
 
-; CHECK: target triple = "spirv64
+; CHECK: target triple = "{{spirv?64}}
 ; CHECK: @table = internal constant [8 x i8] c"\01\00\02\00\03\00\04\00"
 ; CHECK: alloca [48 x i8], align 16
 ; CHECK: mul nsw i64 %i, 48

@@ -96,7 +96,11 @@ void body(long i, long *l, __int128 *w, float4 *v, int n) {
     sum += k * k;
   w[i] = w[i] < w[0] ? w[i] * sum : (w[0] - sum) >> n;
   l[i] = ((unsigned __int128)(unsigned long)l[i] * 0x9e3779b97f4a7c15) >> 64;
+#if __has_builtin(__builtin_elementwise_maximum)
   v[i] = __builtin_elementwise_maximum(v[i], __builtin_shufflevector(v[0], v[1], 0, 5, 2, 7));
+#else
+  v[i] = __builtin_elementwise_max(v[i], __builtin_shufflevector(v[0], v[1], 0, 5, 2, 7));
+#endif
 }
 #endif
 

@@ -34,7 +34,7 @@ header:
   %more = icmp ult i64 %k, %n
   br i1 %more, label %body, label %exit
 body:
-  call void @llvm.lifetime.start.p0(ptr %scoped)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %scoped)
   %y = load i32, ptr %copied
   %z = load i32, ptr %known
   store i32 %y, ptr %scratch
@@ -52,3 +52,5 @@ exit:
 
 !0 = distinct !{!0, !1}
 !1 = !{!"gfx.loop.parallel"}
+
+declare void @llvm.lifetime.start.p0(i64, ptr)
