@@ -29,6 +29,10 @@ void expectCapturedDevice(const Discovery &Found, std::string_view Family) {
   EXPECT_EQ(Info.Architecture, Family);
   EXPECT_EQ(Info.Integrated, Family != "dg1");
   EXPECT_EQ(Info.Fp64, Family == "skl");
+  if (Info.Integrated) {
+    constexpr size_t Over4GiB = (size_t{1} << 32) + 4096;
+    EXPECT_EQ(Found.Devices[0]->allocate(Over4GiB)->size(), Over4GiB);
+  }
 }
 
 std::filesystem::path self() {
