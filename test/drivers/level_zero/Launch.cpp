@@ -14,15 +14,17 @@ namespace {
 class Alias {
 public:
   explicit Alias(const Region &Import)
-      : Import(Import), Seen(Import.Size, PageSize) {
+      : Import(Import),
+        Lead(reinterpret_cast<uintptr_t>(Import.Address) % PageSize),
+        Seen(Lead + Import.Size, PageSize) {
     // Otherwise the kernel reads junk, and its stores are lost.
     if (role().ImportCopiesOnly)
       return;
     Before.assign(Import.Address, Import.end());
-    std::memcpy(Seen.data(), Before.data(), Before.size());
+    std::memcpy(data(), Before.data(), Before.size());
   }
 
-  std::byte *data() const { return Seen.data(); }
+  std::byte *data() const { return Seen.data() + Lead; }
 
   /// Stores only what the kernel changed, as the host may use the other bytes.
   void writeBack() const {
@@ -36,6 +38,7 @@ public:
 
 private:
   const Region &Import;
+  size_t Lead;
   Fenced Seen;
   std::vector<std::byte> Before;
 };

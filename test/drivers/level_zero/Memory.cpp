@@ -65,15 +65,21 @@ void *allocate(Origin From, const Context &Owner, size_t Size,
   return Shown.data();
 }
 
-bool isWritable(void *Pages, size_t Size) {
-  return madvise(Pages, Size, MADV_POPULATE_WRITE) == 0;
+/// Asks the kernel about every page that a range touches.
+bool permits(int Advice, void *Address, size_t Size) {
+  size_t Lead = reinterpret_cast<uintptr_t>(Address) % PageSize;
+  return !madvise(static_cast<char *>(Address) - Lead, Lead + Size, Advice);
 }
 
-void takeIn(Origin From, const Context *Owner, void *Pages, size_t Size,
+bool isWritable(void *Address, size_t Size) {
+  return permits(MADV_POPULATE_WRITE, Address, Size);
+}
+
+void takeIn(Origin From, const Context *Owner, void *Start, size_t Size,
             bool ReadOnly) {
-  require(madvise(Pages, Size, MADV_POPULATE_READ) == 0,
+  require(permits(MADV_POPULATE_READ, Start, Size),
           "the program cannot read all of these pages");
-  auto *Address = static_cast<std::byte *>(Pages);
+  auto *Address = static_cast<std::byte *>(Start);
   addRegion({From, Owner, Address, Size, Address, ReadOnly});
   ++Counts.Imports;
 }
@@ -120,14 +126,11 @@ void freeMemory(ze_context_handle_t Handle, void *Address) {
   removeRegion(*Found);
 }
 
-/// Takes every page that the range touches, as Intel's driver does.
+/// Unlike a memmap, an import may start and end anywhere.
 void importPointer(ze_driver_handle_t Driver, void *Address, size_t Size) {
   check(Driver);
   require(Size != 0, "the size is zero");
-  size_t Lead = reinterpret_cast<uintptr_t>(Address) % PageSize;
-  void *Pages = static_cast<std::byte *>(Address) - Lead;
-  Size = (Lead + Size + PageSize - 1) / PageSize * PageSize;
-  takeIn(Origin::Import, nullptr, Pages, Size, !isWritable(Pages, Size));
+  takeIn(Origin::Import, nullptr, Address, Size, !isWritable(Address, Size));
 }
 
 const Region *findImport(ze_driver_handle_t Driver, void *Address) {

@@ -2,6 +2,7 @@
 on all devices. A script is one test for each device that it names."""
 
 import copy
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -62,9 +63,19 @@ class Format(lit.formats.FileBasedTest):  # type: ignore[misc]
                                      *config.substitutions]
                 yield Case(suite, path, own, source, device.name)
 
+    def execute_script(self, test: Case, lit_config: Any) -> Any:
+        """Fails on a violation of the test driver's rules, even in a command
+        whose status the script ignores."""
+        with tempfile.NamedTemporaryFile("r") as violations:
+            test.config.environment["TEST_ZE_VIOLATIONS"] = violations.name
+            result = self.shell.execute(test, lit_config)
+            if found := violations.read():
+                return lit.Test.Result(lit.Test.FAIL, result.output + found)
+        return result
+
     def execute(self, test: Case, lit_config: Any) -> Any:
         if test.source.is_script:
-            return self.shell.execute(test, lit_config)
+            return self.execute_script(test, lit_config)
         place = Path(test.getExecPath())
         program = Program(test.source, self.matrix.builds[test.label],
                           self.paths, test.config.environment,

@@ -70,6 +70,27 @@ def pocl(build: Path) -> Device:
     })
 
 
+def test_driver_devices(build: Path) -> list[Device]:
+    """The roles of test/drivers/level_zero, which runs kernels on PoCL.
+    Loader 1.8's validation layer would refuse every read-only memmap."""
+    library = build / "bin/backend-test-files/libgfx_test_ze.so"
+    engine = pocl(build)
+    present = (engine.present and library.exists()
+               and find_library("ze_loader") is not None)
+
+    def playing(role: str, scripts: bool = False) -> Device:
+        return Device(f"ze-{role}", "level_zero", present, {
+            **engine.settings,
+            "ZE_ENABLE_ALT_DRIVERS": str(library),
+            "TEST_ZE_ROLE": role,
+        }, variant=not scripts, only_build="O2", fp64=role != "no-fp64")
+
+    return [*(playing(role, scripts=True)
+              for role in ("memmap", "import", "discrete")),
+            *map(playing, ("usm", "memmap-ignored", "import-moved",
+                           "import-copies-only", "no-fp64"))]
+
+
 def has_intel_gpu() -> bool:
     vendors = Path("/sys/class/drm").glob("renderD*/device/vendor")
     return any(vendor.read_text().strip() == "0x8086" for vendor in vendors)
@@ -142,6 +163,7 @@ def all_devices(build: Path) -> list[Device]:
     if sm:
         devices.append(embedded_only(cuda, sm))
     devices += capture_devices(level_zero)
+    devices += test_driver_devices(build)
     return devices
 
 
