@@ -2,6 +2,7 @@
 
 #include "passes/kernel/Library.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -45,12 +46,30 @@ SmallVector<CallBase *> findExternalCalls(Function &F) {
   return Calls;
 }
 
+/// Replaces nan("") and nan("123"), which not every LLVM does by itself.
+bool foldNan(CallBase &Call) {
+  StringRef Name = Call.getCalledFunction()->getName(), Tag;
+  uint64_t Bits = 0;
+  if ((Name != "nan" && Name != "nanf") || !isa<CallInst>(Call) ||
+      !Call.getType()->isFloatingPointTy() || Call.arg_size() != 1 ||
+      !getConstantStringInfo(Call.getArgOperand(0), Tag) ||
+      (!Tag.empty() && Tag.getAsInteger(0, Bits)))
+    return false;
+  APInt Payload(64, Bits);
+  Call.replaceAllUsesWith(ConstantFP::getQNaN(Call.getType(), false, &Payload));
+  Call.eraseFromParent();
+  return true;
+}
+
 } // namespace
 
 bool inlineLibraryCalls(Function &Clone) {
+  bool Folded = false;
+  for (CallBase *Call : findExternalCalls(Clone))
+    Folded |= foldNan(*Call);
   SmallVector<CallBase *> Calls = findExternalCalls(Clone);
   if (Calls.empty())
-    return false;
+    return Folded;
   Module &User = *Clone.getParent();
   std::unique_ptr<Module> Library = openLibrary(User);
 
@@ -67,7 +86,7 @@ bool inlineLibraryCalls(Function &Clone) {
   }
   if (Redirected.empty() ||
       Linker::linkModules(User, std::move(Library), Linker::LinkOnlyNeeded))
-    return false;
+    return Folded;
 
   SetVector<Function *> Linked;
   for (CallBase *Call : Redirected) {
