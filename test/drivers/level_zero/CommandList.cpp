@@ -47,9 +47,12 @@ void *resolve(const CommandList &List, const void *Address, size_t Size,
   Region *Found = findRegion(Address, Size);
   if (!Found)
     return const_cast<void *>(Address);
-  require(Address >= Found->Address &&
-              Size <= Found->Size - Found->offsetOf(Address),
-          "a copy crosses the edge of an allocation or an import");
+  bool Within = Address >= Found->Address &&
+                Size <= Found->Size - Found->offsetOf(Address);
+  // Intel's driver takes a range that leaves an import for ordinary memory.
+  if (!Within && Found->From == Origin::Import)
+    return const_cast<void *>(Address);
+  require(Within, "a copy crosses the edge of an allocation or a memmap");
   require(!Found->Owner || Found->Owner == List.context(),
           "a copy uses another context's memory");
   require(!Written || !Found->ReadOnly, "a copy writes to read-only memory");

@@ -51,7 +51,7 @@ const void *translate(const void *Address, Aliases &Moved) {
   if (!Found)
     return Address;
   std::byte *Start = Found->Bytes;
-  if (Found->From == Origin::Import && !role().Import)
+  if (Found->From == Origin::Import && !role().importsInPlace())
     Start = Moved.try_emplace(Found, *Found).first->second.data();
   return Start + Found->offsetOf(Address);
 }

@@ -130,6 +130,11 @@ void freeMemory(ze_context_handle_t Handle, void *Address) {
 void importPointer(ze_driver_handle_t Driver, void *Address, size_t Size) {
   check(Driver);
   require(Size != 0, "the size is zero");
+  if (role().ImportPages) {
+    size_t Lead = reinterpret_cast<uintptr_t>(Address) % PageSize;
+    Address = static_cast<char *>(Address) - Lead;
+    Size = (Lead + Size + PageSize - 1) / PageSize * PageSize;
+  }
   takeIn(Origin::Import, nullptr, Address, Size, !isWritable(Address, Size));
 }
 

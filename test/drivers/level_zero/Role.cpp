@@ -57,6 +57,7 @@ static Role readRole() {
       {"memmap", &Role::Memmap},
       {"memmap-ignored", &Role::MemmapIgnored},
       {"import", &Role::Import},
+      {"import-pages", &Role::ImportPages},
       {"import-moved", &Role::ImportMoved},
       {"import-copies-only", &Role::ImportCopiesOnly}};
 

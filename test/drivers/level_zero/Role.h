@@ -26,6 +26,7 @@ struct Role {
   bool Memmap = false;
   bool MemmapIgnored = false;
   bool Import = false;
+  bool ImportPages = false;
   bool ImportMoved = false;
   bool ImportCopiesOnly = false;
 
@@ -35,7 +36,10 @@ struct Role {
   bool PrintsCounts = false;
   std::vector<Fault> Faults;
 
-  bool imports() const { return Import || ImportMoved || ImportCopiesOnly; }
+  bool importsInPlace() const { return Import || ImportPages; }
+  bool imports() const {
+    return importsInPlace() || ImportMoved || ImportCopiesOnly;
+  }
 };
 
 const Role &role();

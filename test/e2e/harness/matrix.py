@@ -87,8 +87,8 @@ def test_driver_devices(build: Path) -> list[Device]:
 
     return [*(playing(role, scripts=True)
               for role in ("memmap", "import", "discrete")),
-            *map(playing, ("usm", "memmap-ignored", "import-moved",
-                           "import-copies-only", "no-fp64"))]
+            *map(playing, ("usm", "memmap-ignored", "import-pages",
+                           "import-moved", "import-copies-only", "no-fp64"))]
 
 
 def has_intel_gpu() -> bool:

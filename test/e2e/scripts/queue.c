@@ -85,6 +85,10 @@ int main(void) {
   // CHECK: device=[[DEVICE]]
   chase();
   REQUIRE(_GFX_get_last_error() == GFX_SUCCESS);
+  // A program may exit with memory shared, but the test driver takes that for a
+  // leak.
+  if (getenv("TEST_ZE_ROLE"))
+    REQUIRE(_GFX_unshare(a) == GFX_SUCCESS);
   // CHECK: done
   puts("done");
   return 0;

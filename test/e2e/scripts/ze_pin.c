@@ -9,6 +9,7 @@
 // RUN: %{as}=usm %{pins}
 // RUN: %{as}=memmap %{pins}
 // RUN: %{as}=import %{pins}
+// RUN: %{as}=import-pages %{pins}
 // RUN: %{as}=import-moved %{pins}
 // RUN: %{as}=memmap-ignored,import %{pins}
 // RUN: %{as}= %{copies}
