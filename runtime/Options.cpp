@@ -124,7 +124,7 @@ __attribute__((constructor)) void rememberLibraryDir() { libraryDir(); }
 std::optional<uint64_t> parseNumber(std::string_view Text) {
   uint64_t Value = 0;
   const char *End = Text.data() + Text.size();
-  auto [Stop, Problem] = std::from_chars(Text.data(), End, Value);
+  auto [Stop, Problem] = std::from_chars(Text.begin(), End, Value);
   if (Problem != std::errc() || Stop != End)
     return std::nullopt;
   return Value;

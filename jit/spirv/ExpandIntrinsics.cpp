@@ -164,7 +164,7 @@ static Value *isInClass(IRBuilder<> &B, Value *X, unsigned Classes) {
 
   Value *Found = B.getFalse();
   auto Test = [&](FPClassTest Positive, const APInt &From, const APInt &To) {
-    for (auto [Class, Start] :
+    for (const auto &[Class, Start] :
          {std::pair(Positive, From), std::pair(fneg(Positive), From + Sign)})
       if (Classes & Class)
         Found = B.CreateOr(B.CreateICmpULT(B.CreateSub(Bits, B.getInt(Start)),

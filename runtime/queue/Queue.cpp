@@ -186,7 +186,7 @@ void Queue::afterForkInParent() {
 /// What other threads queued during the fork stays the parent's. The child has
 /// no thread to join, and destroys nothing that one may have been changing.
 void Queue::afterForkInChild() {
-  static_cast<void>(Thread.release());
+  [[maybe_unused]] auto *Gone = Thread.release();
   std::construct_at(&Submitted);
   std::construct_at(&Progressed);
   auto Lost = std::make_exception_ptr(Error("it runs in the parent process"));

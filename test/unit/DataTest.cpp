@@ -141,6 +141,7 @@ TEST_F(Data, ThreadsShareOverlappingInput) {
   auto From = sequence(200);
   runtime();
   std::vector<std::jthread> Threads;
+  Threads.reserve(6);
   for (int T = 0; T < 6; ++T)
     Threads.emplace_back([&, T] {
       for (int Step = 0; Step < 100; ++Step) {
