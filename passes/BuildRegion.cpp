@@ -1,9 +1,9 @@
 //===- BuildRegion.cpp - From an outlined loop to all that its launch needs ==//
 
 #include "passes/BuildRegion.h"
+#include "passes/footprint/Footprints.h"
 #include "passes/kernel/Cost.h"
 #include "passes/kernel/Extract.h"
-#include "passes/kernel/Footprints.h"
 #include "passes/kernel/HoistLoads.h"
 #include "passes/kernel/HostAddresses.h"
 #include "passes/kernel/Legality.h"
@@ -125,9 +125,11 @@ class RegionBuilder {
   }
 
   void addArguments(const Interface &Inputs, Invariants &Invariant) {
+    SmallVector<ArgFields, 0> Footprints =
+        findFootprints(C, Inputs.Parameters, Prepare);
     Evaluator Evaluate = Prepare.evaluator(Invariant);
-    for (const Parameter &P : Inputs.Parameters) {
-      Prepare.addArg(Evaluate.get(P.Source), findFootprint(C, P, Evaluate));
+    for (auto [P, Footprint] : zip(Inputs.Parameters, Footprints)) {
+      Prepare.addArg(Evaluate.get(P.Source), Footprint);
       R.ParamNames.push_back(sourceName(*P.Source));
       if (For != Side::Host)
         checkDirection(P, R.ParamNames.back());

@@ -8,11 +8,16 @@ add_library(GfxOffload MODULE
   Plugin.cpp
   device/DeviceVersions.cpp
   device/KernelLoops.cpp
+  footprint/Atoms.cpp
+  footprint/Domain.cpp
+  footprint/Footprints.cpp
+  footprint/Form.cpp
+  footprint/Inductions.cpp
+  footprint/Values.cpp
   kernel/Accesses.cpp
   kernel/Clone.cpp
   kernel/Cost.cpp
   kernel/Extract.cpp
-  kernel/Footprints.cpp
   kernel/Guards.cpp
   kernel/HoistLoads.cpp
   kernel/HostAddresses.cpp

@@ -101,6 +101,7 @@ Frame::Frame(const GfxRegion &Region, const Image *Code, const void *Captures,
       Code(Linked ? Linked->image() : Code), Captures(Captures), Pragma(Pragma),
       Ranges(Ranges), Memory(Memory), Spent(Spent), Peeks(Memory.resource()) {
   Counts[0] = Count;
+  Piece = {0, Count};
   Variables = Memory.array<GfxVariable>(Region.VariableCount).data();
   Args = Memory.array<GfxArg>(params().size()).data();
   if (Region.Prepare)

@@ -264,13 +264,16 @@ typedef struct GfxVariable {
   GfxSpan Bytes;
 } GfxVariable;
 
-/* What a loop works out just before it runs. The runtime provides the arrays
-   and Counts[0]; GfxRegion::Prepare fills in the rest. */
+/* What a loop works out just before it runs. The runtime provides the arrays,
+   Counts[0] and Piece; GfxRegion::Prepare fills in the rest. */
 typedef struct GfxFrame {
   uint64_t Counts[GFX_MAX_RANK];
   uint64_t Cost; /* Rough number of instructions in one iteration. */
   GfxVariable *Variables;
   GfxArg *Args;
+  /* The indices of the outermost loop that the spans in Args are to cover:
+     from 0 to Counts[0], or a part of that which is not empty. */
+  GfxSpan Piece;
 } GfxFrame;
 
 enum GfxRegionFlags {

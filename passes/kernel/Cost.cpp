@@ -1,11 +1,9 @@
 //===- Cost.cpp - How much work one iteration is --------------------------===//
 
 #include "passes/kernel/Cost.h"
-#include "passes/Compat.h"
-#include "passes/FunctionAnalyses.h"
+#include "passes/footprint/Inductions.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/MathFunctions.h"
-#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
 
@@ -24,26 +22,11 @@ double costOf(Instruction &I) {
                                      : 1;
 }
 
-/// The most back edges that \p L can take, if the launch determines that.
-Value *expandRepeats(Loop &L, FunctionAnalyses &A, SCEVExpander &Expander) {
-  const SCEV *Taken = A.SE.getSymbolicMaxBackedgeTakenCount(&L);
-  Instruction *Position = L.getHeader()->getTerminator();
-  if (isa<SCEVCouldNotCompute>(Taken) || A.SE.containsAddRecurrence(Taken) ||
-      !Expander.isSafeToExpandAt(Taken, Position))
-    return nullptr;
-  return Expander.expandCodeFor(Taken, Taken->getType(), Position);
-}
-
 } // namespace
 
 void estimateCost(Function &Clone, PrepareBuilder &Prepare) {
-  FunctionAnalyses A(Clone);
-  SCEVExpander Expander =
-      compat::expander(A.SE, "trips", /*PreserveLCSSA=*/false);
-  SCEVExpanderCleaner Cleaner(Expander);
-  DenseMap<Loop *, Value *> Repeats;
-  for (Loop *L : A.LI.getLoopsInPreorder())
-    Repeats[L] = expandRepeats(*L, A, Expander);
+  Inductions Counters(Clone);
+  FunctionAnalyses &A = Counters.Flow;
   DenseMap<Loop *, double> OwnCost;
   for (BasicBlock &Block : Clone)
     for (Instruction &I : Block)
@@ -58,7 +41,8 @@ void estimateCost(Function &Clone, PrepareBuilder &Prepare) {
   for (Loop *L : A.LI.getLoopsInPreorder()) {
     Value *Trips = Number(AssumedTrips);
     // The count of a loop that is skipped comes out negative.
-    if (Value *Taken = Repeats[L]; Taken && Invariant.contains(Taken))
+    if (Value *Taken = Counters.repeatsOf(L).Most;
+        Taken && Invariant.contains(Taken))
       Trips = B.CreateMaxNum(
           B.CreateFAdd(B.CreateSIToFP(Evaluate.get(Taken), B.getDoubleTy()),
                        Number(1)),

@@ -46,7 +46,30 @@ void Guards::assume(Value *Condition, bool Outcome) {
                          m_LogicalOr(m_Value(Left), m_Value(Right)))) {
     assume(Left, Outcome);
     assume(Right, Outcome);
+  } else {
+    Others.emplace_back(Condition, Outcome);
   }
+}
+
+static void assumeEdge(Guards &Result, BasicBlock &From, BasicBlock &To) {
+  auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
+  if (Branch && !all_equal(successors(Branch)))
+    Result.assume(Branch->getCondition(), Branch->getSuccessor(0) == &To);
+}
+
+Guards Guards::onEdge(BasicBlock &From, BasicBlock &To) {
+  Guards Result;
+  assumeEdge(Result, From, To);
+  return Result;
+}
+
+Guards Guards::into(BasicBlock &From, BasicBlock &To, const LoopInfo &Loops) {
+  Guards Result;
+  for (BasicBlock *Above = &From, *Next = &To;
+       Above && Loops.getLoopFor(Above) == Loops.getLoopFor(&To);
+       Next = std::exchange(Above, Above->getSinglePredecessor()))
+    assumeEdge(Result, *Above, *Next);
+  return Result;
 }
 
 Guards Guards::of(BasicBlock &Block, const DominatorTree &DT) {

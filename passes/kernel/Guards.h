@@ -5,6 +5,7 @@
 
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Invariants.h"
+#include "llvm/Analysis/LoopInfo.h"
 
 namespace gfx {
 
@@ -17,6 +18,14 @@ struct Guard {
 
 struct Guards {
   llvm::SmallVector<Guard> Known;
+  /// Conditions that are no such comparison, with their outcomes.
+  llvm::SmallVector<std::pair<llvm::Value *, bool>> Others;
+
+  /// What holds when \p From branches to \p To.
+  static Guards onEdge(llvm::BasicBlock &From, llvm::BasicBlock &To);
+  /// The same, and what holds on the only way to From, within its loop.
+  static Guards into(llvm::BasicBlock &From, llvm::BasicBlock &To,
+                     const llvm::LoopInfo &Loops);
 
   /// The integer comparisons that hold whenever \p Block runs.
   static Guards of(llvm::BasicBlock &Block, const llvm::DominatorTree &DT);

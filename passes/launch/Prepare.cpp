@@ -72,6 +72,18 @@ Value *PrepareBuilder::toBits(Value *V) {
   return B.CreateZExt(B.CreateBitOrPointerCast(V, Same), B.getInt64Ty());
 }
 
+std::pair<Value *, Value *> PrepareBuilder::indices(unsigned D) {
+  auto Load = [&](size_t Offset) {
+    return B.CreateLoad(B.getInt64Ty(),
+                        B.CreatePtrAdd(Frame, B.getInt64(Offset)));
+  };
+  Value *Begin = D == 0 ? Load(offsetof(GfxFrame, Piece.Begin))
+                        : cast<Value>(B.getInt64(0));
+  Value *End = D == 0 ? Load(offsetof(GfxFrame, Piece.End))
+                      : Arguments[GFX_MAX_RANK + D];
+  return {Begin, B.CreateSub(End, B.getInt64(1))};
+}
+
 void PrepareBuilder::addDimension(Value *Count) {
   store(Count, Frame, offsetof(GfxFrame, Counts) + Rank * sizeof(uint64_t));
   Arguments[GFX_MAX_RANK + Rank++] = Count;
@@ -115,7 +127,7 @@ void PrepareBuilder::setCost(Value *Cost) {
 
 Function &PrepareBuilder::finish() {
   B.CreateRetVoid();
-  runPipeline(F, "instsimplify,dce");
+  runPipeline(F, "instsimplify,early-cse,adce");
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     I.setDebugLoc({});
     if (placeholderKind(&I) != Placeholder::None) {

@@ -44,6 +44,9 @@ public:
     return {Invariant, B, Arguments};
   }
 
+  /// The first and the last index of a dimension that spans are to cover.
+  std::pair<llvm::Value *, llvm::Value *> indices(unsigned D);
+
   /// The operands of these are values of this function.
   void addDimension(llvm::Value *Count);
   void addVariable(GfxOp Op, GfxType Type, llvm::Value *Address,
