@@ -27,6 +27,8 @@ add_library(gfx_runtime OBJECT
   Runtime.cpp
   Span.cpp
   Specialization.cpp
+  Staging.cpp
+  StandIns.cpp
   Subprocess.cpp
   cpu/HostCode.cpp
   cpu/HostRun.cpp

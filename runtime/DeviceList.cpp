@@ -32,7 +32,8 @@ void DeviceList::discover() {
       Problems += "; " + Problem;
     for (unsigned I = 0; I < Found.Devices.size(); ++I)
       if (!Automatic || Found.Devices[I]->info().IsGpu)
-        Gpus.push_back(std::make_unique<Gpu>(std::move(Found.Devices[I]), I));
+        Gpus.push_back(
+            std::make_unique<Gpu>(std::move(Found.Devices[I]), I, Threads));
   }
   if (Settings.Log)
     for (const std::unique_ptr<Gpu> &Found : Gpus)

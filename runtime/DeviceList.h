@@ -10,8 +10,9 @@ namespace gfx {
 
 class DeviceList {
 public:
-  DeviceList(const Options &Settings, std::span<const Backend> Candidates)
-      : Settings(Settings), Candidates(Candidates) {}
+  DeviceList(const Options &Settings, std::span<const Backend> Candidates,
+             Workers &Threads)
+      : Settings(Settings), Candidates(Candidates), Threads(Threads) {}
 
   /// The device for target(gfx:Number), counting round from the default one,
   /// which a negative number also names. Null if there is none.
@@ -31,6 +32,7 @@ private:
 
   const Options &Settings;
   std::span<const Backend> Candidates;
+  Workers &Threads;
   std::mutex Mutex;
   std::atomic<Phase> Now = Phase::Idle;
   std::vector<std::unique_ptr<Gpu>> Gpus;

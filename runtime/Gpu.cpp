@@ -33,9 +33,10 @@ void countLocked(uint64_t Size) {
 
 } // namespace
 
-Gpu::Gpu(std::unique_ptr<Device> Driver, unsigned Number)
+Gpu::Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads)
     : Driver(std::move(Driver)),
-      Label(info().Backend + ":" + std::to_string(Number)) {}
+      Label(info().Backend + ":" + std::to_string(Number)),
+      Stage(*this, Threads) {}
 
 Device &Gpu::device() const {
   if (const std::string *Reason = LostBecause.load())
@@ -44,7 +45,7 @@ Device &Gpu::device() const {
 }
 
 Gpu::Memory Gpu::pin(void *Host, size_t Size, bool ReadOnly) {
-  if (info().IsGpu && !info().Integrated)
+  if (isDiscrete())
     return nullptr;
   try {
     Memory Pinned(device().pin(Host, Size, ReadOnly).release(), {this, false});
@@ -56,6 +57,34 @@ Gpu::Memory Gpu::pin(void *Host, size_t Size, bool ReadOnly) {
       throw;
     return nullptr;
   }
+}
+
+bool Gpu::tryStaged(const Transfer &Copy) {
+  if (sizeOf(Copy.Host) < Staging::LeastBytes || !isDiscrete())
+    return false;
+  try {
+    device().finish();
+  } catch (const Error &Problem) {
+    abandon(Problem.what());
+    throw;
+  }
+  Stage.run({&Copy, 1});
+  return true;
+}
+
+Event Gpu::upload(const Buffer &To, size_t Offset, const void *From,
+                  size_t Size) {
+  Span Host = {addressOf(From), addressOf(From) + Size};
+  if (tryStaged({Lane::Upload, Host, &To, Offset}))
+    return {};
+  return device().upload(To, Offset, From, Size);
+}
+
+Event Gpu::download(void *To, const Buffer &From, size_t Offset, size_t Size) {
+  Span Host = {addressOf(To), addressOf(To) + Size};
+  if (tryStaged({Lane::Download, Host, &From, Offset}))
+    return {};
+  return device().download(To, From, Offset, Size);
 }
 
 void Gpu::wait(Event Until) {

@@ -3,7 +3,7 @@
 #ifndef GFX_RUNTIME_GPU_H
 #define GFX_RUNTIME_GPU_H
 
-#include "runtime/Device.h"
+#include "runtime/Staging.h"
 
 #include <atomic>
 #include <mutex>
@@ -20,7 +20,7 @@ public:
   };
   using Memory = std::unique_ptr<Buffer, Recycler>;
 
-  Gpu(std::unique_ptr<Device> Driver, unsigned Number);
+  Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads);
   ~Gpu() { delete LostBecause.load(); }
 
   /// Throws Error once the device is lost.
@@ -29,10 +29,19 @@ public:
   /// As in GFX_DEVICE: "cuda:0".
   const std::string &label() const { return Label; }
 
+  bool isDiscrete() const { return info().IsGpu && !info().Integrated; }
+
   Memory allocate(size_t Size) { return take(Size, false); }
   Memory allocateHost(size_t Size) { return take(Size, true); }
   /// Null if the device declines, or if copying would be faster.
   Memory pin(void *Host, size_t Size, bool ReadOnly);
+
+  /// These two take their turn in the main lane, and stage a large copy. The
+  /// host's side is in use until the event has passed.
+  Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size);
+  Event download(void *To, const Buffer &From, size_t Offset, size_t Size);
+  /// Makes copies, none of them empty, while the main lane runs on, and waits.
+  void transfer(std::span<const Transfer> List) { Stage.run(List); }
 
   /// Any failure here loses the device.
   void wait(Event Until);
@@ -43,6 +52,7 @@ public:
   bool isLost() const { return LostBecause.load() != nullptr; }
 
 private:
+  bool tryStaged(const Transfer &Copy);
   Memory take(size_t Size, bool OnHost);
   std::unique_ptr<Buffer> takeIdle(size_t Size, bool OnHost);
   void recycle(Buffer *Used, bool Pooled);
@@ -55,6 +65,8 @@ private:
   std::mutex PoolMutex;
   std::vector<std::unique_ptr<Buffer>> Idle; ///< Oldest first.
   uint64_t IdleBytes = 0;
+
+  Staging Stage;
 };
 
 } // namespace gfx

@@ -77,8 +77,8 @@ void Mirror::upload(Span Bytes, Costs &Spent) {
   for (Span Run = Stale.firstIn(Bytes); !isEmpty(Run);
        Run = Stale.firstIn(Bytes)) {
     Stopwatch Timer(Spent, &Costs::Transfer);
-    Event Done = Owner->device().upload(*Memory, offsetOf(Run.Begin),
-                                        pointerTo(Run.Begin), sizeOf(Run));
+    Event Done = Owner->upload(*Memory, offsetOf(Run.Begin),
+                               pointerTo(Run.Begin), sizeOf(Run));
     if (Spent.Timed)
       Owner->wait(Done);
     Stale.remove(Run);
@@ -92,8 +92,8 @@ void Mirror::fetchNewer(Span Bytes, Costs &Spent) {
     Stopwatch Timer(Spent, &Costs::Transfer);
     for (Span Part = firstWritable(Run); !isEmpty(Part);
          Part = firstWritable({Part.End, Run.End})) {
-      Owner->wait(Owner->device().download(pointerTo(Part.Begin), *Memory,
-                                           offsetOf(Part.Begin), sizeOf(Part)));
+      Owner->wait(Owner->download(pointerTo(Part.Begin), *Memory,
+                                  offsetOf(Part.Begin), sizeOf(Part)));
       Spent.BytesDown += sizeOf(Part);
     }
     Newer.remove(Run);

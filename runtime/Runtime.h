@@ -13,8 +13,8 @@ namespace gfx {
 class Runtime {
 public:
   Runtime(Options Given, std::span<const Backend> Candidates)
-      : Settings(std::move(Given)), Devices(Settings, Candidates),
-        Threads(Settings) {}
+      : Settings(std::move(Given)), Threads(Settings),
+        Devices(Settings, Candidates, Threads) {}
 
   /// Runs a region now, on this thread. A fatal error stops the program.
   void launch(const GfxRegion &Region, std::span<const GfxClause> List,
@@ -28,10 +28,10 @@ public:
   void afterForkInChild();
 
   const Options Settings;
+  Workers Threads;
   DeviceList Devices;
   SvmHeap Svm;
   Registry Ranges;
-  Workers Threads;
 
 private:
   Loop &stateOf(const GfxRegion &Region);

@@ -1,5 +1,6 @@
 // Tests the warning about memory that cannot be swapped.
 #include "runtime/Gpu.h"
+#include "runtime/cpu/Workers.h"
 #include "test/unit/FakeDevice.h"
 
 #include <unistd.h>
@@ -11,7 +12,8 @@ TEST(PinLimit, WarnsOnceWhenLivePinsPassHalfOfRam) {
   FakeState State;
   State.Info.IsGpu = true;
   State.Info.Integrated = true;
-  Gpu Where(std::make_unique<FakeDevice>(State), 0);
+  Workers Threads(Options{});
+  Gpu Where(std::make_unique<FakeDevice>(State), 0, Threads);
   uint64_t Third = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 3;
   auto PinAndListen = [&](uint64_t Index) {
     testing::internal::CaptureStderr();
