@@ -1,6 +1,8 @@
 // Every reduction operator, for every type.
 #include "runtime/Reduction.h"
 
+#include "runtime/Numbers.h"
+
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -9,32 +11,6 @@
 
 namespace gfx {
 namespace {
-
-/// Calls Visit with a value of the C++ type for a GfxType.
-template <typename Fn> void withType(uint32_t Type, Fn Visit) {
-  switch (Type) {
-  case GFX_TYPE_I8:
-    return Visit(int8_t{});
-  case GFX_TYPE_I16:
-    return Visit(int16_t{});
-  case GFX_TYPE_U16:
-    return Visit(uint16_t{});
-  case GFX_TYPE_I32:
-    return Visit(int32_t{});
-  case GFX_TYPE_U32:
-    return Visit(uint32_t{});
-  case GFX_TYPE_I64:
-    return Visit(int64_t{});
-  case GFX_TYPE_U64:
-    return Visit(uint64_t{});
-  case GFX_TYPE_F32:
-    return Visit(float{});
-  case GFX_TYPE_F64:
-    return Visit(double{});
-  default:
-    return Visit(uint8_t{});
-  }
-}
 
 template <typename T> T identity(uint32_t Op) {
   using Limits = std::numeric_limits<T>;

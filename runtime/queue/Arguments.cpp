@@ -1,6 +1,8 @@
 // Converts arguments as a call would, from the types that both sides describe.
 #include "runtime/queue/Arguments.h"
 
+#include "runtime/Numbers.h"
+
 #include "runtime/Span.h"
 
 #include <cstring>
@@ -23,40 +25,12 @@ bool isPointer(uint64_t Type) {
   return kindOf(Type) == __GFX_POINTER || kindOf(Type) == __GFX_ARRAY;
 }
 
-/// Calls Visit with a zero of the C++ type that stands for a number's GfxType.
-template <typename Fn> void withNumber(uint32_t Type, Fn Visit) {
-  switch (Type) {
-  case GFX_TYPE_I8:
-    return Visit(int8_t{});
-  case GFX_TYPE_U8:
-    return Visit(uint8_t{});
-  case GFX_TYPE_I16:
-    return Visit(int16_t{});
-  case GFX_TYPE_U16:
-    return Visit(uint16_t{});
-  case GFX_TYPE_I32:
-    return Visit(int32_t{});
-  case GFX_TYPE_U32:
-    return Visit(uint32_t{});
-  case GFX_TYPE_I64:
-    return Visit(int64_t{});
-  case GFX_TYPE_U64:
-    return Visit(uint64_t{});
-  case GFX_TYPE_F32:
-    return Visit(float{});
-  case GFX_TYPE_F64:
-    return Visit(double{});
-  default:
-    return;
-  }
-}
-
 /// A parameter's type, or its pointee's, in the form that arguments have.
 uint64_t typeOf(const GfxFormal &Formal) {
   if (Formal.Kind == GFX_FORMAL_BOOL)
     return __GFX_TYPE(__GFX_UNSIGNED, sizeof(bool));
   uint64_t Type = __GFX_TYPE(__GFX_BYTES, Formal.Size);
-  withNumber(Formal.Type, [&]<typename T>(T) {
+  withType(Formal.Type, [&]<typename T>(T) {
     Type = __GFX_TYPE(std::is_floating_point_v<T> ? __GFX_FLOAT
                       : std::is_signed_v<T>       ? __GFX_SIGNED
                                                   : __GFX_UNSIGNED,
@@ -160,7 +134,7 @@ void convert(const GfxFormal &Formal, const Actual &Given, void *To) {
     return;
   }
   long double Value = numberOf(Given);
-  withNumber(Formal.Type, [&]<typename T>(T) {
+  withType(Formal.Type, [&]<typename T>(T) {
     if (std::is_floating_point_v<T>)
       Store(static_cast<T>(Value));
     else // Wraps round, as a conversion between integers does.
