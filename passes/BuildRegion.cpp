@@ -124,15 +124,30 @@ class RegionBuilder {
             Place::of(*Write->I), "it is written here; use 'inout'"});
   }
 
+  void suggestClause(const Parameter &P, StringRef Name) {
+    if (hasClause(Name, {GFX_CLAUSE_IN, GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT,
+                         GFX_CLAUSE_PIN, GFX_CLAUSE_NOCOPY}))
+      return;
+    OptimizationRemarkEmitter(Loop.call().getFunction())
+        .emit(OptimizationRemarkMissed(RemarkName, "NoExtent", &Loop.call())
+              << "the extent of '" << Name
+              << "' is unknown, so this loop stays on the host unless that is "
+                 "resident or shared: add '"
+              << (P.Description.Flags & GFX_PARAM_WRITTEN ? "inout(" : "in(")
+              << Name << " : length(...))'");
+  }
+
   void addArguments(const Interface &Inputs, Invariants &Invariant) {
-    SmallVector<ArgFields, 0> Footprints =
+    SmallVector<Footprint, 0> Footprints =
         findFootprints(C, Inputs.Parameters, Prepare);
     Evaluator Evaluate = Prepare.evaluator(Invariant);
-    for (auto [P, Footprint] : zip(Inputs.Parameters, Footprints)) {
-      Prepare.addArg(Evaluate.get(P.Source), Footprint);
+    for (auto [P, Reached] : zip(Inputs.Parameters, Footprints)) {
+      Prepare.addArg(Evaluate.get(P.Source), Reached.Fields);
       R.ParamNames.push_back(sourceName(*P.Source));
       if (For != Side::Host)
         checkDirection(P, R.ParamNames.back());
+      if (Reached.IsWild && ForGpu && !(R.Flags & GFX_REGION_KERNEL))
+        suggestClause(P, R.ParamNames.back());
     }
   }
 

@@ -88,6 +88,8 @@ std::string sourceName(const Value &V) {
   StringRef Name = V.getName();
   if (Name.empty())
     return "a variable";
+  // The start of a cilk_for goes by the name of its control variable.
+  Name.consume_front("__gfx_first_");
   if (!isa<GlobalValue>(V))
     return Name.split('.').first.str();
   // C names a static local "function.variable".

@@ -56,7 +56,7 @@ void Clauses::enter(Costs &Spent) const {
     if (Clause.claims())
       Ranges.claim({Clause.Bytes, Clause.base(), Clause.is(GFX_CLAUSE_PIN)},
                    Spent);
-    if (Clause.copiesIn())
+    if (Clause.copiesIn() && !Ranges.isUnclaimed(Clause.Bytes))
       Ranges.invalidate(Clause.Bytes);
   }
 }
@@ -82,6 +82,14 @@ void Clauses::upload(Gpu &Where, Costs &Spent) const {
   }
 }
 
+bool Clauses::reaches(uint64_t Address) const {
+  return std::ranges::any_of(Data,
+                             [&](const DataClause &Clause) {
+                               return contains(Clause.Bytes, Address);
+                             }) ||
+         contains(Ranges.extentAround(Address), Address);
+}
+
 bool Clauses::isClaimedHere(Span Bytes) const {
   return std::ranges::any_of(Data, [&](const DataClause &Clause) {
     return Clause.claims() && overlap(Clause.Bytes, Bytes);
@@ -90,7 +98,7 @@ bool Clauses::isClaimedHere(Span Bytes) const {
 
 void Clauses::leave(Costs &Spent) const {
   for (const DataClause &Clause : Data) {
-    if (!Clause.copiesOut())
+    if (!Clause.copiesOut() || Ranges.isUnclaimed(Clause.Bytes))
       continue;
     // The host is free to change what it has been given back.
     Ranges.download(Clause.Bytes, Spent);

@@ -40,6 +40,9 @@ public:
   /// After the loop: brings results back, and ends claims.
   void leave(Costs &Spent) const;
 
+  /// Whether a clause, or a resident or shared range, holds this byte.
+  bool reaches(uint64_t Address) const;
+
   int64_t DeviceNumber = -1;
   bool Enabled = true; ///< False under if(0).
   bool Mandatory = false;

@@ -47,8 +47,16 @@ Footprint wholeExtent(const GfxParam &Param, Span Extent, const Match &Clause) {
           Known ? Certainty::Valid : Certainty::Unknown, false, Clause.Pin};
 }
 
-Footprint findFootprint(const GfxParam &Param, const GfxArg &Arg,
-                        const Match &Clause, Registry &Ranges) {
+/// A loose span may start below address 0.
+Span withoutWrap(Span Bytes) {
+  return {Bytes.Begin > INT64_MAX ? 0 : Bytes.Begin,
+          Bytes.End > INT64_MAX ? 0 : Bytes.End};
+}
+
+Footprint findFootprint(const GfxParam &Param, GfxArg Arg, const Match &Clause,
+                        Registry &Ranges) {
+  Arg.Read = withoutWrap(Arg.Read);
+  Arg.Written = withoutWrap(Arg.Written);
   bool Bounded = Arg.Flags & GFX_ARG_BOUNDED;
   bool Accessed = Param.Flags & (GFX_PARAM_READ | GFX_PARAM_WRITTEN);
   Span Touched = hull(Arg.Read, Arg.Written);
@@ -128,6 +136,63 @@ void Frame::findFootprints() {
     Footprints[I] = findFootprint(
         Params[I], Args[I], matchClauses(Pragma, Args[I].Value, Name), Ranges);
   }
+  for (size_t I = 0; I < Params.size(); ++I)
+    if (Footprints[I].Known == Certainty::Bounded &&
+        isTooLoose(Footprints[I], Args[I].Value))
+      Footprints[I] = {{}, {}, Certainty::Unknown, false, false};
+  checkLengths();
+}
+
+/// Whether a loose span is worse than none: it dwarfs the loop, or it would
+/// make the loop serial by running over a variable far from the pointer.
+bool Frame::isTooLoose(const Footprint &Reached, uint64_t Pointer) const {
+  constexpr uint64_t AlwaysAffordable = 4 << 20, BytesPerInstruction = 64;
+  if (sizeOf(Reached.touched()) >
+      std::max(AlwaysAffordable,
+               saturatingProduct(work(), BytesPerInstruction)))
+    return true;
+  auto IsInTheWay = [&](const GfxVariable &Variable) {
+    return overlap(Reached.touched(), Variable.Bytes) &&
+           !contains(Variable.Bytes, Pointer);
+  };
+  return std::ranges::any_of(variables(), IsInTheWay) ||
+         std::ranges::any_of(Reductions, IsInTheWay) ||
+         std::ranges::any_of(Peeks, [&](const Peek &Seen) {
+           return Seen.Guarded && overlap(Seen.Bytes, Reached.Written) &&
+                  !contains(Seen.Bytes, Pointer);
+         });
+}
+
+void Frame::checkLengths() const {
+  for (size_t I = 0; I < Footprints.size() && !Pragma.Data.empty(); ++I) {
+    const GfxArg &Arg = Args[I];
+    Span Touched = hull(Arg.Read, Arg.Written);
+    if (params()[I].Kind != GFX_PARAM_POINTER || !(Arg.Flags & GFX_ARG_EXACT) ||
+        isEmpty(Touched) || !Arg.Value)
+      continue;
+    Match Clause = matchClauses(Pragma, Arg.Value, nameOrNull(I));
+    // After a conflict, the values that the span came from may change.
+    if (!Clause.Named ||
+        (Pragma.reaches(Touched.Begin) && Pragma.reaches(Touched.End - 1)) ||
+        hasConflict())
+      continue;
+    auto Describe = [&](Span Bytes) -> std::string {
+      if (isEmpty(Bytes))
+        return "none";
+      return "bytes " +
+             std::to_string(static_cast<int64_t>(Bytes.Begin - Arg.Value)) +
+             " to " +
+             std::to_string(static_cast<int64_t>(Bytes.End - 1 - Arg.Value));
+    };
+    throw Error("the loop overruns the length of '" + paramName(I) +
+                "': it touches " + Describe(Touched) +
+                ", and the clause covers " + Describe(Clause.Extent));
+  }
+}
+
+bool Frame::hasLooseSpan() const {
+  return HasStandIns || std::ranges::count(Footprints, Certainty::Bounded,
+                                           &Footprint::Known) != 0;
 }
 
 uint64_t Frame::peek(uint64_t Address, uint32_t Size, uint32_t Flags) {

@@ -9,7 +9,9 @@
 
 namespace gfx {
 
+class Hold;
 class LinkedKernel;
+struct Pieces;
 
 /// The memory that a loop may touch through one parameter.
 struct Footprint {
@@ -54,6 +56,8 @@ public:
 
   /// Whether the footprints hold every access of the loop.
   bool isBounded() const;
+  /// Whether a span may reach beyond its array, so that a GPU needs StandIns.
+  bool hasLooseSpan() const;
   /// Whether a store to unknown memory might change what was peeked, or might
   /// otherwise make code from the image wrong.
   bool hasUncheckedHazard() const;
@@ -75,9 +79,15 @@ public:
 
   /// The queued call whose shared data stays on the device, if any.
   KernelRun *Keeper = nullptr;
+  /// What keeps the other data there, if anything.
+  Hold *Holder = nullptr;
   /// If not empty, one for each parameter: pointers are passed as these, and
   /// the kernel works on the host's own memory.
   std::span<const Argument> InPlace;
+  /// Null unless it runs in pieces of the outermost loop.
+  const Pieces *Split = nullptr;
+  /// Some pointers lead to copies that end with this launch.
+  bool HasStandIns = false;
 
 private:
   struct Peek {
@@ -87,6 +97,8 @@ private:
 
   const char *nameOrNull(size_t Index) const;
   void findFootprints();
+  bool isTooLoose(const Footprint &Reached, uint64_t Pointer) const;
+  void checkLengths() const;
   bool conflictsWith(const GfxVariable &Variable) const;
 
   std::pmr::vector<Peek> Peeks;

@@ -21,8 +21,9 @@ bool copyThroughPipe(void *To, const void *From, ssize_t Size) {
   int Pipe[2];
   if (pipe2(Pipe, O_CLOEXEC | O_NONBLOCK) != 0)
     throw Error(std::string("cannot examine memory: ") + std::strerror(errno));
-  bool Copied =
-      write(Pipe[1], From, Size) == Size && read(Pipe[0], To, Size) == Size;
+  // A sanitizer would object to write() of bytes beyond an array.
+  bool Copied = syscall(SYS_write, Pipe[1], From, Size) == Size &&
+                read(Pipe[0], To, Size) == Size;
   close(Pipe[0]);
   close(Pipe[1]);
   return Copied;
@@ -69,6 +70,22 @@ bool tryRead(void *To, Span From) {
     return tryCopy(To, pointerTo(From.Begin), sizeOf(From));
   std::memcpy(To, pointerTo(From.Begin), sizeOf(From));
   return true;
+}
+
+void copyReadable(void *To, Span From) {
+  for (uint64_t At = From.Begin; At < From.End;) {
+    iovec Local = {pointerTo(addressOf(To) + (At - From.Begin)), From.End - At};
+    iovec Remote = {pointerTo(At), From.End - At};
+    if (ssize_t Copied = process_vm_readv(getpid(), &Local, 1, &Remote, 1, 0);
+        Copied > 0) {
+      At += Copied;
+      continue;
+    }
+    uint64_t Next = std::min(From.End, (At / PageSize + 1) * PageSize);
+    copyThroughPipe(Local.iov_base, pointerTo(At),
+                    static_cast<ssize_t>(Next - At));
+    At = Next;
+  }
 }
 
 bool isPageWritable(uint64_t Address) {

@@ -9,6 +9,10 @@ namespace gfx {
 /// Copies a few bytes, or returns false if they cannot be read.
 bool tryRead(void *To, Span From);
 
+/// Copies the pages of From that can be read, and skips the others. Neither a
+/// sanitizer nor a thread that unmaps them meanwhile can upset it.
+void copyReadable(void *To, Span From);
+
 /// A store that a loop never reaches may point at read-only memory. Returns
 /// the first run of Bytes that is writable, judging a span by its two ends.
 /// Nobody else may be using them.

@@ -49,6 +49,7 @@ class FootprintFinder {
   /// The longest span of which every byte is written.
   Span Filled = empty();
   Value *Bounded = B.getTrue();
+  bool IsWild = false;
 
   Span empty() { return {B.number(INT64_MAX), B.number(INT64_MIN)}; }
   Value *isEmpty(Span A) { return B.CreateICmpSGE(A.Begin, A.End); }
@@ -181,6 +182,7 @@ class FootprintFinder {
                           B.CreateICmpSGT(First.Number, B.number(-MaxBytes)),
                           B.CreateICmpSLT(End.Number, B.number(MaxBytes))});
     Bounded = B.CreateAnd(Bounded, B.CreateOr(Known, B.CreateNot(D.mayRun())));
+    IsWild |= Known == B.getFalse();
     Span Reached = {First.Number, End.Number};
     Reached = choose(B.all({Known, D.mayRun(), B.CreateNot(isEmpty(Reached))}),
                      Reached, empty());
@@ -213,7 +215,7 @@ class FootprintFinder {
 public:
   FootprintFinder(Scene &S, const Parameter &P) : S(S), B(S.B), P(P) {}
 
-  ArgFields run() {
+  Footprint run() {
     // Comparing every access with every other takes quadratic time.
     constexpr size_t MaxAccesses = 512;
     if (P.Escapes || P.Accesses.size() > MaxAccesses)
@@ -236,6 +238,7 @@ public:
       Confine(Read, GFX_PARAM_READ);
       Confine(Written, GFX_PARAM_WRITTEN);
       Bounded = B.getTrue();
+      IsWild = false;
     } else if (auto *Capture = dyn_cast<Argument>(P.Source);
                Capture && Capture->getDereferenceableBytes()) {
       Object = hull(
@@ -246,13 +249,13 @@ public:
         B.CreateOr({flag(Bounded, GFX_ARG_BOUNDED),
                     flag(IsValid, GFX_ARG_VALID), flag(IsExact, GFX_ARG_EXACT),
                     flag(IsOverwritten, GFX_ARG_OVERWRITTEN)});
-    return {Flags, tidy(Read), tidy(Written)};
+    return {{Flags, tidy(Read), tidy(Written)}, IsWild};
   }
 };
 
 } // namespace
 
-SmallVector<ArgFields, 0> findFootprints(const Clone &C,
+SmallVector<Footprint, 0> findFootprints(const Clone &C,
                                          ArrayRef<Parameter> Parameters,
                                          PrepareBuilder &Prepare) {
   Inductions Counters(C.function());
@@ -265,16 +268,16 @@ SmallVector<ArgFields, 0> findFootprints(const Clone &C,
     S.Indices.push_back({First, Last});
   }
 
-  SmallVector<ArgFields, 0> Fields;
+  SmallVector<Footprint, 0> Found;
   for (const Parameter &P : Parameters) {
-    ArgFields &Own = Fields.emplace_back();
+    Footprint &Own = Found.emplace_back();
     if (P.Description.Kind == GFX_PARAM_POINTER)
       Own = FootprintFinder(S, P).run();
     else if (P.Description.Kind == GFX_PARAM_REDUCTION)
-      Own.Written = {B.number(0),
-                     Evaluate.get(cast<User>(P.Source)->getOperand(4))};
+      Own.Fields.Written = {B.number(0),
+                            Evaluate.get(cast<User>(P.Source)->getOperand(4))};
   }
-  return Fields;
+  return Found;
 }
 
 } // namespace gfx

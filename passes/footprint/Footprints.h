@@ -16,8 +16,14 @@
 
 namespace gfx {
 
+struct Footprint {
+  ArgFields Fields;
+  /// No launch can bound one of the accesses.
+  bool IsWild = false;
+};
+
 /// Emits the fields of each of \p Parameters, in order.
-llvm::SmallVector<ArgFields, 0>
+llvm::SmallVector<Footprint, 0>
 findFootprints(const Clone &C, llvm::ArrayRef<Parameter> Parameters,
                PrepareBuilder &Prepare);
 

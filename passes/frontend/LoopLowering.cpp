@@ -21,18 +21,18 @@
 
 namespace gfx {
 
-/// Declares @first, of the control variable's @control type.
+/// Declares $first, of the control variable's @control type.
 static void writeStart(CodeBuilder &Code, const LoopHeader &Header) {
   if (Header.Declares) {
     size_t Name = Header.Variable - Header.Init.data();
     Code.bind("type", Header.Init.take_front(Name))
         .bind("initializer", Header.Init.drop_front(Name + 1))
-        .write("$type @first $initializer;");
+        .write("$type $first $initializer;");
   } else {
     Code.bind("init", Header.Init)
-        .write("$init; __typeof__($variable) @first = $variable;");
+        .write("$init; __typeof__($variable) $first = $variable;");
   }
-  Code.write("typedef __typeof__(@first) @control;");
+  Code.write("typedef __typeof__($first) @control;");
 }
 
 /// Declares the integers @from, @to and @step. Adding 0 promotes the limit and
@@ -43,8 +43,8 @@ static void writeBounds(CodeBuilder &Code) {
     const $auto @step = ($step) + 0;
     enum { @class = __builtin_classify_type(*(@control *)0) };
     enum { @integer = @class != 5 && @class != 12 };
-    const $auto @from = __builtin_choose_expr(@integer, @first, 0L);
-    const $auto @to = __builtin_choose_expr(@integer, @limit, @limit - @first);
+    const $auto @from = __builtin_choose_expr(@integer, $first, 0L);
+    const $auto @to = __builtin_choose_expr(@integer, @limit, @limit - $first);
     typedef __typeof__(@from + @to) @common;
     typedef __typeof__(__builtin_choose_expr(
         sizeof(@common) > 8, (unsigned __int128)0, 0UL)) @wide;
@@ -101,9 +101,13 @@ static void writeRangeHint(CodeBuilder &Code) {
 }
 
 static void bindVariable(CodeBuilder &Code, const LoopHeader &Header) {
+  // Messages about a pointer or an iterator take its name from this one.
+  std::string First = ("@first_" + wordOf(*Header.Variable)).str();
   Code.bind("variable", *Header.Variable)
-      .bindText("current", "(@control)__builtin_choose_expr(@integer, @value, "
-                           "@first + (long)@value)");
+      .bindText("first", First)
+      .bindText("current",
+                "(@control)__builtin_choose_expr(@integer, @value, " + First +
+                    " + (long)@value)");
 }
 
 void openLoop(CodeBuilder Code, const LoopHeader &Header, bool Offload,

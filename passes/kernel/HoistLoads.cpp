@@ -19,6 +19,16 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
+/// What users call the value at \p Address: a vector's name, not "_M_start".
+std::string ownerName(Value *Address) {
+  while (auto *Member = dyn_cast<GEPOperator>(Address)) {
+    if (Member->hasName() && !Member->getName().starts_with("_"))
+      break;
+    Address = Member->getPointerOperand();
+  }
+  return sourceName(*Address);
+}
+
 /// Drivers limit the size of a kernel's parameters. Past this many, only
 /// pointers are hoisted, since a kernel cannot use those otherwise.
 constexpr unsigned MaxScalarPeeks = 48;
@@ -187,7 +197,7 @@ public:
         Instruction *Last = Entry.getTerminator()->getPrevNode();
         Hoisted.emplace_back(
             A.I, getOrCreatePeek(B, A.I->getType(), A.Pointer, *Flags,
-                                 sourceName(*A.Pointer) + ".peek"));
+                                 ownerName(A.Pointer) + ".peek"));
         Peeks += Last != Entry.getTerminator()->getPrevNode();
       }
     for (auto [Load, Peek] : Hoisted) {

@@ -126,7 +126,7 @@ bool SvmHeap::staysInside(std::vector<uint64_t> Roots) const {
 }
 
 std::span<const Argument> SvmHeap::argumentsInPlace(const Frame &Launch,
-                                                    Gpu &Where) {
+                                                    Gpu &Where, bool ZeroCopy) {
   if (Launch.hasUncheckedHazard() || Where.isLost())
     return {};
   std::lock_guard Lock(Mutex);
@@ -154,8 +154,9 @@ std::span<const Argument> SvmHeap::argumentsInPlace(const Frame &Launch,
                   ? Argument::pointer(*Chunk, Value - addressOf(Chunk->host()))
                   : Argument::address(Value);
   }
-  // Following pointers over a bus is slow, so the program has to ask for it.
-  if (!UsesSvm && !(Launch.Region.Flags & GFX_REGION_KERNEL))
+  // SVM and queued kernels ask for this even where all else is copied.
+  if (!(ZeroCopy && Anywhere) && !UsesSvm &&
+      !(Launch.Region.Flags & GFX_REGION_KERNEL))
     return {};
   Launch.Ranges.download(AllMemory, Launch.Spent);
   if (!Anywhere && !staysInside(std::move(Roots)))

@@ -21,7 +21,8 @@ public:
   /// For a kernel that needs host addresses: an argument for each pointer
   /// parameter, if the device reaches all that the kernel can; else nothing.
   /// Makes the host's copy of everything current.
-  std::span<const Argument> argumentsInPlace(const Frame &Launch, Gpu &Where);
+  std::span<const Argument> argumentsInPlace(const Frame &Launch, Gpu &Where,
+                                             bool ZeroCopy);
 
   std::mutex Mutex; ///< Public so that fork can hold it.
 
