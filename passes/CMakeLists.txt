@@ -55,6 +55,9 @@ add_library(GfxOffload MODULE
   loops/Outline.cpp
   loops/ReadMarkers.cpp
   loops/Unwinding.cpp
+  residency/Effects.cpp
+  residency/Plan.cpp
+  residency/Residency.cpp
 )
 set_target_properties(GfxOffload PROPERTIES PREFIX "")
 target_link_libraries(GfxOffload PRIVATE gfx_llvm_headers)

@@ -6,6 +6,7 @@
 #include "passes/launch/Helper.h"
 #include "passes/launch/Launch.h"
 #include "passes/loops/ReadMarkers.h"
+#include "passes/residency/Residency.h"
 #include "llvm/Passes/PassBuilder.h"
 #include GFX_PASS_PLUGIN_HEADER
 #include <dlfcn.h>
@@ -27,6 +28,11 @@ struct Step : PassInfoMixin<Step> {
   }
 };
 
+bool finishLaunches(Module &M) {
+  keepDataResident(M);
+  return lowerLaunches(M);
+}
+
 constexpr std::pair<StringLiteral, bool (*)(Module &)> NamedSteps[] = {
     {"gfx-read-markers",
      [](Module &M) {
@@ -44,7 +50,7 @@ constexpr std::pair<StringLiteral, bool (*)(Module &)> NamedSteps[] = {
     {"gfx-lower-launches", lowerLaunches},
     {"gfx-offload", [](Module &M) {
        bool Changed = offloadModule(M);
-       return lowerLaunches(M) || Changed;
+       return finishLaunches(M) || Changed;
      }}};
 
 void registerPasses(PassBuilder &Builder) {
@@ -54,7 +60,7 @@ void registerPasses(PassBuilder &Builder) {
       });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto...) {
-        Passes.addPass(Step(lowerLaunches));
+        Passes.addPass(Step(finishLaunches));
       });
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &Passes,

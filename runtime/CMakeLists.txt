@@ -14,6 +14,7 @@ add_library(gfx_runtime OBJECT
   Gpu.cpp
   GpuCode.cpp
   GpuRun.cpp
+  Hold.cpp
   HostMemory.cpp
   Image.cpp
   KernelLog.cpp
@@ -21,6 +22,7 @@ add_library(gfx_runtime OBJECT
   Loop.cpp
   Mirror.cpp
   Options.cpp
+  Pieces.cpp
   Reduction.cpp
   Registry.cpp
   Report.cpp
@@ -29,6 +31,7 @@ add_library(gfx_runtime OBJECT
   Specialization.cpp
   Staging.cpp
   StandIns.cpp
+  StreamBuffers.cpp
   Subprocess.cpp
   cpu/HostCode.cpp
   cpu/HostRun.cpp

@@ -2,8 +2,10 @@
 // to fall back.
 #include "runtime/GpuRun.h"
 
+#include "runtime/Hold.h"
 #include "runtime/KernelLog.h"
 #include "runtime/Reduction.h"
+#include "runtime/StreamBuffers.h"
 
 namespace gfx {
 namespace {
@@ -22,6 +24,8 @@ std::span<Use> listUses(const Frame &Launch, bool ZeroCopy) {
     return Uses;
   for (size_t I = 0; I < Uses.size(); ++I) {
     const Footprint &Reached = Launch.Footprints[I];
+    if (Launch.Split && Launch.Split->streamOf(Reached.touched()))
+      continue;
     Uses[I] = {Reached.touched(), !isEmpty(Reached.Written),
                Reached.Pin && ZeroCopy, nullptr};
   }
@@ -38,23 +42,31 @@ public:
 
   void placeData();
   void execute();
+  void executePieces();
   void collectResults();
   bool mayHaveWrittenToHost() const;
 
 private:
+  void selectPiece(size_t Number);
+  void collectReductionsAndLogs();
   size_t partialsSize(size_t Index) const;
+  std::optional<Argument> streamedArgument(size_t Index) const;
   Argument pointerArgument(size_t Index) const;
   std::span<const Argument> listArguments() const;
 
   const Frame &Launch;
   Gpu &Where;
   const Variant &Code;
-  const uint32_t Groups;
+  uint32_t Groups;           ///< Of the current piece, if there are pieces.
   const std::span<Use> Uses; ///< One for each parameter.
   Lease Held;
   Gpu::Memory Partials; ///< For each reduction, each group's accumulator.
   KernelLogs Logs;
   bool Started = false;
+
+  std::optional<StreamBuffers> Streams;
+  size_t Piece = 0;
+  bool Collected = false; ///< A piece has reduced or printed.
 };
 
 /// The room that a parameter needs for its groups' accumulators.
@@ -78,6 +90,8 @@ void GpuRun::placeData() {
     }
     Wanted.Home->Copy.invalidateTransient(Wanted.Bytes);
   }
+  if (Launch.Holder)
+    Launch.Holder->keep(Launch, Uses);
   for (size_t I = 0; I < Uses.size(); ++I) {
     if (!Uses[I].Home)
       continue;
@@ -96,12 +110,25 @@ void GpuRun::placeData() {
   Logs.allocate(Launch, Where);
 }
 
+std::optional<Argument> GpuRun::streamedArgument(size_t Index) const {
+  uint64_t Pointer = Launch.Args[Index].Value;
+  Span Touched = Launch.Footprints[Index].touched();
+  // A pointer that is never followed may mark either end of a stream.
+  if (isEmpty(Touched))
+    Touched = {Pointer - 1, Pointer + 1};
+  if (std::optional<size_t> Stream = Launch.Split->streamOf(Touched))
+    return Streams->translate(*Stream, Piece, Pointer);
+  return std::nullopt;
+}
+
 Argument GpuRun::pointerArgument(size_t Index) const {
   if (!Launch.InPlace.empty())
     return Launch.InPlace[Index];
   uint64_t Pointer = Launch.Args[Index].Value;
   if (Uses[Index].Home)
     return Uses[Index].Home->Copy.translate(Pointer);
+  if (auto Streamed = Streams ? streamedArgument(Index) : std::nullopt)
+    return *Streamed;
   // Nothing is accessed through it, but it may mark the end of another's array.
   for (const Use &Other : Uses)
     if (Other.Home && Other.Bytes.Begin <= Pointer &&
@@ -112,7 +139,8 @@ Argument GpuRun::pointerArgument(size_t Index) const {
 
 std::span<const Argument> GpuRun::listArguments() const {
   std::span<const GfxParam> Params = Launch.params();
-  auto List = Launch.Memory.array<Argument>(Launch.Region.Rank + Params.size());
+  auto List = Launch.Memory.array<Argument>(Launch.Region.Rank + Params.size() +
+                                            (Streams ? 1 : 0));
   auto Next = List.begin();
   for (uint64_t Count : Launch.counts())
     *Next++ = Argument::scalar(Count);
@@ -130,6 +158,11 @@ std::span<const Argument> GpuRun::listArguments() const {
       Offset += partialsSize(I);
     }
   }
+  if (Streams) {
+    Span Indices = Launch.Split->Indices[Piece];
+    List.front() = Argument::scalar(sizeOf(Indices));
+    List.back() = Argument::scalar(Indices.Begin);
+  }
   return List;
 }
 
@@ -138,10 +171,45 @@ void GpuRun::execute() {
   Event Done = Where.device().launch(*Code.OnGpu, Groups, Code.Plan.GroupSize,
                                      listArguments());
   Started = true;
-  Where.wait(Done);
+  if (!Launch.Holder || !Launch.Holder->runAhead(Launch, Uses, Done))
+    Where.wait(Done);
+}
+
+void GpuRun::selectPiece(size_t Number) {
+  Piece = Number;
+  std::vector<uint64_t> Counts(Launch.counts().begin(), Launch.counts().end());
+  Counts[0] = sizeOf(Launch.Split->Indices[Piece]);
+  Groups = countGroups(Code.Plan, Counts);
+}
+
+/// While a piece runs, the next goes up and the one before it comes down.
+void GpuRun::executePieces() {
+  const size_t Count = Launch.Split->Indices.size();
+  Streams.emplace(*Launch.Split, Where);
+  Streams->exchange(0, std::nullopt, Launch.Spent);
+  for (size_t I = 0; I < Count; ++I) {
+    selectPiece(I);
+    Logs.allocate(Launch, Where);
+    Event Done = Where.device().launch(*Code.OnGpu, Groups, Code.Plan.GroupSize,
+                                       listArguments());
+    Started = true;
+    Streams->exchange(I + 1 < Count ? std::optional(I + 1) : std::nullopt,
+                      I > 0 ? std::optional(I - 1) : std::nullopt,
+                      Launch.Spent);
+    Stopwatch Timer(Launch.Spent, &Costs::Kernel);
+    Where.wait(Done);
+    Collected = std::ranges::any_of(Launch.params(), [](const GfxParam &Param) {
+      return Param.Kind == GFX_PARAM_REDUCTION || Param.Kind == GFX_PARAM_LOG;
+    });
+    collectReductionsAndLogs();
+  }
+  Streams->exchange(std::nullopt, Count - 1, Launch.Spent);
+  Launch.Spent.Pieces = Count;
 }
 
 bool GpuRun::mayHaveWrittenToHost() const {
+  if (Streams && (Collected || Streams->hasWrittenToHost()))
+    return true;
   if (!Launch.InPlace.empty())
     return Started;
   return Started && std::ranges::any_of(Uses, [](const Use &Wanted) {
@@ -155,7 +223,11 @@ void GpuRun::collectResults() {
   for (size_t I = 0; I < Uses.size(); ++I)
     if (Uses[I].Written)
       Uses[I].Home->Copy.commit(Launch.Footprints[I].Written, Launch.Spent);
+  if (!Streams)
+    collectReductionsAndLogs();
+}
 
+void GpuRun::collectReductionsAndLogs() {
   size_t Offset = 0;
   for (size_t I = 0; I < Uses.size(); ++I) {
     const GfxParam &Param = Launch.params()[I];
@@ -200,7 +272,7 @@ std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
   if (parameterBytes(Launch, Info) > Info.MaxParameterBytes)
     return "it uses more variables than " + Info.Name + " can be given";
   for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
-    if (Launch.Footprints[I].Known == Footprint::Certainty::Valid ||
+    if (Launch.Footprints[I].Known != Footprint::Certainty::Unknown ||
         !Launch.InPlace.empty())
       continue;
     std::string Name = Launch.paramName(I);
@@ -218,13 +290,18 @@ std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
   GpuRun Run(Launch, Where, Code, ZeroCopy);
   try {
     Run.placeData();
-    Run.execute();
+    if (Launch.Split)
+      Run.executePieces();
+    else
+      Run.execute();
   } catch (const Error &Problem) {
     Where.recover(Problem);
     if (!Run.mayHaveWrittenToHost())
       return Problem.what();
     throw Error(Where.label() +
-                " failed while writing to pinned memory: " + Problem.what());
+                (Launch.Split ? " failed after some pieces were complete: "
+                              : " failed while writing to pinned memory: ") +
+                Problem.what());
   }
   try {
     Run.collectResults();

@@ -3,6 +3,8 @@
 
 #include "runtime/HostMemory.h"
 
+#include <utility>
+
 namespace gfx {
 
 void Mirror::setResident(const SpanSet &Bytes) {
@@ -31,6 +33,35 @@ void Mirror::letGo(Span Bytes, Costs &Spent) {
     Resident.remove(Run);
     Held.remove(Run);
   }
+}
+
+bool Mirror::holdsAny() {
+  std::lock_guard Lock(Mutex);
+  return !Held.empty();
+}
+
+void Mirror::adopt(Mirror &Part) {
+  std::lock_guard Lock(Part.Mutex);
+  Owner->wait(Owner->device().copy(
+      *Memory, offsetOf(Part.Extent.Begin), *Part.Memory,
+      Part.offsetOf(Part.Extent.Begin), sizeOf(Part.Extent)));
+  for (Span Run : Part.Held) {
+    Held.add(Run);
+    Resident.add(Run);
+    Part.Stale.forEachGapIn(Run, [&](Span Current) { Stale.remove(Current); });
+  }
+  for (Span Run : Part.Newer)
+    Newer.add(Run);
+}
+
+void Mirror::setBusyUntil(Event Done) {
+  std::lock_guard Lock(Mutex);
+  BusyUntil = Done;
+}
+
+void Mirror::settle() {
+  if (std::optional<Event> Done = std::exchange(BusyUntil, std::nullopt))
+    Owner->wait(*Done);
 }
 
 void Mirror::place(Gpu &Where, Placement How) {
@@ -76,6 +107,7 @@ void Mirror::upload(Span Bytes, Costs &Spent) {
   std::lock_guard Lock(Mutex);
   for (Span Run = Stale.firstIn(Bytes); !isEmpty(Run);
        Run = Stale.firstIn(Bytes)) {
+    settle();
     Stopwatch Timer(Spent, &Costs::Transfer);
     Event Done = Owner->upload(*Memory, offsetOf(Run.Begin),
                                pointerTo(Run.Begin), sizeOf(Run));
@@ -87,6 +119,7 @@ void Mirror::upload(Span Bytes, Costs &Spent) {
 }
 
 void Mirror::fetchNewer(Span Bytes, Costs &Spent) {
+  settle();
   for (Span Run = Newer.firstIn(Bytes); !isEmpty(Run);
        Run = Newer.firstIn(Bytes)) {
     Stopwatch Timer(Spent, &Costs::Transfer);

@@ -7,6 +7,8 @@
 #include "runtime/Report.h"
 #include "runtime/Span.h"
 
+#include <optional>
+
 namespace gfx {
 
 /// Each byte is stale on the device, newer on the device, or the same on both
@@ -29,10 +31,17 @@ public:
   /// is newer there is forgotten.
   void setResident(const SpanSet &Bytes);
 
-  /// Treats shared bytes as resident, until they are let go.
+  /// Treats bytes as resident, until they are let go.
   void hold(Span Bytes);
   /// Brings back those that are held, and makes them the host's again.
   void letGo(Span Bytes, Costs &Spent);
+
+  bool holdsAny();
+  /// Takes over a smaller mirror's bytes and their state, within one device.
+  /// Both must be placed copies, and no other thread may know of this one.
+  void adopt(Mirror &Part);
+  /// A kernel uses it until then, so copies must wait.
+  void setBusyUntil(Event Done);
 
   /// Gives it memory on the device, unless it has some. A pin may be a copy.
   void place(Gpu &Where, Placement How);
@@ -55,6 +64,7 @@ public:
   void afterFork() { std::construct_at(&Mutex); }
 
 private:
+  void settle();
   void markStale(Span Bytes);
   void fetchNewer(Span Bytes, Costs &Spent);
   uint64_t offsetOf(uint64_t Address) const;
@@ -64,6 +74,7 @@ private:
   Gpu *Owner = nullptr;
   Gpu::Memory Memory;
   bool Pinned = false;
+  std::optional<Event> BusyUntil;
   SpanSet Resident; ///< Includes Held.
   SpanSet Held;
   SpanSet Stale;

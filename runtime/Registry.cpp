@@ -29,6 +29,9 @@ bool isWhollyClaimed(const Range &Home) {
   return isEmpty(Claimed.firstGapIn(Home.Copy.extent()));
 }
 
+/// Whether a Hold keeps some of it.
+bool isKept(Range &Home) { return Home.Claims.empty() && Home.Copy.holdsAny(); }
+
 bool canServe(const Range &Home, const Gpu &Where, const Use &Wanted) {
   if (!Home.Owner)
     return true;
@@ -123,6 +126,15 @@ Span Registry::extentAround(uint64_t Pointer, Span Wanted) {
   return Extent;
 }
 
+bool Registry::isClaimed(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  for (const std::shared_ptr<Range> &Home : overlapping(Bytes))
+    for (const Claim &Held : Home->Claims)
+      if (overlap(Held.Bytes, Bytes))
+        return true;
+  return false;
+}
+
 bool Registry::isBusy(Span Bytes) {
   return std::ranges::any_of(overlapping(Bytes),
                              [](const auto &Home) { return Home->Users != 0; });
@@ -158,7 +170,10 @@ void Registry::claim(const Claim &New, Costs &Spent) {
   HandedBack.wait(
       Lock, [&] { return rangeCovering(New.Bytes) || !isBusy(New.Bytes); });
   Range *Home = rangeCovering(New.Bytes);
-  if (!Home)
+  bool WasKept = Home && isKept(*Home);
+  if (WasKept)
+    Home->Copy.letGo(AllMemory, Spent);
+  if (!Home || (WasKept && Home->Users == 0))
     Home = &merge(New.Bytes, Spent);
   for (const Claim &Held : Home->Claims)
     if (same(Held.Bytes, New.Bytes) && Held.Base == New.Base &&
@@ -217,6 +232,35 @@ void Registry::letGo(Span Bytes, Costs &Spent) {
     Home->Copy.letGo(Bytes, Spent);
 }
 
+bool Registry::keep(Range &Home, Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  if (Home.Claims.empty())
+    Home.Copy.hold(Bytes);
+  return Home.Claims.empty();
+}
+
+void Registry::drop(Span Bytes, Costs &Spent) {
+  for (const std::shared_ptr<Range> &Home : lockAndList(Bytes))
+    Home->Copy.download(Bytes, Spent);
+  std::lock_guard Lock(Mutex);
+  for (const std::shared_ptr<Range> &Home : overlapping(Bytes)) {
+    if (!isKept(*Home))
+      continue;
+    Home->Copy.letGo(Bytes, Spent);
+    if (Home->Users == 0)
+      tidy(*Home);
+  }
+}
+
+bool Registry::isUnclaimed(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  for (auto At = firstEndingAfter(Bytes.Begin);
+       At != Ranges.end() && overlap(At->second->Copy.extent(), Bytes); ++At)
+    if (!At->second->Claims.empty())
+      return false;
+  return true;
+}
+
 void Registry::endClaims(Range &Home, std::span<const Claim> Ending,
                          bool WriteBack, Costs &Spent) {
   for (const Claim &Old : Ending) {
@@ -238,6 +282,8 @@ void Registry::endClaims(Range &Home, std::span<const Claim> Ending,
 /// The program may free what it has not claimed, so no pin may outlast that.
 /// Unless something is resident, this cuts the range down to its claims.
 void Registry::tidy(Range &Unused) {
+  if (isKept(Unused))
+    return;
   if (!Unused.Claims.empty()) {
     bool HoldsData = Unused.How == Placement::Copy && Unused.Owner &&
                      !hasOnlySharedClaims(Unused);
@@ -257,6 +303,33 @@ void Registry::tidy(Range &Unused) {
   }
 }
 
+/// Merges idle ranges that are all kept on this device, without the host.
+bool Registry::tryGrowOnDevice(Gpu &Where, Span Bytes) {
+  RangeList Parts = overlapping(Bytes);
+  for (const std::shared_ptr<Range> &Part : Parts) {
+    if (!isKept(*Part) || Part->Owner != &Where || Part->Copy.isPinned())
+      return false;
+    Bytes = hull(Bytes, Part->Copy.extent());
+  }
+  if (Parts.empty())
+    return false;
+  auto Whole = std::make_shared<Range>(Bytes);
+  try {
+    Whole->Copy.place(Where, Placement::Copy);
+    for (const std::shared_ptr<Range> &Part : Parts)
+      Whole->Copy.adopt(Part->Copy);
+  } catch (const Error &Problem) {
+    Where.recover(Problem);
+    return false;
+  }
+  for (const std::shared_ptr<Range> &Part : Parts)
+    erase(*Part);
+  Whole->Owner = &Where;
+  ++OwnedRanges;
+  Ranges[Bytes.Begin] = std::move(Whole);
+  return true;
+}
+
 bool Registry::tryMakeRoom(Gpu &Where, std::span<Use> Uses, Costs &Spent) {
   bool Merged = false;
   for (Use &Wanted : Uses) {
@@ -267,7 +340,8 @@ bool Registry::tryMakeRoom(Gpu &Where, std::span<Use> Uses, Costs &Spent) {
       continue;
     if (isBusy(Wanted.Bytes))
       return false;
-    merge(Wanted.Bytes, Spent);
+    if (!tryGrowOnDevice(Where, Wanted.Bytes))
+      merge(Wanted.Bytes, Spent);
     Merged = true;
   }
   // A merge may have replaced the home of an earlier use.

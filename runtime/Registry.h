@@ -62,9 +62,19 @@ public:
   /// Ends that, and makes the host's copy current.
   void letGo(Span Bytes, Costs &Spent);
 
+  /// Keeps bytes of an acquired range on its device, unless it has claims.
+  bool keep(Range &Home, Span Bytes);
+  /// Ends that, and makes the host's copy current.
+  void drop(Span Bytes, Costs &Spent);
+  /// Whether no range that these bytes overlap has a claim.
+  bool isUnclaimed(Span Bytes);
+
   /// The claimed memory that a pointer belongs to, or an empty span. It grows
   /// over neighbouring claims for as far as Wanted does.
   Span extentAround(uint64_t Pointer, Span Wanted = {});
+
+  /// Whether any of these bytes are resident or shared.
+  bool isClaimed(Span Bytes);
 
   /// Makes the host's copy current.
   void download(Span Bytes, Costs &Spent);
@@ -95,6 +105,7 @@ private:
 
   bool isBusy(Span Bytes);
   Range &merge(Span Bytes, Costs &Spent);
+  bool tryGrowOnDevice(Gpu &Where, Span Bytes);
   bool tryMakeRoom(Gpu &Where, std::span<Use> Uses, Costs &Spent);
   void endClaims(Range &Home, std::span<const Claim> Ending, bool WriteBack,
                  Costs &Spent);

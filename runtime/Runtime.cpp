@@ -3,6 +3,9 @@
 
 #include "runtime/GpuCode.h"
 #include "runtime/GpuRun.h"
+#include "runtime/Hold.h"
+#include "runtime/Pieces.h"
+#include "runtime/StandIns.h"
 #include "runtime/cpu/HostCode.h"
 #include "runtime/cpu/HostRun.h"
 
@@ -47,6 +50,7 @@ private:
   const Clauses Pragma;
   Costs Spent;
   KernelRun *const Queued = CurrentKernel;
+  Hold *const Holder = std::exchange(OfferedHold, nullptr);
   Gpu *Chosen = nullptr;
   std::string FallbackReason;
 };
@@ -132,14 +136,25 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
     return Shared.Devices.whyNone();
   if (Launch.Region.Imports && !Launch.Linked)
     return GpuState.link(Settings, Launch.Region).failure();
+  if (Holder && Holder->admit(Launch, *Chosen, State))
+    Launch.Holder = Holder;
   if (Queued && Queued->KeepsData)
     Launch.Keeper = Queued;
   if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
-    Launch.InPlace = Shared.Svm.argumentsInPlace(Launch, *Chosen);
+    Launch.InPlace =
+        Shared.Svm.argumentsInPlace(Launch, *Chosen, Settings.ZeroCopy);
   if (std::optional<std::string> Obstacle = findObstacle(Launch, *Chosen))
     return Obstacle;
   if (Conflict)
     return ConflictReason;
+
+  const PieceChoice Choice =
+      Launch.Holder ? PieceChoice{} : choosePieces(Settings, Launch, *Chosen);
+  if (!Choice.Split && !Choice.TooLarge.empty())
+    return Choice.TooLarge;
+  if (Choice.Split && Launch.Holder)
+    std::exchange(Launch.Holder, nullptr)->release();
+  Override InPieces(Launch.Split, Choice.Split ? &*Choice.Split : nullptr);
 
   const Variant *Code = nullptr;
   try {
@@ -149,11 +164,28 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
       Chosen->abandon(Problem.what());
     return Problem.what();
   }
+  if (!Code->TakesPiece && !Choice.TooLarge.empty())
+    return Choice.TooLarge + PiecesNeedJit;
+  if (!Code->TakesPiece)
+    Launch.Split = nullptr;
+  std::optional<StandIns> Copies;
+  try {
+    Copies.emplace(Launch, *Chosen, Settings.ZeroCopy);
+  } catch (const std::bad_alloc &) {
+    return "there is no memory for a copy of what it may touch";
+  }
   std::optional<std::string> Failure =
       runOnGpu(Launch, *Chosen, *Code, Settings.ZeroCopy);
-  if (!Failure)
-    logCode(Code);
-  return Failure;
+  // Held data may be taking the room that it needs.
+  if (Failure && Launch.Holder && !Holder->empty() && !Chosen->isLost()) {
+    std::exchange(Launch.Holder, nullptr)->release();
+    Failure = runOnGpu(Launch, *Chosen, *Code, Settings.ZeroCopy);
+  }
+  if (Failure)
+    return Failure;
+  Copies->writeBack();
+  logCode(Code);
+  return std::nullopt;
 }
 
 std::optional<std::string> Launcher::tryDeviceVersion(const Frame &Host) {
@@ -180,6 +212,8 @@ void Launcher::fallBack(const std::string &Reason) {
 }
 
 void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
+  if (Holder)
+    Holder->release();
   const Variant *Code =
       Conflict ? nullptr : findHostCode(Settings, State, Launch);
   bool Compiled = Code && Code->OnCpu;
@@ -209,6 +243,8 @@ void Launcher::logCode(const Variant *Code, bool Serial) const {
   if (Chosen)
     Line += " up=" + std::to_string(Spent.BytesUp) +
             " down=" + std::to_string(Spent.BytesDown);
+  if (Spent.Pieces != 0 && Chosen)
+    Line += " pieces=" + std::to_string(Spent.Pieces);
   if (Serial)
     Line += " serial";
   if (Generated)

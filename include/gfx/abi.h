@@ -341,6 +341,27 @@ typedef struct GfxRegion {
 void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
                   uint32_t ClauseCount, const void *Captures, uint64_t Count);
 
+/* The same, but what the loop uses may stay on the device, and the loop may
+   still be running. Until __gfx_hold_release, the thread must announce its
+   accesses, and must not synchronise, free memory or call __gfx_launch. If this
+   call throws, it has released. */
+void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
+                       uint32_t ClauseCount, const void *Captures,
+                       uint64_t Count);
+
+enum GfxAccessKind {
+  GFX_ACCESS_READ,
+  GFX_ACCESS_WRITE, /* Of any of the bytes, before the next launch. */
+  GFX_ACCESS_END    /* The memory is about to go. */
+};
+
+/* Makes the host's copy of these bytes current. They need not be valid. */
+void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind);
+/* Waits for the thread's launches. */
+void __gfx_hold_wait(void);
+/* Waits, brings everything back and forgets it. There need be nothing held. */
+void __gfx_hold_release(void);
+
 enum GfxPeekFlags {
   /* The loop might never read this address. If it is unreadable, give 0. */
   GFX_PEEK_SPECULATIVE = 1,

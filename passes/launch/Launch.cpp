@@ -13,6 +13,9 @@ namespace gfx {
 namespace {
 
 constexpr StringLiteral LaunchName = "gfx.launch";
+constexpr StringLiteral HeldAttribute = "gfx-held";
+/// Places in a GfxRegion.
+enum RegionField { FlagsField = 1, HostField = 9 };
 enum LaunchOperand {
   RegionOperand,
   CountOperand,
@@ -85,8 +88,9 @@ void lowerLaunch(CallBase &Launch) {
   Value *ClauseBlock = pack(B, Rest.take_front(Fields), 0);
   Value *CaptureBlock = pack(B, Rest.drop_front(Fields), CaptureSlotSize);
   FunctionCallee Entry = Launch.getModule()->getOrInsertFunction(
-      "__gfx_launch", B.getVoidTy(), B.getPtrTy(), B.getPtrTy(), B.getInt32Ty(),
-      B.getPtrTy(), B.getInt64Ty());
+      Launch.hasFnAttr(HeldAttribute) ? "__gfx_launch_held" : "__gfx_launch",
+      B.getVoidTy(), B.getPtrTy(), B.getPtrTy(), B.getInt32Ty(), B.getPtrTy(),
+      B.getInt64Ty());
   replaceCall(Launch, Entry,
               {Operands[RegionOperand], ClauseBlock,
                Operands[ClauseCountOperand], CaptureBlock,
@@ -134,6 +138,44 @@ void emitLaunch(CallBase &Call, const Region &R, const Clauses &Markers) {
                         {B.getPtrTy(), B.getInt64Ty(), B.getInt32Ty()}, true));
   // Merging two launches would make the number of clauses a phi.
   replaceCall(Call, Launch, Operands).addFnAttr(Attribute::NoMerge);
+}
+
+bool isLaunch(const CallBase &Call) {
+  return Call.getCalledOperand()->getName() == LaunchName;
+}
+
+SmallVector<CallBase *> launchesIn(Module &M) {
+  SmallVector<CallBase *> Found;
+  if (Function *Abstract = M.getFunction(LaunchName))
+    for (User *Launch : Abstract->users())
+      Found.push_back(cast<CallBase>(Launch));
+  return Found;
+}
+
+bool canBeHeld(const CallBase &Call) {
+  if (!isLaunch(Call))
+    return false;
+  auto *Described = dyn_cast<GlobalVariable>(Call.getArgOperand(RegionOperand));
+  if (!Described)
+    return false;
+  const Constant *Fields = Described->getInitializer();
+  uint64_t Flags = cast<ConstantInt>(Fields->getAggregateElement(FlagsField))
+                       ->getZExtValue();
+  if (!(Flags & GFX_REGION_OFFLOAD) || (Flags & GFX_REGION_KERNEL) ||
+      Fields->getAggregateElement(HostField)->isNullValue())
+    return false;
+  uint64_t Count =
+      cast<ConstantInt>(Call.getArgOperand(ClauseCountOperand))->getZExtValue();
+  return all_of(seq(Count), [&](uint64_t Clause) {
+    auto *Kind = dyn_cast<ConstantInt>(
+        Call.getArgOperand(FirstClause + Clause * marker::ClauseOperandCount));
+    return Kind && !Kind->equalsInt(GFX_CLAUSE_SIGNAL) &&
+           !Kind->equalsInt(GFX_CLAUSE_WAIT);
+  });
+}
+
+void markHeld(CallBase &Launch) {
+  Launch.addFnAttr(Attribute::get(Launch.getContext(), HeldAttribute));
 }
 
 bool lowerLaunches(Module &M) {

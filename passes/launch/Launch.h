@@ -42,6 +42,13 @@ Clauses findClauses(llvm::CallBase &Call, const llvm::DominatorTree &DT);
 /// Replaces \p Call, and its clauses, with a launch.
 void emitLaunch(llvm::CallBase &Call, const Region &R, const Clauses &Markers);
 
+bool isLaunch(const llvm::CallBase &Call);
+llvm::SmallVector<llvm::CallBase *> launchesIn(llvm::Module &M);
+/// Whether \p Call launches an offloaded loop, with no signal or wait.
+bool canBeHeld(const llvm::CallBase &Call);
+/// Makes \p Launch become a call of __gfx_launch_held.
+void markHeld(llvm::CallBase &Launch);
+
 /// Returns whether \p M had any launches.
 bool lowerLaunches(llvm::Module &M);
 
