@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <optional>
 #include <pthread.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -17,17 +18,30 @@ namespace {
 
 constexpr uint64_t PageSize = 4096;
 
-bool copyThroughPipe(void *To, const void *From, ssize_t Size) {
-  int Pipe[2];
-  if (pipe2(Pipe, O_CLOEXEC | O_NONBLOCK) != 0)
-    throw Error(std::string("cannot examine memory: ") + std::strerror(errno));
-  // A sanitizer would object to write() of bytes beyond an array.
-  bool Copied = syscall(SYS_write, Pipe[1], From, Size) == Size &&
-                read(Pipe[0], To, Size) == Size;
-  close(Pipe[0]);
-  close(Pipe[1]);
-  return Copied;
-}
+/// Copies up to a page at a time.
+class Pipe {
+public:
+  Pipe() {
+    if (pipe2(Ends, O_CLOEXEC | O_NONBLOCK) != 0)
+      throw Error(std::string("cannot examine memory: ") +
+                  std::strerror(errno));
+  }
+  Pipe(const Pipe &) = delete;
+  Pipe &operator=(const Pipe &) = delete;
+  ~Pipe() {
+    close(Ends[0]);
+    close(Ends[1]);
+  }
+
+  bool copy(void *To, const void *From, size_t Size) {
+    // A sanitizer would object to write() of bytes beyond an array.
+    ssize_t Sent = syscall(SYS_write, Ends[1], From, Size);
+    return Sent > 0 && read(Ends[0], To, Sent) == static_cast<ssize_t>(Size);
+  }
+
+private:
+  int Ends[2];
+};
 
 bool tryCopy(void *To, void *From, size_t Size) {
   iovec Local = {To, Size};
@@ -36,7 +50,7 @@ bool tryCopy(void *To, void *From, size_t Size) {
       static_cast<ssize_t>(Size))
     return true;
   // Containers often forbid that call, and it refuses drivers' mappings.
-  return copyThroughPipe(To, From, static_cast<ssize_t>(Size));
+  return Pipe().copy(To, From, Size);
 }
 
 bool isWritable(uint64_t Address) {
@@ -68,23 +82,30 @@ bool tryRead(void *To, Span From) {
     return false;
   if (!isOnLiveStack(From))
     return tryCopy(To, pointerTo(From.Begin), sizeOf(From));
-  std::memcpy(To, pointerTo(From.Begin), sizeOf(From));
+  // A sanitizer would check a memcpy.
+  std::copy_n(static_cast<const volatile char *>(pointerTo(From.Begin)),
+              sizeOf(From), static_cast<char *>(To));
   return true;
 }
 
 void copyReadable(void *To, Span From) {
+  auto Target = [&](uint64_t At) {
+    return pointerTo(addressOf(To) + (At - From.Begin));
+  };
+  std::optional<Pipe> Probe;
   for (uint64_t At = From.Begin; At < From.End;) {
-    iovec Local = {pointerTo(addressOf(To) + (At - From.Begin)), From.End - At};
+    iovec Local = {Target(At), From.End - At};
     iovec Remote = {pointerTo(At), From.End - At};
-    if (ssize_t Copied = process_vm_readv(getpid(), &Local, 1, &Remote, 1, 0);
-        Copied > 0) {
-      At += Copied;
-      continue;
+    At += std::max<ssize_t>(
+        process_vm_readv(getpid(), &Local, 1, &Remote, 1, 0), 0);
+    // Go on page by page, as far as one that can be read.
+    for (bool Copied = false; !Copied && At < From.End;) {
+      if (!Probe)
+        Probe.emplace();
+      uint64_t Next = std::min(From.End, (At / PageSize + 1) * PageSize);
+      Copied = Probe->copy(Target(At), pointerTo(At), Next - At);
+      At = Next;
     }
-    uint64_t Next = std::min(From.End, (At / PageSize + 1) * PageSize);
-    copyThroughPipe(Local.iov_base, pointerTo(At),
-                    static_cast<ssize_t>(Next - At));
-    At = Next;
   }
 }
 

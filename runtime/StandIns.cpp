@@ -98,6 +98,7 @@ void StandIns::replace(Span Original) {
   New.Shift = Start - Original.Begin;
   Launch.Ranges.download(Original, Launch.Spent);
   copyReadable(pointerTo(Start), Original);
+  Launch.Ranges.invalidate(shifted(Original, New.Shift));
 
   for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
     Footprint &Reached = Launch.Footprints[I];

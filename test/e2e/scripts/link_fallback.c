@@ -6,7 +6,7 @@
 // RUN: %clang -O2 -DPLAIN -I%include -c %s -o %t.plain.o
 // RUN: %gfxcc -O2 %s %t.library.o %t.plain.o -o %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=WARN --implicit-check-not=warning:
-// RUN: env -u GFX_CPU_BACKUP %t 2>&1 | FileCheck %s
+// RUN: env -u GFX_CPU_BACKUP GFX_ZERO_COPY=0 %t 2>&1 | FileCheck %s
 // RUN: env GFX_DEVICE=cpu %t 2>&1 | FileCheck %s --check-prefix=CPU
 // RUN: env -u GFX_CPU_BACKUP GFX_JIT=0 %t 2>&1 | FileCheck %s --check-prefix=NOJIT
 #include <cilk/cilk.h>
