@@ -12,6 +12,7 @@ add_executable(gfx-jit
   LowerMath.cpp
   Main.cpp
   MathFunctions.cpp
+  OffsetPiece.cpp
   Optimize.cpp
   Policy.cpp
   Reduction.cpp

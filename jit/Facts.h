@@ -18,6 +18,7 @@ struct Facts {
   std::set<unsigned> Disjoint;
   std::set<unsigned> Near;
   bool Small = false;
+  bool Piece = false;
 
   std::optional<uint64_t> count(unsigned Dim) const {
     auto Found = Counts.find(Dim);

@@ -43,6 +43,8 @@ cl::list<unsigned> Near("near", cl::value_desc("P"), cl::cat(Ours),
                         cl::desc("Pointer P reaches less than 2^31 bytes"));
 cl::opt<bool> Small("small", cl::cat(Ours),
                     cl::desc("There are fewer than 2^31 iterations"));
+cl::opt<bool> Piece("piece", cl::cat(Ours),
+                    cl::desc("A last parameter is added to index 0"));
 cl::opt<std::string>
     LastStage("ir-after", cl::value_desc("stage"), cl::cat(Ours),
               cl::desc("Write the IR after a stage, and stop"));
@@ -104,7 +106,8 @@ static Facts parseFacts() {
           .Lengths = parsePairs(Lengths),
           .Disjoint = {Disjoint.begin(), Disjoint.end()},
           .Near = {Near.begin(), Near.end()},
-          .Small = Small};
+          .Small = Small,
+          .Piece = Piece};
 }
 
 static DeviceLimits parseLimits() {

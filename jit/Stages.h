@@ -9,6 +9,7 @@ namespace gfx {
 
 // On one iteration, Kernel::Body.
 llvm::Error checkGpuSupport(Kernel &K);
+llvm::Error offsetPiece(Kernel &K);
 llvm::Error applyFacts(Kernel &K);
 llvm::Error fixLayout(Kernel &K, const Target &T);
 

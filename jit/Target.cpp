@@ -53,6 +53,7 @@ Constant *GpuTarget::groupMemory(Module &M, uint64_t Bytes) const {
 std::vector<Stage> GpuTarget::sharedStages() const {
   return {
       {"check", checkGpuSupport},
+      {"piece", offsetPiece},
       {"facts", applyFacts},
       {"layout", [this](Kernel &K) { return fixLayout(K, *this); }},
       {"map", [this](Kernel &K) { return chooseGpuMapping(K, *this); }},

@@ -48,6 +48,8 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
     Result.Plan = Generated.Plan;
     Result.Origin = Origin;
     Result.Options = Described;
+    Result.TakesPiece =
+        std::ranges::count(Assumed, Fact::Kind::Piece, &Fact::What) != 0;
   };
 
   DiskCache Cache(Settings.CacheDir);

@@ -143,6 +143,7 @@ Options Options::fromEnvironment() {
   readNumber("GFX_MAX_THREAD_COUNT", Result.MaxThreads, 1, INT32_MAX);
   readNumber("GFX_JIT_TIMEOUT", Result.JitTimeout, 1, 86400);
   readNumber("GFX_HOST_JIT_WORK", Result.HostJitWork, 0, UINT64_MAX);
+  readNumber("GFX_DEVICE_MEMORY", Result.DeviceMemory, 1, UINT64_MAX);
   Result.CacheDir = findCacheDir();
   Result.Libdevice = findLibdevice();
   Result.JitProgram = libraryDir().parent_path() / "bin/gfx-jit";

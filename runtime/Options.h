@@ -24,7 +24,8 @@ struct Options {
   bool Log = false;
   unsigned Workers = 0; ///< 0 means one for each core.
   unsigned MaxThreads = MostWorkers;
-  unsigned JitTimeout = 120; ///< In seconds.
+  unsigned JitTimeout = 120;          ///< In seconds.
+  uint64_t DeviceMemory = UINT64_MAX; ///< In bytes.
   uint64_t HostJitWork = uint64_t{1} << 29;
 
   std::filesystem::path CacheDir;  ///< Empty for no cache.

@@ -17,6 +17,7 @@ struct Costs {
   uint64_t Fallbacks = 0;
   uint64_t BytesUp = 0;
   uint64_t BytesDown = 0;
+  uint64_t Pieces = 0; ///< Of one launch, if it was split.
   Duration Compile{};
   Duration Transfer{};
   Duration Kernel{};

@@ -174,10 +174,11 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   } catch (const std::bad_alloc &) {
     return "there is no memory for a copy of what it may touch";
   }
+  const bool Crowded = Launch.Holder && !Holder->empty();
   std::optional<std::string> Failure =
       runOnGpu(Launch, *Chosen, *Code, Settings.ZeroCopy);
   // Held data may be taking the room that it needs.
-  if (Failure && Launch.Holder && !Holder->empty() && !Chosen->isLost()) {
+  if (Failure && Crowded && !Chosen->isLost()) {
     std::exchange(Launch.Holder, nullptr)->release();
     Failure = runOnGpu(Launch, *Chosen, *Code, Settings.ZeroCopy);
   }

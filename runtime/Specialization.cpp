@@ -58,6 +58,8 @@ std::string Fact::option() const {
     return "--disjoint=" + Which;
   case Kind::Length:
     return "--length=" + Pair;
+  case Kind::Piece:
+    return "--piece";
   case Kind::Near:
     return "--near=" + Which;
   }
@@ -73,7 +75,9 @@ Facts gatherFacts(const Frame &Launch) {
 
   if (Launch.iterations() < Reach32)
     True.push_back({Kind::Small, 0, 0});
-  for (uint32_t D = 0; Heavy && D < Launch.Region.Rank; ++D)
+  if (Launch.Split)
+    True.push_back({Kind::Piece, 0, 0});
+  for (uint32_t D = Launch.Split ? 1 : 0; Heavy && D < Launch.Region.Rank; ++D)
     True.push_back({Kind::Count, D, Launch.Counts[D]});
 
   for (uint32_t P = 0; P < Params.size(); ++P) {
@@ -135,6 +139,9 @@ size_t Specializer::bestExisting(const Facts &True) {
   for (size_t I = 0; I < Variants.size(); ++I) {
     bool Right = std::ranges::all_of(
         Variants[I], [&](const Fact &F) { return implies(True, F); });
+    Right &= std::ranges::all_of(True, [&](const Fact &F) {
+      return !F.isRequired() || implies(Variants[I], F);
+    });
     if (Right && (!Best || Variants[I].size() > Variants[*Best].size()))
       Best = I;
   }

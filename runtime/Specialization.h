@@ -17,7 +17,8 @@ struct Fact {
     Align,
     Disjoint,
     Near,
-    Length
+    Length,
+    Piece
   };
 
   Kind What;
@@ -27,7 +28,9 @@ struct Fact {
   bool operator==(const Fact &) const = default;
   bool isSize() const { return What == Kind::Count || What == Kind::Value; }
   /// No code can be made without it.
-  bool isRequired() const { return What == Kind::Length; }
+  bool isRequired() const {
+    return What == Kind::Length || What == Kind::Piece;
+  }
   std::string option() const;
 };
 

@@ -16,6 +16,7 @@ public:
   std::vector<Stage> stages() const override {
     return {
         {"layout", [this](Kernel &K) { return adoptHost(K); }},
+        {"piece", offsetPiece},
         {"facts", applyFacts},
         {"map", chooseHostMapping},
         {"loops", buildHostLoops},

@@ -8,6 +8,7 @@
 // RUN: env GFX_ZERO_COPY=0 %t.O2 2> %t.O2.log
 // RUN: awk -f %S/../Inputs/limit_bytes.awk %t.O0.log %t.O2.log
 // RUN: %t.O2 2> %t.pinned.log
+// RUN: env GFX_ZERO_COPY=0 GFX_DEVICE_MEMORY=40000 %t.O2 2> %t.small.log
 //
 // REMARK-DAG: data stays on the device from this offloaded loop to the next
 // REMARK-DAG: data returns to the host between offloaded loops because of an indirect call
@@ -15,6 +16,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -110,6 +112,40 @@ template <bool Offload> void stack(Grids &g) {
     throughStack<Offload>(g.u.data());
 }
 
+template <bool Offload> float halve(float *a, bool onDevice) {
+  int total = 0;
+  if constexpr (Offload) {
+#pragma offload target(gfx) if (onDevice) inout(a : length(Cells))
+    cilk_for (int i = 0; i < Cells; i++) {
+      a[i] = a[i] * 0.5f + 8;
+      total += int(a[i]);
+    }
+  } else {
+    for (int i = 0; i < Cells; i++)
+      total += int(a[i] = a[i] * 0.5f + 8);
+  }
+  return total;
+}
+
+// A clause, a reduction that the host reads, and one step on the host.
+template <bool Offload> void mixed(Grids &g) {
+  for (int t = 0; t < 8; t++) {
+    step<Offload>(g.v.data(), g.u.data(), N);
+    g.seen += halve<Offload>(g.v.data(), t != 4);
+    g.u.swap(g.v);
+  }
+}
+
+// The other thread's launches are ordinary ones, on the same data.
+template <bool Offload> void threaded(Grids &g) {
+  for (int t = 0; t < 4; t++) {
+    step<Offload>(g.v.data(), g.u.data(), N);
+    if (t == 2)
+      std::thread(halve<Offload>, g.v.data(), true).join();
+    g.u.swap(g.v);
+  }
+}
+
 Grids outcome(void (*run)(Grids &)) {
   Grids g;
   try {
@@ -143,4 +179,6 @@ int main(int argc, char **) {
   CHECK(opaque, 4 * Grid);
   CHECK(throwing, 2 * Grid);
   CHECK(stack, 8 * Grid);
+  CHECK(mixed, 4 * Grid);
+  CHECK(threaded, 5 * Grid);
 }
