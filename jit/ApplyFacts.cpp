@@ -25,6 +25,16 @@ static void substituteValues(Kernel &K) {
   }
 }
 
+static void boundIndices(Kernel &K) {
+  for (unsigned Dim = 0; Dim < K.Rank; ++Dim) {
+    uint64_t End = K.Known.count(Dim).value_or(K.Known.Small ? INT32_MAX : 0);
+    if (End != 0)
+      K.Body->getArg(Dim)->addAttr(
+          Attribute::get(K.M->getContext(), Attribute::Range,
+                         ConstantRange(APInt(64, 0), APInt(64, End))));
+  }
+}
+
 static void addScopes(Instruction &I, unsigned Kind,
                       ArrayRef<Metadata *> Scopes) {
   if (!Scopes.empty())
@@ -70,6 +80,7 @@ static void markDisjointAccesses(Kernel &K) {
 
 Error applyFacts(Kernel &K) {
   substituteValues(K);
+  boundIndices(K);
   if (Error Failure = runPasses(K, "function(instsimplify,simplifycfg)"))
     return Failure;
   markDisjointAccesses(K);

@@ -1,15 +1,18 @@
-// Builds a GPU's entry point around the body, as the mapping says.
+// Builds what one thread of a GPU does around the body, as the mapping says.
 //
-//   body(i, j, p, sum)   =>   gfx_kernel(rows, columns, p, partials):
+//   body(i, j, p, sum)   =>   thread(rows, columns, p, partials):
 //                               sum = identity
 //                               for (t = group; t < tiles; t += groups)
 //                                 i, j = corner of tile t + place of thread
-//                                 if (i < rows && j < columns)
-//                                   body(i, j, p, &sum)
+//                                 if (all of the thread's iterations exist)
+//                                   jammed(i, j, p, &sum)
+//                                 else
+//                                   body(...) for each of those that do
 //                               partials[group] = the group's sums, combined
 #include "jit/Builder.h"
 #include "jit/GroupReduction.h"
 #include "jit/Stages.h"
+#include "jit/transforms/Transforms.h"
 
 using namespace llvm;
 
@@ -19,17 +22,27 @@ namespace {
 class GridBuilder {
 public:
   GridBuilder(Kernel &K, const GpuTarget &Gpu)
-      : K(K), Map(K.Map), Gpu(Gpu), B(K.M->getContext()) {}
+      : K(K), Map(K.Map), Gpu(Gpu), B(K.M->getContext()), Corners(K.Rank),
+        Owned(K.Rank) {
+    for (const Spacing &Along : Map.Dims) {
+      SmallVector<unsigned> &List = Offsets.emplace_back();
+      for (unsigned Step = 0; Step < Along.perThread(); ++Step)
+        List.push_back(Step / Along.Run * Along.Threads * Along.Run +
+                       Step % Along.Run);
+      PerThread *= Along.perThread();
+    }
+  }
 
-  void run() {
-    createEntry(K, B, argumentTypes());
-    Gpu.markEntry(*K.Entry, Map.Plan.GroupSize);
-    readCounts();
-    readParams();
+  Error run() {
+    Jammed = jamIterations(K, Offsets);
+    startThread();
     startAccumulators();
+    clearBins(K, Gpu, B);
     emitTiles();
+    flushBins(K, Gpu, B, Params);
     if (!K.Reductions.empty())
       writePartials();
+    return finishThread();
   }
 
 private:
@@ -40,22 +53,20 @@ private:
   }
   Value *toIndex(Value *Id) { return B.CreateZExt(Id, K.indexType()); }
 
-  SmallVector<Type *> argumentTypes() {
-    SmallVector<Type *> Types(K.Rank, B.getInt64Ty());
-    for (unsigned P = 0; P < K.paramCount(); ++P) {
-      bool IsPointer = K.param(P)->getType()->isPointerTy();
-      if (IsPointer)
-        Types.push_back(B.getPtrTy(GlobalSpace));
-      if (!IsPointer || Gpu.passesOffsets())
-        Types.push_back(B.getInt64Ty());
-    }
-    return Types;
-  }
-
-  void readCounts() {
+  void startThread() {
+    Thread = Function::Create(K.Body->getFunctionType(),
+                              Function::ExternalLinkage, "gfx.thread", *K.M);
+    Thread->setConvergent();
+    B.SetInsertPoint(BasicBlock::Create(B.getContext(), "entry", Thread));
+    B.SetInsertPoint(B.CreateRetVoid());
+    append_range(Params,
+                 make_pointer_range(drop_begin(Thread->args(), K.Rank)));
+    for (unsigned P = 0; P < K.paramCount(); ++P)
+      if (K.param(P)->hasAttribute(Attribute::ReadOnly))
+        cast<Argument>(Params[P])->addAttr(Attribute::ReadOnly);
     for (unsigned Dim = 0; Dim < K.Rank; ++Dim) {
       auto Known = K.Known.count(Dim);
-      Value *Count = B.CreateTrunc(K.Entry->getArg(Dim), K.indexType());
+      Value *Count = B.CreateTrunc(Thread->getArg(Dim), K.indexType());
       // The mask changes no count that matters, and shows LLVM their range.
       if (K.Known.Small)
         Count = B.CreateAnd(Count, INT32_MAX);
@@ -63,20 +74,19 @@ private:
     }
   }
 
-  void readParams() {
-    Argument *Next = K.Entry->arg_begin() + K.Rank;
-    for (unsigned P = 0; P < K.paramCount(); ++P) {
-      Type *Ty = K.param(P)->getType();
-      Value *Arg = Next++;
-      Arg->setName("p" + Twine(P));
-      if (!Ty->isPointerTy()) {
-        Params.push_back(fromBits(B, Arg, Ty));
-        continue;
-      }
-      Arg = B.CreateAddrSpaceCast(Arg, Ty);
-      Params.push_back(Gpu.passesOffsets() ? B.CreatePtrAdd(Arg, Next++) : Arg);
+  Error finishThread() {
+    for (Function *Callee : {K.Body, Jammed})
+      prepareToInline(*Callee);
+    K.Body = Thread;
+    if (Error Failure = runPasses(K, "always-inline,globaldce"))
+      return Failure;
+    for (unsigned Dim = 0; Map.Overlaps && Dim < K.Rank; ++Dim) {
+      resolveLandmark(*Thread, Landmark::Corner, Dim, Corners[Dim]);
+      resolveLandmark(*Thread, Landmark::Owned, Dim, Owned[Dim]);
     }
-    assumeAlignments(K, B, Params);
+    return runPasses(
+        K,
+        "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
   }
 
   void startAccumulators() {
@@ -95,9 +105,10 @@ private:
   }
 
   Value *tilesAlong(unsigned Dim) {
-    Value *Size = constant(Map.Plan.Tile[Dim]);
-    Value *Ragged = B.CreateIsNotNull(B.CreateURem(Counts[Dim], Size));
-    return B.CreateNUWAdd(B.CreateUDiv(Counts[Dim], Size), toIndex(Ragged));
+    Value *Size = constant(Map.Dims[Dim].tile());
+    Value *Length = B.CreateAdd(Counts[Dim], constant(Map.Dims[Dim].Lead));
+    Value *Ragged = B.CreateIsNotNull(B.CreateURem(Length, Size));
+    return B.CreateNUWAdd(B.CreateUDiv(Length, Size), toIndex(Ragged));
   }
 
   void emitTiles() {
@@ -110,43 +121,74 @@ private:
     if (Map.Strided)
       emitLoop(B, Group, Total, toIndex(Gpu.groupCount(B)),
                [&](Value *Tile) { emitTile(Tile); });
-    else if (K.Rank == 1)
+    else if (K.iterations() ? *K.iterations() != 0 : K.Rank == 1)
       emitTile(Group);
     else // An empty dimension must not reach the divisions.
       emitIf(B, B.CreateICmpULT(Group, Total), [&] { emitTile(Group); });
   }
 
+  Value *cornerOf(unsigned Dim, Value *Tile) {
+    const Spacing &Along = Map.Dims[Dim];
+    Value *Corner = Owned[Dim] = B.CreateNUWMul(Tile, constant(Along.tile()));
+    if (Map.Overlaps && *K.Known.count(Dim) % Along.tile() != 0)
+      Corner =
+          B.CreateBinaryIntrinsic(Intrinsic::umin, Corner,
+                                  constant(*K.Known.count(Dim) - Along.tile()));
+    return Corners[Dim] = Corner;
+  }
+
   /// This thread's first iteration in a tile.
   Point locate(Value *Tile) {
     Point Indices(K.Rank);
-    Value *Thread = toIndex(Gpu.threadId(B));
+    Value *Team = B.CreateLShr(toIndex(Gpu.threadId(B)), Log2_32(Map.Lanes));
     for (unsigned Dim : Map.Order) {
-      Value *Along = Tile;
+      const Spacing &Along = Map.Dims[Dim];
+      Value *Number = Tile;
       if (Dim != Map.Order.back()) {
-        Tile = B.CreateUDiv(Along, Tiles[Dim]);
-        Along = B.CreateURem(Along, Tiles[Dim]);
+        Tile = B.CreateUDiv(Number, Tiles[Dim]);
+        Number = B.CreateURem(Number, Tiles[Dim]);
       }
-      Value *Corner = B.CreateNUWMul(Along, constant(Map.Plan.Tile[Dim]));
-      Value *Place = B.CreateAnd(Thread, Map.Threads[Dim] - 1);
-      Indices[Dim] = B.CreateNUWAdd(Corner, Place);
-      Thread = B.CreateLShr(Thread, Log2_32(Map.Threads[Dim]));
+      Value *Place = B.CreateNUWMul(B.CreateAnd(Team, Along.Threads - 1),
+                                    constant(Along.Run));
+      Indices[Dim] = B.CreateNUWAdd(cornerOf(Dim, Number), Place);
+      if (Along.Lead)
+        Indices[Dim] = B.CreateSub(Indices[Dim], constant(Along.Lead));
+      Team = B.CreateLShr(Team, Log2_32(Along.Threads));
     }
     return Indices;
   }
 
-  Value *isInside(const Point &Indices) {
+  /// Whether some tile reaches past the space along \p Dim.
+  bool isRagged(unsigned Dim) const {
+    const Spacing &Along = Map.Dims[Dim];
+    return !K.iterations() || Along.Lead ||
+           *K.Known.count(Dim) % Along.tile() != 0;
+  }
+
+  /// With \p FromLead, also what lies before index 0 counts as inside.
+  Value *isInside(const Point &Indices, bool FromLead = false) {
     Value *Inside = B.getTrue();
-    for (auto [Index, Count] : zip(Indices, Counts))
-      Inside = B.CreateAnd(B.CreateICmpULT(Index, Count), Inside);
+    for (unsigned Dim = 0; Dim < K.Rank; ++Dim) {
+      Value *Lead = constant(FromLead ? Map.Dims[Dim].Lead : 0);
+      if (isRagged(Dim))
+        Inside = B.CreateAnd(B.CreateICmpULT(B.CreateAdd(Indices[Dim], Lead),
+                                             B.CreateAdd(Counts[Dim], Lead)),
+                             Inside);
+    }
     return Inside;
   }
 
-  /// The same thread's iteration that comes \p Repeat rows of threads later.
-  Point advance(Point Indices, Value *Repeat) {
-    unsigned Dim = Map.Order.front();
-    Value *Distance =
-        B.CreateNUWMul(toIndex(Repeat), constant(Map.Threads[Dim]));
-    Indices[Dim] = B.CreateNUWAdd(Indices[Dim], Distance);
+  /// The thread's iteration number \p Step.
+  Point advance(Point Indices, Value *Step) {
+    Step = toIndex(Step);
+    for (auto [Index, Along] : zip(Indices, Map.Dims)) {
+      Value *Repeat = B.CreateAnd(B.CreateLShr(Step, Log2_32(Along.Run)),
+                                  Along.Repeats - 1);
+      Value *Far = B.CreateMul(Repeat, constant(Along.Threads * Along.Run));
+      Index = B.CreateAdd(Index,
+                          B.CreateAdd(Far, B.CreateAnd(Step, Along.Run - 1)));
+      Step = B.CreateLShr(Step, Log2_32(Along.perThread()));
+    }
     return Indices;
   }
 
@@ -154,22 +196,26 @@ private:
     emitIf(B, isInside(Indices), [&] { emitIteration(K, B, Indices, Params); });
   }
 
-  /// Away from the edge, repeats have no test between them, so that all their
-  /// loads can be in flight together.
   void emitTile(Value *Tile) {
     Point First = locate(Tile);
-    if (Map.Repeats == 1)
-      return emitIfInside(First);
     auto Whole = [&] {
-      for (unsigned Repeat = 0; Repeat < Map.Repeats; ++Repeat)
-        emitIteration(K, B, advance(First, B.getInt32(Repeat)), Params);
+      emitIteration(K, B, First, Params)->setCalledFunction(Jammed);
     };
+    if (Map.Overlaps)
+      return Whole();
+    if (PerThread == 1)
+      return emitIfInside(First);
     auto Edge = [&] {
-      emitTimes(B, Map.Repeats - 1,
-                [&](Value *Repeat) { emitIfInside(advance(First, Repeat)); });
+      Value *None = B.getInt32(0);
+      Instruction *Latch =
+          emitLoop(B, None, B.getInt32(PerThread), B.getInt32(1),
+                   [&](Value *Step) { emitIfInside(advance(First, Step)); });
+      addLoopOption(*Latch, "llvm.loop.unroll.disable");
     };
-    Point Last = advance(First, B.getInt32(Map.Repeats - 1));
-    emitIf(B, isInside(Last), Whole, Edge);
+    // Most threads that have no work at all should not go round that loop.
+    Point Last = advance(First, B.getInt32(PerThread - 1));
+    emitIf(B, B.CreateAnd(isInside(First), isInside(Last)), Whole,
+           [&] { emitIf(B, isInside(First, /*FromLead=*/true), Edge); });
   }
 
   void writePartials() {
@@ -192,8 +238,12 @@ private:
   const Mapping &Map;
   const GpuTarget &Gpu;
   IRBuilder<> B;
-  Point Counts;
-  Point Tiles;
+  /// By dimension, how far the thread's iterations are from its first.
+  SmallVector<SmallVector<unsigned>, GFX_MAX_RANK> Offsets;
+  unsigned PerThread = 1;
+  Function *Jammed = nullptr;
+  Function *Thread = nullptr;
+  Point Counts, Tiles, Corners, Owned;
   SmallVector<Value *> Params;
   DenseMap<unsigned, Value *> Partials;
 };
@@ -201,8 +251,7 @@ private:
 } // namespace
 
 Error buildGrid(Kernel &K, const GpuTarget &Gpu) {
-  GridBuilder(K, Gpu).run();
-  return Error::success();
+  return GridBuilder(K, Gpu).run();
 }
 
 } // namespace gfx

@@ -120,7 +120,7 @@ private:
 
   void emitNest(ArrayRef<unsigned> Dims) {
     if (Dims.empty())
-      return emitIteration(K, B, Indices, Params);
+      return (void)emitIteration(K, B, Indices, Params);
     unsigned Dim = Dims.back();
     Instruction *Latch =
         emitLoop(B, Begins[Dim], Ends[Dim], ConstantInt::get(K.indexType(), 1),

@@ -1,5 +1,6 @@
 // Structured control flow and other idioms for the stages that write IR.
 #include "jit/Builder.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -42,6 +43,27 @@ Instruction *emitLoop(IRBuilder<> &B, Value *Begin, Value *End, Value *Step,
   Index->addIncoming(B.CreateNUWAdd(Index, Step), Latch->getParent());
   B.SetInsertPoint(After);
   return Latch;
+}
+
+void addLoopOption(Instruction &Latch, StringRef Name,
+                   std::optional<unsigned> Number) {
+  IRBuilder<> B(&Latch);
+  SmallVector<Metadata *, 2> Entry{MDString::get(B.getContext(), Name)};
+  if (Number)
+    Entry.push_back(ConstantAsMetadata::get(B.getInt32(*Number)));
+  Latch.setMetadata(LLVMContext::MD_loop,
+                    makePostTransformationMetadata(
+                        B.getContext(), Latch.getMetadata(LLVMContext::MD_loop),
+                        {Name}, MDNode::get(B.getContext(), Entry)));
+}
+
+void prepareToInline(Function &F) {
+  // Its attributes were inferred for the host, and for one iteration.
+  F.setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  F.addFnAttr(Attribute::AlwaysInline);
+  F.setLinkage(GlobalValue::InternalLinkage);
+  F.setCallingConv(CallingConv::C);
+  F.setComdat(nullptr);
 }
 
 void emitTimes(IRBuilder<> &B, uint32_t Count,
@@ -89,13 +111,13 @@ void assumeAlignments(const Kernel &K, IRBuilder<> &B,
                                   std::min(Bytes, PageBytes));
 }
 
-void emitIteration(const Kernel &K, IRBuilder<> &B, ArrayRef<Value *> Indices,
-                   ArrayRef<Value *> Params) {
+CallInst *emitIteration(const Kernel &K, IRBuilder<> &B,
+                        ArrayRef<Value *> Indices, ArrayRef<Value *> Params) {
   SmallVector<Value *> Args;
   for (Value *Index : Indices)
     Args.push_back(B.CreateZExt(Index, B.getInt64Ty(), "", /*IsNonNeg=*/true));
   append_range(Args, Params);
-  B.CreateCall(K.Body, Args)->setCallingConv(K.Body->getCallingConv());
+  return B.CreateCall(K.Body, Args);
 }
 
 CallInst *emitCall(IRBuilder<> &B, const Twine &Name, Type *Result,

@@ -18,6 +18,13 @@ llvm::Instruction *emitLoop(llvm::IRBuilder<> &B, llvm::Value *Begin,
                             llvm::Value *End, llvm::Value *Step,
                             llvm::function_ref<void(llvm::Value *)> Body);
 
+/// Adds an entry to the metadata of the loop that \p Latch closes.
+void addLoopOption(llvm::Instruction &Latch, llvm::StringRef Name,
+                   std::optional<unsigned> Number = std::nullopt);
+
+/// Makes the always-inline pass inline \p F and then drop it.
+void prepareToInline(llvm::Function &F);
+
 /// Body(I) for each i32 I below Count.
 void emitTimes(llvm::IRBuilder<> &B, uint32_t Count,
                llvm::function_ref<void(llvm::Value *)> Body);
@@ -38,9 +45,9 @@ void assumeAlignments(const Kernel &K, llvm::IRBuilder<> &B,
                       llvm::ArrayRef<llvm::Value *> Params);
 
 /// Runs one iteration. Indices have Kernel::indexType().
-void emitIteration(const Kernel &K, llvm::IRBuilder<> &B,
-                   llvm::ArrayRef<llvm::Value *> Indices,
-                   llvm::ArrayRef<llvm::Value *> Params);
+llvm::CallInst *emitIteration(const Kernel &K, llvm::IRBuilder<> &B,
+                              llvm::ArrayRef<llvm::Value *> Indices,
+                              llvm::ArrayRef<llvm::Value *> Params);
 
 /// Calls a function that the device provides, declaring it if need be.
 llvm::CallInst *emitCall(llvm::IRBuilder<> &B, const llvm::Twine &Name,

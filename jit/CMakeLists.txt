@@ -1,5 +1,6 @@
 add_executable(gfx-jit
   ApplyFacts.cpp
+  BuildGpuEntry.cpp
   BuildGrid.cpp
   BuildHostLoops.cpp
   Builder.cpp
@@ -7,6 +8,7 @@ add_executable(gfx-jit
   ExpandWide.cpp
   FixLayout.cpp
   GroupReduction.cpp
+  HostPolicy.cpp
   Kernel.cpp
   LowerAtomics.cpp
   LowerMath.cpp
@@ -15,10 +17,15 @@ add_executable(gfx-jit
   Optimize.cpp
   Policy.cpp
   Reduction.cpp
-  Strides.cpp
   Target.cpp
   link/Interface.cpp
   link/Link.cpp
+  analysis/Dependence.cpp
+  analysis/InnerLoop.cpp
+  analysis/Linear.cpp
+  analysis/Survey.cpp
+  analysis/Traffic.cpp
+  analysis/Variance.cpp
   spirv/ExpandIntrinsics.cpp
   spirv/Finish.cpp
   spirv/RebuildPointers.cpp
@@ -28,9 +35,20 @@ add_executable(gfx-jit
   spirv/WidenIntegers.cpp
   targets/Host.cpp
   targets/Ptx.cpp
-  targets/Spirv.cpp)
+  targets/Spirv.cpp
+  transforms/CountLoops.cpp
+  transforms/Jam.cpp
+  transforms/JoinLoop.cpp
+  transforms/Overlap.cpp
+  transforms/PrivateAtomics.cpp
+  transforms/ShareAddresses.cpp
+  transforms/SpreadLoops.cpp
+  transforms/StageTiles.cpp
+  transforms/WidenAccesses.cpp)
 target_link_libraries(gfx-jit PRIVATE gfx_llvm_headers LLVM)
 target_precompile_headers(gfx-jit PRIVATE
+  <llvm/Analysis/LoopInfo.h>
+  <llvm/Analysis/ScalarEvolution.h>
   <llvm/Analysis/ValueTracking.h>
   <llvm/IR/IRBuilder.h>
   <llvm/IR/InstIterator.h>

@@ -15,6 +15,7 @@ struct Facts {
   std::map<unsigned, uint64_t> Values;     ///< By parameter.
   std::map<unsigned, uint64_t> Alignments; ///< By parameter.
   std::map<unsigned, uint64_t> Lengths;    ///< By parameter.
+  std::map<unsigned, uint64_t> Extents;    ///< By parameter.
   std::set<unsigned> Disjoint;
   std::set<unsigned> Near;
   bool Small = false;

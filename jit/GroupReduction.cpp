@@ -17,17 +17,6 @@ GroupReduction::GroupReduction(IRBuilder<> &B, const GpuTarget &Gpu,
       Memory(Gpu.groupMemory(*B.GetInsertBlock()->getModule(),
                              Slots * sizeof(uint64_t))) {}
 
-Value *GroupReduction::shuffleDown(Value *V, unsigned Distance) {
-  Value *Bits = toBits(B, V, B.getInt64Ty());
-  Value *Result = B.getInt64(0);
-  for (unsigned At = 0; At < V->getType()->getScalarSizeInBits(); At += 32) {
-    Value *Word = B.CreateTrunc(B.CreateLShr(Bits, At), B.getInt32Ty());
-    Word = B.CreateZExt(Gpu.shuffleDown(B, Word, Distance), B.getInt64Ty());
-    Result = B.CreateOr(B.CreateShl(Word, At), Result);
-  }
-  return fromBits(B, Result, V->getType());
-}
-
 Value *GroupReduction::slot(Value *Index) {
   return B.CreateInBoundsGEP(B.getInt64Ty(), Memory, Index);
 }
@@ -48,7 +37,7 @@ void GroupReduction::foldSlots(const Reduction &R, unsigned From, unsigned To,
 
 void GroupReduction::emit(const Reduction &R, Value *Part, Value *Result) {
   for (unsigned Distance = Lanes / 2; Distance > 0; Distance /= 2)
-    Part = R.combine(B, Part, shuffleDown(Part, Distance));
+    Part = R.combine(B, Part, Gpu.exchange(B, Part, Distance, Lanes));
   emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Lanes - 1)), [&] {
     B.CreateStore(Part, slot(B.CreateLShr(Thread, Log2_32(Lanes))));
   });

@@ -16,7 +16,6 @@ public:
   void emit(const Reduction &R, llvm::Value *Part, llvm::Value *Result);
 
 private:
-  llvm::Value *shuffleDown(llvm::Value *V, unsigned Distance);
   llvm::Value *slot(llvm::Value *Index);
   void foldSlots(const Reduction &R, unsigned From, unsigned To,
                  llvm::Value *Result);

@@ -28,6 +28,7 @@ static Error readSignature(Kernel &K) {
       K.Rank > K.Body->arg_size())
     return refuse("gfx.body needs a \"gfx-rank\" from 1 to " +
                   Twine(GFX_MAX_RANK) + ", and that many indices");
+  K.LaunchRank = K.Rank;
   for (unsigned Dim = 0; Dim < K.Rank; ++Dim)
     if (!K.Body->getArg(Dim)->getType()->isIntegerTy(64))
       return refuse("index " + Twine(Dim) + " is not an i64");

@@ -4,7 +4,7 @@
 
 #include "gfx/abi.h"
 #include "jit/Facts.h"
-#include "jit/Reduction.h"
+#include "jit/Mapping.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
@@ -12,24 +12,13 @@
 
 namespace gfx {
 
-/// How iterations are laid out over threads and loops.
-struct Mapping {
-  /// The dimensions, from the one that varies fastest to the slowest.
-  llvm::SmallVector<unsigned, GFX_MAX_RANK> Order;
-  /// By dimension, how many threads of a group lie along it: a power of two.
-  llvm::SmallVector<unsigned, GFX_MAX_RANK> Threads;
-  /// Iterations of the fastest dimension that one thread runs in each tile.
-  unsigned Repeats = 1;
-  /// Whether there may be more tiles than groups.
-  bool Strided = true;
-  GfxPlan Plan = {};
-};
-
 struct Kernel {
   std::unique_ptr<llvm::Module> M;
-  llvm::Function *Body = nullptr;  ///< One iteration; null once inlined.
+  llvm::Function *Body = nullptr;  ///< One iteration, and later one thread.
   llvm::Function *Entry = nullptr; ///< Null until the loops are built.
   unsigned Rank = 0;
+  /// The dimensions that the launch knows of. The rest were inner loops.
+  unsigned LaunchRank = 0;
   std::map<unsigned, Reduction> Reductions; ///< By parameter.
   Facts Known;
   DeviceLimits Limits = {};

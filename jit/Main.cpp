@@ -37,6 +37,9 @@ cl::list<std::string> Alignments("align", cl::value_desc("P:BYTES"),
                                  cl::desc("Pointer P is a multiple of BYTES"));
 cl::list<std::string> Lengths("length", cl::value_desc("P:N"), cl::cat(Ours),
                               cl::desc("Give reduction P room for N elements"));
+cl::list<std::string>
+    Extents("extent", cl::value_desc("P:BYTES"), cl::cat(Ours),
+            cl::desc("Pointer P reaches only the next BYTES"));
 cl::list<unsigned> Disjoint("disjoint", cl::value_desc("P"), cl::cat(Ours),
                             cl::desc("Pointer P conflicts with no other"));
 cl::list<unsigned> Near("near", cl::value_desc("P"), cl::cat(Ours),
@@ -102,6 +105,7 @@ static Facts parseFacts() {
           .Values = parsePairs(Values),
           .Alignments = parsePairs(Alignments),
           .Lengths = parsePairs(Lengths),
+          .Extents = parsePairs(Extents),
           .Disjoint = {Disjoint.begin(), Disjoint.end()},
           .Near = {Near.begin(), Near.end()},
           .Small = Small};
@@ -149,7 +153,7 @@ static void printPlan(const Kernel &K) {
   const GfxPlan &Plan = K.Map.Plan;
   outs() << "group-size=" << Plan.GroupSize << " max-groups=" << Plan.MaxGroups
          << " scale=" << Plan.Scale << " tile=";
-  interleave(ArrayRef(Plan.Tile).take_front(K.Rank), outs(), "x");
+  interleave(ArrayRef(Plan.Tile).take_front(K.LaunchRank), outs(), "x");
   outs() << '\n';
 }
 

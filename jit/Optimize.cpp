@@ -1,4 +1,5 @@
 // Runs LLVM's own passes over a kernel.
+#include "jit/Builder.h"
 #include "jit/Stages.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -53,12 +54,7 @@ Error runPasses(Kernel &K, StringRef Pipeline, TargetMachine *Machine) {
 }
 
 Error inlineBody(Kernel &K) {
-  // The body's attributes were inferred for the host, and for one iteration.
-  K.Body->setAttributes(
-      K.Body->getAttributes().removeFnAttributes(K.M->getContext()));
-  K.Body->addFnAttr(Attribute::AlwaysInline);
-  K.Body->setLinkage(GlobalValue::InternalLinkage);
-  K.Body->setComdat(nullptr);
+  prepareToInline(*K.Body);
   K.Body = nullptr;
   return runPasses(K, "always-inline,function(sroa),globaldce");
 }

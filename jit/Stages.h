@@ -12,12 +12,17 @@ llvm::Error checkGpuSupport(Kernel &K);
 llvm::Error applyFacts(Kernel &K);
 llvm::Error fixLayout(Kernel &K, const Target &T);
 
-// The policy, which fills in Kernel::Map.
+// The policy. It reshapes inner loops, and then fills in Kernel::Map.
+llvm::Error reshapeForGpu(Kernel &K, const GpuTarget &Gpu);
 llvm::Error chooseGpuMapping(Kernel &K, const GpuTarget &Gpu);
 llvm::Error chooseHostMapping(Kernel &K);
 
-// These create Kernel::Entry.
+/// Replaces Kernel::Body with all that one thread of a GPU does. It takes the
+/// counts in place of the indices, and a reduction's partials.
 llvm::Error buildGrid(Kernel &K, const GpuTarget &Gpu);
+
+// These create Kernel::Entry.
+llvm::Error buildGpuEntry(Kernel &K, const GpuTarget &Gpu);
 llvm::Error buildHostLoops(Kernel &K);
 
 // On the whole kernel, Kernel::Entry.

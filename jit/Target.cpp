@@ -1,6 +1,8 @@
 // The parts of a target that are the same for all, or for all GPUs.
 #include "jit/Target.h"
+#include "jit/Builder.h"
 #include "jit/Stages.h"
+#include "jit/transforms/Transforms.h"
 #include "passes/Compat.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -50,13 +52,35 @@ Constant *GpuTarget::groupMemory(Module &M, uint64_t Bytes) const {
   return Memory;
 }
 
+Value *GpuTarget::exchange(IRBuilder<> &B, Value *V, unsigned Distance,
+                           unsigned Lanes) const {
+  Value *Bits = toBits(B, V, B.getInt64Ty());
+  Value *Result = B.getInt64(0);
+  for (unsigned At = 0; At < V->getType()->getScalarSizeInBits(); At += 32) {
+    Value *Word = B.CreateTrunc(B.CreateLShr(Bits, At), B.getInt32Ty());
+    Word = B.CreateZExt(exchangeWord(B, Word, Distance, Lanes), B.getInt64Ty());
+    Result = B.CreateOr(B.CreateShl(Word, At), Result);
+  }
+  return fromBits(B, Result, V->getType());
+}
+
 std::vector<Stage> GpuTarget::sharedStages() const {
   return {
       {"check", checkGpuSupport},
       {"facts", applyFacts},
       {"layout", [this](Kernel &K) { return fixLayout(K, *this); }},
+      {"scalars",
+       [](Kernel &K) { return runPasses(K, "function(scalarize-all)"); }},
+      {"reshape", [this](Kernel &K) { return reshapeForGpu(K, *this); }},
       {"map", [this](Kernel &K) { return chooseGpuMapping(K, *this); }},
+      {"lanes", [this](Kernel &K) { return spreadLoops(K, *this); }},
+      {"bins", [this](Kernel &K) { return privatizeAtomics(K, *this); }},
+      {"overlap", guardOverlap},
+      {"tiles", [this](Kernel &K) { return stageTiles(K, *this); }},
       {"loops", [this](Kernel &K) { return buildGrid(K, *this); }},
+      {"addresses", shareAddresses},
+      {"widen", widenAccesses},
+      {"entry", [this](Kernel &K) { return buildGpuEntry(K, *this); }},
       {"inline", inlineBody},
       {"atomics", [this](Kernel &K) { return lowerAtomics(K, *this); }},
   };

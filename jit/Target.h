@@ -58,16 +58,18 @@ public:
 
   /// How many threads can exchange values without memory; 1 if none can.
   virtual unsigned laneCount() const { return 1; }
-  /// The i32 \p Word of the lane \p Distance above. All lanes must take part.
-  virtual llvm::Value *shuffleDown(llvm::IRBuilder<> & /*B*/, llvm::Value *Word,
-                                   unsigned /*Distance*/) const {
-    return Word;
-  }
+  /// The \p V of the lane whose number differs by the bit \p Distance, among a
+  /// team of adjacent \p Lanes that all take part.
+  llvm::Value *exchange(llvm::IRBuilder<> &B, llvm::Value *V, unsigned Distance,
+                        unsigned Lanes) const;
+  /// Waits for such a team, and makes its writes visible to it. A team of more
+  /// than laneCount() is a whole group.
+  virtual void synchronizeLanes(llvm::IRBuilder<> &B, unsigned Lanes) const = 0;
 
   /// Whether a pointer argument is followed by a byte offset.
   virtual bool passesOffsets() const = 0;
-  /// Makes \p Entry a kernel, for groups of exactly \p GroupSize threads.
-  virtual void markEntry(llvm::Function &Entry, unsigned GroupSize) const = 0;
+  /// Makes \p Entry a kernel, for groups of exactly the planned size.
+  virtual void markEntry(llvm::Function &Entry, const Mapping &Map) const = 0;
 
   /// Calls the device's version of a function of <math.h>.
   virtual llvm::Value *callMath(llvm::IRBuilder<> &B, const MathFunction &Math,
@@ -77,6 +79,12 @@ public:
   virtual bool hasAtomicFloatAdd() const = 0;
 
 protected:
+  virtual llvm::Value *exchangeWord(llvm::IRBuilder<> & /*B*/,
+                                    llvm::Value *Word, unsigned /*Distance*/,
+                                    unsigned /*Lanes*/) const {
+    return Word;
+  }
+
   /// The stages that every GPU begins with, up to the optimiser.
   std::vector<Stage> sharedStages() const;
 };

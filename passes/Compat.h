@@ -62,8 +62,9 @@ inline void emitPtxBarrier(llvm::IRBuilderBase &B) {
                     {B.getInt32(0)});
 }
 
-inline void limitPtxGroup(llvm::Function &Entry, unsigned Threads) {
-  Entry.addFnAttr("nvvm.maxntid", llvm::utostr(Threads));
+inline void annotatePtx(llvm::Function &Entry, llvm::StringRef Limit,
+                        unsigned Number) {
+  Entry.addFnAttr(("nvvm." + Limit).str(), llvm::utostr(Number));
 }
 
 /// Replaces the fences that the PTX back end cannot write.
@@ -109,11 +110,14 @@ inline void emitPtxBarrier(llvm::IRBuilderBase &B) {
   B.CreateIntrinsic(B.getVoidTy(), llvm::Intrinsic::nvvm_barrier0, {});
 }
 
-inline void limitPtxGroup(llvm::Function &Entry, unsigned Threads) {
+inline void annotatePtx(llvm::Function &Entry, llvm::StringRef Limit,
+                        unsigned Number) {
   llvm::IRBuilder<> B(Entry.getContext());
-  llvm::Metadata *Fields[] = {llvm::ValueAsMetadata::get(&Entry),
-                              llvm::MDString::get(B.getContext(), "maxntidx"),
-                              llvm::ValueAsMetadata::get(B.getInt32(Threads))};
+  llvm::Metadata *Fields[] = {
+      llvm::ValueAsMetadata::get(&Entry),
+      llvm::MDString::get(B.getContext(),
+                          Limit == "maxntid" ? "maxntidx" : Limit),
+      llvm::ValueAsMetadata::get(B.getInt32(Number))};
   Entry.getParent()
       ->getOrInsertNamedMetadata("nvvm.annotations")
       ->addOperand(llvm::MDNode::get(B.getContext(), Fields));

@@ -4,6 +4,8 @@
 
 #include "runtime/Reduction.h"
 
+#include <bit>
+
 namespace gfx {
 namespace {
 
@@ -12,6 +14,9 @@ using Kind = Fact::Kind;
 constexpr uint64_t Reach32 = uint64_t{1} << 31;
 /// What malloc and the stack promise. Anything more varies from run to run.
 constexpr uint64_t MostAlignment = 16;
+
+/// Larger arrays fit in no group's memory.
+constexpr uint64_t MostTableBytes = 32768;
 
 uint64_t alignmentOf(uint64_t Address) {
   Address |= MostAlignment;
@@ -26,10 +31,21 @@ bool isDisjoint(std::span<const Footprint> All, const Footprint &One) {
 }
 
 bool isNear(const Footprint &Reached, uint64_t Pointer) {
-  Span Around = {Pointer - std::min(Pointer, Reach32 - 1),
-                 Pointer + Reach32 - 1};
+  Span Around = {Pointer - std::min<uint64_t>(Pointer, GFX_NEAR_BYTES),
+                 Pointer + GFX_NEAR_BYTES};
   return Reached.Known != Footprint::Certainty::Unknown &&
          covers(Around, Reached.touched());
+}
+
+/// The size of a table that many iterations update, rounded up; or 0.
+uint64_t tableExtent(const Frame &Launch, const Footprint &Reached,
+                     uint64_t Pointer) {
+  Span Touched = Reached.touched();
+  bool IsTable = Reached.Known != Footprint::Certainty::Unknown &&
+                 !isEmpty(Reached.Written) && Touched.Begin >= Pointer &&
+                 Touched.End - Pointer <= MostTableBytes &&
+                 Touched.End - Pointer < Launch.iterations();
+  return IsTable ? std::bit_ceil(Touched.End - Pointer) : 0;
 }
 
 bool implies(const Facts &True, const Fact &Assumed) {
@@ -58,6 +74,8 @@ std::string Fact::option() const {
     return "--disjoint=" + Which;
   case Kind::Length:
     return "--length=" + Pair;
+  case Kind::Extent:
+    return "--extent=" + Pair;
   case Kind::Near:
     return "--near=" + Which;
   }
@@ -91,6 +109,9 @@ Facts gatherFacts(const Frame &Launch) {
       True.push_back({Kind::Disjoint, P, 0});
     if (isNear(Launch.Footprints[P], Value))
       True.push_back({Kind::Near, P, 0});
+    if (uint64_t Extent =
+            Heavy ? tableExtent(Launch, Launch.Footprints[P], Value) : 0)
+      True.push_back({Kind::Extent, P, Extent});
   }
   return True;
 }

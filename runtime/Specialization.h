@@ -17,6 +17,7 @@ struct Fact {
     Align,
     Disjoint,
     Near,
+    Extent,
     Length
   };
 

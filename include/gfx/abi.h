@@ -21,6 +21,9 @@ extern "C" {
 /* The most alignment that memory keeps when it is copied to a device. */
 #define GFX_MAX_ALIGNMENT 16
 
+/* How far a pointer that gfx-jit is told is --near may reach, either way. */
+#define GFX_NEAR_BYTES 0x78000000
+
 /*===-- Values ------------------------------------------------------------===*/
 
 enum GfxType {

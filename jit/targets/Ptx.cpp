@@ -14,6 +14,7 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
+constexpr unsigned WarpSize = 32;
 constexpr StringLiteral LibdevicePrefix = "__nv_";
 
 /// Each architecture with the first version of PTX that has both it and the
@@ -34,12 +35,8 @@ public:
 
   std::vector<Stage> stages() const override {
     std::vector<Stage> Stages = sharedStages();
-    Stages.push_back({"math", [this](Kernel &K) {
-                        if (Error Failure =
-                                runPasses(K, "function(scalarizer)"))
-                          return Failure;
-                        return lowerMath(K, *this);
-                      }});
+    Stages.push_back(
+        {"math", [this](Kernel &K) { return lowerMath(K, *this); }});
     Stages.push_back({"libdevice", [this](Kernel &K) { return link(K); }});
     Stages.push_back({"optimize", [this](Kernel &K) {
                         compat::lowerPtxFences(*K.Entry);
@@ -71,20 +68,29 @@ public:
 
   void barrier(IRBuilder<> &B) const override { compat::emitPtxBarrier(B); }
 
-  unsigned laneCount() const override { return 32; }
-  Value *shuffleDown(IRBuilder<> &B, Value *Word,
-                     unsigned Distance) const override {
-    Value *AllLanes = B.getInt32(UINT32_MAX);
-    Value *LastLane = B.getInt32(laneCount() - 1);
-    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_down_i32,
-                             {AllLanes, Word, B.getInt32(Distance), LastLane});
+  /// Before sm_70, the teams of a warp cannot go separate ways.
+  unsigned laneCount() const override { return Sm >= 70 ? WarpSize : 1; }
+  Value *exchangeWord(IRBuilder<> &B, Value *Word, unsigned Distance,
+                      unsigned Lanes) const override {
+    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_bfly_i32,
+                             {teamMask(B, Lanes), Word, B.getInt32(Distance),
+                              B.getInt32(WarpSize - 1)});
+  }
+  void synchronizeLanes(IRBuilder<> &B, unsigned Lanes) const override {
+    if (Lanes > laneCount())
+      barrier(B);
+    else
+      B.CreateIntrinsic(B.getVoidTy(), Intrinsic::nvvm_bar_warp_sync,
+                        {teamMask(B, Lanes)});
   }
 
   bool passesOffsets() const override { return false; }
-  void markEntry(Function &Entry, unsigned GroupSize) const override {
+  void markEntry(Function &Entry, const Mapping &Map) const override {
     Entry.setCallingConv(CallingConv::PTX_Kernel);
     Entry.setConvergent();
-    compat::limitPtxGroup(Entry, GroupSize);
+    compat::annotatePtx(Entry, "maxntid", Map.Plan.GroupSize);
+    if (Map.LeastResidentGroups > 1)
+      compat::annotatePtx(Entry, "minctasm", Map.LeastResidentGroups);
   }
 
   Value *callMath(IRBuilder<> &B, const MathFunction &Math, Type *Result,
@@ -99,6 +105,13 @@ public:
   bool hasAtomicFloatAdd() const override { return Sm >= 60; }
 
 private:
+  Value *teamMask(IRBuilder<> &B, unsigned Lanes) const {
+    Value *Team = B.getInt32(maskTrailingOnes<uint32_t>(Lanes));
+    return Lanes == WarpSize
+               ? Team
+               : B.CreateShl(Team, B.CreateAnd(threadId(B), WarpSize - Lanes));
+  }
+
   static const Function *findUnresolved(const Module &M) {
     for (const Function &F : M)
       if (F.isDeclaration() && F.getName().starts_with(LibdevicePrefix))

@@ -54,26 +54,23 @@ public:
   }
 
   void barrier(IRBuilder<> &B) const override {
-    Value *Scope = B.getInt32(spirv::GroupScope);
-    Value *Order =
-        B.getInt32(spirv::SequentiallyConsistent | spirv::GroupMemory);
-    CallInst *Call = spirv::callBuiltin(B, "__spirv_ControlBarrier",
-                                        B.getVoidTy(), {Scope, Scope, Order});
-    // Or else the optimiser would give each side of a branch its own copy.
-    Call->getCalledFunction()->setConvergent();
+    emitBarrier(B, spirv::GroupMemory);
+  }
+  void synchronizeLanes(IRBuilder<> &B, unsigned /*Lanes*/) const override {
+    emitBarrier(B, spirv::GroupMemory | spirv::GlobalMemory);
   }
 
   bool passesOffsets() const override { return true; }
-  void markEntry(Function &Entry, unsigned GroupSize) const override {
+  void markEntry(Function &Entry, const Mapping &Map) const override {
     IRBuilder<> B(Entry.getContext());
     auto Size = [&](unsigned N) {
       return ConstantAsMetadata::get(B.getInt32(N));
     };
     Entry.setCallingConv(CallingConv::SPIR_KERNEL);
     Entry.setConvergent();
-    Entry.setMetadata(
-        "reqd_work_group_size",
-        MDNode::get(B.getContext(), {Size(GroupSize), Size(1), Size(1)}));
+    Entry.setMetadata("reqd_work_group_size",
+                      MDNode::get(B.getContext(), {Size(Map.Plan.GroupSize),
+                                                   Size(1), Size(1)}));
   }
 
   Value *callMath(IRBuilder<> &B, const MathFunction &Math, Type *Result,
@@ -85,6 +82,15 @@ public:
   bool hasAtomicFloatAdd() const override { return false; }
 
 private:
+  static void emitBarrier(IRBuilder<> &B, unsigned Memory) {
+    Value *Scope = B.getInt32(spirv::GroupScope);
+    Value *Order = B.getInt32(spirv::SequentiallyConsistent | Memory);
+    CallInst *Call = spirv::callBuiltin(B, "__spirv_ControlBarrier",
+                                        B.getVoidTy(), {Scope, Scope, Order});
+    // Or else the optimiser would give each side of a branch its own copy.
+    Call->getCalledFunction()->setConvergent();
+  }
+
   static Value *position(IRBuilder<> &B, StringRef Name) {
     CallInst *Id = spirv::callBuiltin(B, Name, B.getInt64Ty(), {B.getInt32(0)});
     Id->setDoesNotAccessMemory();

@@ -1,5 +1,6 @@
 //===- Values.cpp - The form of each kind of instruction ------------------===//
 
+#include "passes/Compat.h"
 #include "passes/footprint/Domain.h"
 #include "passes/kernel/Accesses.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -159,7 +160,7 @@ Form Domain::upperHalfOf(Form F, bool Signed) {
 }
 
 Form Domain::computeAddress(GEPOperator &Address) {
-  SmallMapVector<Value *, APInt, 4> Indices;
+  compat::OffsetTerms Indices;
   APInt Fixed(64, 0);
   if (!Address.collectOffset(Block.getDataLayout(), 64, Indices, Fixed))
     return anything(cast<Instruction>(Address));

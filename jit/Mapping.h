@@ -1,0 +1,73 @@
+// What the policy has chosen: how iterations are laid out over threads, and
+// which transformations apply.
+#ifndef GFX_JIT_MAPPING_H
+#define GFX_JIT_MAPPING_H
+
+#include "jit/Reduction.h"
+
+namespace gfx {
+
+/// The widest access that a thread makes.
+constexpr unsigned VectorBytes = 16;
+
+/// A group's tile along one dimension. With 2 threads, a run of 3 and 2
+/// repeats, its iterations go to the threads like this: 0 0 0 1 1 1 0 0 0 1
+/// 1 1. All three numbers are powers of two.
+struct Spacing {
+  unsigned Threads = 1;
+  unsigned Run = 1;
+  unsigned Repeats = 1;
+  /// The first tile starts this far before index 0, so that runs are aligned.
+  unsigned Lead = 0;
+
+  unsigned perThread() const { return Run * Repeats; }
+  unsigned tile() const { return Threads * perThread(); }
+};
+
+/// Group memory that stands in for the array that a parameter's atomics go to.
+struct Bins {
+  unsigned Param;
+  llvm::AtomicRMWInst::BinOp Operation;
+  Reduction Kind;
+  unsigned Copies = 1;
+  llvm::Constant *Memory = nullptr;
+};
+
+struct Mapping {
+  /// The dimensions, from the one that varies fastest to the slowest.
+  llvm::SmallVector<unsigned, GFX_MAX_RANK> Order;
+  /// By dimension.
+  llvm::SmallVector<Spacing, GFX_MAX_RANK> Dims;
+  /// Whether there may be more tiles than groups.
+  bool Strided = true;
+  /// Whether the last tile slides back to be whole, instead of being cut.
+  bool Overlaps = false;
+
+  /// The threads that run one iteration, and the indices of the inner loops
+  /// whose trips they share.
+  unsigned Lanes = 1;
+  llvm::SmallVector<llvm::PHINode *> Spread;
+
+  /// Loads that go through group memory: all in one inner loop, of which the
+  /// group holds Slice trips at a time, or all outside any.
+  llvm::SmallVector<llvm::LoadInst *> Staged;
+  unsigned Slice = 1;
+
+  llvm::SmallVector<Bins, 1> Private;
+
+  /// Registers are to be rationed so that a compute unit holds this many
+  /// groups.
+  unsigned LeastResidentGroups = 1;
+  GfxPlan Plan = {};
+
+  unsigned groupSize() const {
+    unsigned Size = Lanes;
+    for (const Spacing &Along : Dims)
+      Size *= Along.Threads;
+    return Size;
+  }
+};
+
+} // namespace gfx
+
+#endif

@@ -1,0 +1,24 @@
+// Whether the iterations of an inner loop need one another.
+#ifndef GFX_JIT_ANALYSIS_DEPENDENCE_H
+#define GFX_JIT_ANALYSIS_DEPENDENCE_H
+
+#include "jit/analysis/InnerLoop.h"
+
+namespace gfx {
+
+/// Whether no iteration of \p Loop touches memory that another one writes: by
+/// the source's word, or by its addresses and the facts.
+bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
+                          const ControlFlow &Flow);
+
+/// The reduction that \p Phi carries round \p Loop, if it carries nothing else
+/// and may be reordered.
+std::optional<Reduction> carriedReduction(llvm::PHINode &Phi,
+                                          const InnerLoop &Loop);
+
+/// The parameters and locals that \p I may reach, if it is a load or a store.
+llvm::SmallVector<const llvm::Value *> objectsOf(const llvm::Instruction &I);
+
+} // namespace gfx
+
+#endif

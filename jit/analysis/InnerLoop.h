@@ -1,0 +1,69 @@
+// The loops inside one iteration, in the shape that the count stage gives them:
+//
+//   header:  %index = phi [0, %preheader], [%next, %latch]
+//            ...
+//   latch:   %next = add %index, 1
+//            br (icmp ne %next, %trips), %header, %exit
+#ifndef GFX_JIT_ANALYSIS_INNERLOOP_H
+#define GFX_JIT_ANALYSIS_INNERLOOP_H
+
+#include "jit/Kernel.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+
+namespace gfx {
+
+/// Valid until the function's blocks change.
+struct ControlFlow {
+  explicit ControlFlow(llvm::Function &F) : DT(F), PDT(F), LI(DT) {}
+
+  /// Whether every call of the function reaches \p Block.
+  bool alwaysRuns(const llvm::BasicBlock *Block) const {
+    return PDT.dominates(Block, DT.getRoot());
+  }
+
+  llvm::DominatorTree DT;
+  llvm::PostDominatorTree PDT;
+  llvm::LoopInfo LI;
+};
+
+/// The same, with scalar evolution.
+struct Evolution : ControlFlow {
+  explicit Evolution(llvm::Function &F);
+
+  llvm::AssumptionCache AC;
+  llvm::TargetLibraryInfoImpl Library;
+  llvm::TargetLibraryInfo TLI;
+  llvm::ScalarEvolution SE;
+};
+
+struct InnerLoop {
+  static std::optional<InnerLoop> match(llvm::Loop &L);
+
+  llvm::Value *trips() const { return Test->getOperand(1); }
+  std::optional<uint64_t> constantTrips() const;
+  /// The header's other phis.
+  llvm::SmallVector<llvm::PHINode *> carried() const;
+
+  /// Whether the source says that its iterations are independent.
+  bool isParallel() const;
+  /// Whether the source lets the sums that it carries be reordered.
+  bool mayReorder() const;
+
+  llvm::Loop *L;
+  llvm::PHINode *Index;
+  llvm::ICmpInst *Test;
+};
+
+/// The counted loops, each before those that it contains.
+llvm::SmallVector<InnerLoop> innerLoops(const ControlFlow &Flow);
+
+/// How often \p Block runs in one iteration, guessing where it must.
+double frequencyOf(const llvm::BasicBlock *Block, const ControlFlow &Flow);
+
+} // namespace gfx
+
+#endif

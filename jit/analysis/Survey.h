@@ -1,0 +1,47 @@
+// What a policy wants to know about a body. It lasts until the body changes.
+#ifndef GFX_JIT_ANALYSIS_SURVEY_H
+#define GFX_JIT_ANALYSIS_SURVEY_H
+
+#include "jit/analysis/InnerLoop.h"
+#include "jit/analysis/Linear.h"
+#include "jit/analysis/Variance.h"
+
+namespace gfx {
+
+struct Survey {
+  explicit Survey(Kernel &K);
+
+  /// These are 0 if they are not known.
+  uint64_t count(unsigned Dim) const { return K.Known.count(Dim).value_or(0); }
+  uint64_t iterations() const { return K.iterations().value_or(0); }
+
+  /// Whether iterations differ in how often some inner loop goes round.
+  bool loopsDiverge() const;
+
+  /// The inner loop that does most of the work.
+  std::optional<InnerLoop> mainLoop() const;
+
+  /// The dimension with which the fastest one spans a tile whose rows and
+  /// columns each share loads in the main loop.
+  std::optional<unsigned> secondDimension() const;
+
+  /// The longest run along \p Index whose accesses all become vectors.
+  Spacing alignedRun(llvm::Value *Index, bool MayLead) const;
+
+  /// Whether a run would leave any access scalar, and so less contiguous.
+  bool hasIrregularAccess() const;
+
+  Kernel &K;
+  Evolution Flow;
+  Variance Varies;
+  llvm::SmallVector<llvm::BasicBlock *> Blocks;
+  std::vector<Access> Accesses;
+  /// First the dimension along which neighbours are closest in memory, Fast.
+  /// The others, and ties, keep the source's order, innermost first.
+  llvm::SmallVector<unsigned, GFX_MAX_RANK> Order;
+  unsigned Fast;
+};
+
+} // namespace gfx
+
+#endif

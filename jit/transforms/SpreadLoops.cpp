@@ -1,0 +1,241 @@
+// Has a team of adjacent threads, its lanes, run one iteration together.
+//
+//   for (j = 0; j < n; ++j)          for (j = lane; j < n; j += lanes)
+//     s += a[i][j] * x[j];      =>     s += a[i][j] * x[j];
+//   y[i] = s;                        s = the sum of every lane's s;
+//                                    if (lane == 0) y[i] = s;
+//
+// Outside the spread loops all lanes compute the same, and the first one makes
+// the stores. A team too large for shuffles is a whole group.
+#include "jit/Builder.h"
+#include "jit/analysis/Dependence.h"
+#include "jit/transforms/Transforms.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+static bool isLocalStore(const Instruction &I) {
+  return isa<StoreInst>(I) && all_of(objectsOf(I), IsaPred<AllocaInst>);
+}
+
+bool canSpread(const InnerLoop &Loop, const Kernel &K,
+               const ControlFlow &Flow) {
+  SmallPtrSet<Value *, 4> Results;
+  for (PHINode *Phi : Loop.carried()) {
+    if (!carriedReduction(*Phi, Loop))
+      return false;
+    Results.insert(Phi->getIncomingValueForBlock(Loop.L->getLoopLatch()));
+  }
+  return hasIndependentMemory(Loop, K, Flow) &&
+         all_of(Loop.L->getExitBlock()->phis(), [&](PHINode &Phi) {
+           return Results.contains(Phi.getIncomingValue(0));
+         });
+}
+
+bool canRunAsTeam(const Kernel &K) {
+  return all_of(instructions(*K.Body), [](Instruction &I) {
+    if (isa<StoreInst>(I))
+      return isLocalStore(I) || none_of(objectsOf(I), IsaPred<AllocaInst>);
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->isAssumeLikeIntrinsic())
+      return true;
+    return !I.mayHaveSideEffects() ||
+           (isa<AtomicRMWInst>(I) && I.use_empty() &&
+            !isa<AllocaInst>(getUnderlyingObject(I.getOperand(0))));
+  });
+}
+
+namespace {
+
+class Team {
+public:
+  Team(Kernel &K, const GpuTarget &Gpu)
+      : K(K), Gpu(Gpu), Lanes(K.Map.Lanes),
+        Shuffled(std::min(Lanes, Gpu.laneCount())),
+        B(&*K.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
+        Lane(B.CreateAnd(Gpu.threadId(B), Lanes - 1, "lane")) {}
+
+  void spread(const InnerLoop &Loop, bool Writes) {
+    BasicBlock *Before = Loop.L->getLoopPreheader();
+    BasicBlock *Exit = Loop.L->getExitBlock();
+    B.SetInsertPoint(Before->getTerminator());
+    if (Writes)
+      synchronize();
+    SmallVector<Share> Shares = startShares(Loop);
+    Value *Works = strideIndex(Loop);
+
+    // A lane with no trips goes straight to where the shares are combined.
+    BasicBlock *Enter = Before->splitBasicBlock(Before->getTerminator());
+    BasicBlock *Meet = Exit->splitBasicBlock(Exit->getFirstNonPHIIt(), "meet");
+    Before->getTerminator()->eraseFromParent();
+    BranchInst::Create(Enter, Meet, Works, Before);
+    for (const Share &Part : Shares)
+      combine(Part, Before, Exit, Meet);
+    B.SetInsertPoint(Meet->getFirstInsertionPt());
+    if (Writes)
+      synchronize();
+  }
+
+  void leaveToFirstLane(Instruction &Effect, bool OthersRead) {
+    B.SetInsertPoint(&Effect);
+    if (OthersRead)
+      synchronize();
+    B.SetInsertPoint(Effect.getNextNode());
+    emitIf(B, B.CreateIsNull(Lane),
+           [&] { Effect.moveBefore(*B.GetInsertBlock(), B.GetInsertPoint()); });
+    if (OthersRead)
+      synchronize();
+  }
+
+private:
+  /// One lane's part of a reduction.
+  struct Share {
+    Reduction Kind;
+    Value *Start;
+    Value *Last;
+  };
+
+  SmallVector<Share> startShares(const InnerLoop &Loop) {
+    SmallVector<Share> Shares;
+    for (PHINode *Phi : Loop.carried()) {
+      Reduction Kind = *carriedReduction(*Phi, Loop);
+      int Entry = Phi->getBasicBlockIndex(Loop.L->getLoopPreheader());
+      Value *Start = B.CreateSelect(
+          B.CreateIsNull(Lane), Phi->getIncomingValue(Entry), Kind.identity());
+      Phi->setIncomingValue(Entry, Start);
+      Shares.push_back({Kind, Start, Phi->getIncomingValue(1 - Entry)});
+      dropOverflowFlags(*Phi, *Loop.L);
+    }
+    return Shares;
+  }
+
+  /// A partial sum may overflow where the whole does not.
+  static void dropOverflowFlags(PHINode &Phi, const Loop &L) {
+    SmallSetVector<Instruction *, 8> Chain;
+    Chain.insert(&Phi);
+    for (unsigned Next = 0; Next < Chain.size(); ++Next) {
+      Chain[Next]->dropPoisonGeneratingFlags();
+      for (User *U : Chain[Next]->users())
+        if (L.contains(cast<Instruction>(U)))
+          Chain.insert(cast<Instruction>(U));
+    }
+  }
+
+  /// Returns whether this lane has any trips.
+  Value *strideIndex(const InnerLoop &Loop) {
+    Type *Ty = Loop.Index->getType();
+    Value *First = B.CreateZExt(Lane, Ty), *One = ConstantInt::get(Ty, 1);
+    Value *Works = B.CreateICmpULT(First, Loop.trips());
+    Value *Beyond = B.CreateSub(B.CreateSub(Loop.trips(), One), First);
+    Loop.Test->setOperand(
+        1, B.CreateAdd(B.CreateLShr(Beyond, Log2_32(Lanes)), One));
+
+    auto *Next = cast<Instruction>(Loop.Test->getOperand(0));
+    auto *Count = Next->clone();
+    Count->insertBefore(Next->getIterator());
+    Loop.Test->setOperand(0, Count);
+    Loop.Index->setIncomingValueForBlock(Loop.L->getLoopLatch(), Count);
+    B.SetInsertPoint(Loop.L->getHeader()->getFirstInsertionPt());
+    Value *Scaled = B.CreateNUWMul(Loop.Index, ConstantInt::get(Ty, Lanes));
+    Loop.Index->replaceUsesWithIf(B.CreateNUWAdd(Scaled, First), [&](Use &U) {
+      return U.getUser() != Scaled && U.getUser() != Count;
+    });
+    return Works;
+  }
+
+  void combine(const Share &Part, BasicBlock *Idle, BasicBlock *Exit,
+               BasicBlock *Meet) {
+    for (PHINode &Result : Exit->phis()) {
+      if (Result.getIncomingValue(0) != Part.Last)
+        continue;
+      B.SetInsertPoint(Meet->begin());
+      PHINode *Own = B.CreatePHI(Result.getType(), 2);
+      B.SetInsertPoint(Meet->getFirstInsertionPt());
+      Value *Total = Own;
+      for (unsigned Distance = Shuffled / 2; Distance > 0; Distance /= 2)
+        Total = combineWithPartner(Part.Kind, Total, Distance);
+      if (Shuffled < Lanes)
+        Total = combineInMemory(Part.Kind, Total);
+      Result.replaceAllUsesWith(Total);
+      Own->addIncoming(&Result, Exit);
+      Own->addIncoming(Part.Start, Idle);
+    }
+  }
+
+  /// Both partners must get the same bits, even from zeros and NaNs.
+  Value *combineWithPartner(const Reduction &Kind, Value *Own,
+                            unsigned Distance) {
+    Value *Other = Gpu.exchange(B, Own, Distance, Shuffled);
+    if (Own->getType()->isIntegerTy() || Kind.Op == GFX_OP_ADD ||
+        Kind.Op == GFX_OP_MUL)
+      return Kind.combine(B, Own, Other);
+    Value *IsLower = B.CreateIsNull(B.CreateAnd(Lane, Distance));
+    Value *Lower = B.CreateSelect(IsLower, Own, Other);
+    return Kind.combine(B, Lower, B.CreateSelect(IsLower, Other, Own));
+  }
+
+  Value *combineInMemory(const Reduction &Kind, Value *Own) {
+    unsigned Slots = Lanes / Shuffled;
+    if (!Memory)
+      Memory = Gpu.groupMemory(*K.M, Slots * sizeof(uint64_t));
+    auto Slot = [&](Value *Number) {
+      return B.CreateInBoundsGEP(B.getInt64Ty(), Memory, Number);
+    };
+    B.CreateStore(Own, Slot(B.CreateLShr(Lane, Log2_32(Shuffled))));
+    Gpu.barrier(B);
+    Value *Total = B.CreateLoad(Kind.Element, Memory);
+    for (unsigned Next = 1; Next < Slots; ++Next)
+      Total = Kind.combine(B, Total,
+                           B.CreateLoad(Kind.Element, Slot(B.getInt32(Next))));
+    Gpu.barrier(B);
+    return Total;
+  }
+
+  void synchronize() { Gpu.synchronizeLanes(B, Lanes); }
+
+  Kernel &K;
+  const GpuTarget &Gpu;
+  unsigned Lanes;
+  unsigned Shuffled; ///< How many of them combine without memory.
+  IRBuilder<> B;
+  Value *Lane;
+  Value *Memory = nullptr;
+};
+
+} // namespace
+
+Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
+  if (K.Map.Lanes == 1)
+    return Error::success();
+  ControlFlow Flow(*K.Body);
+  SmallVector<InnerLoop> Spread;
+  for (const InnerLoop &Loop : innerLoops(Flow))
+    if (is_contained(K.Map.Spread, Loop.Index))
+      Spread.push_back(Loop);
+
+  // Lanes need to wait for one another only if one may read what another wrote.
+  bool Communicates = any_of(collect<LoadInst>(*K.Body), [&](LoadInst *Load) {
+    return !Load->hasMetadata(LLVMContext::MD_invariant_load);
+  });
+  SmallVector<Instruction *> Effects;
+  for (Instruction &I : instructions(*K.Body))
+    if (isa<StoreInst, AtomicRMWInst>(I) && !isLocalStore(I))
+      Effects.push_back(&I);
+  Communicates |= Effects.size() > 1;
+
+  Team Lanes(K, Gpu);
+  for (const InnerLoop &Loop : Spread) {
+    auto IsInside = [&](Instruction *I) { return Loop.L->contains(I); };
+    Lanes.spread(Loop, Communicates && any_of(Effects, IsInside));
+    erase_if(Effects, IsInside);
+  }
+  for (Instruction *Effect : Effects)
+    Lanes.leaveToFirstLane(*Effect, Communicates);
+  return Error::success();
+}
+
+} // namespace gfx
