@@ -10,6 +10,7 @@
 #include "jit/Stages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
@@ -33,6 +34,24 @@ static void boundIndices(Kernel &K) {
           Attribute::get(K.M->getContext(), Attribute::Range,
                          ConstantRange(APInt(64, 0), APInt(64, End))));
   }
+}
+
+/// A copy on a device is less aligned than its type may claim.
+static void limitAlignment(Instruction &I) {
+  auto Limit = [](MaybeAlign Old) {
+    return std::min(Old.valueOrOne(), Align(GFX_MAX_ALIGNMENT));
+  };
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    Load->setAlignment(Limit(Load->getAlign()));
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    Store->setAlignment(Limit(Store->getAlign()));
+  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    Fill->setDestAlignment(Limit(Fill->getDestAlign()));
+  if (auto *Copy = dyn_cast<MemTransferInst>(&I))
+    Copy->setSourceAlignment(Limit(Copy->getSourceAlign()));
+  if (auto *Assume = dyn_cast<AssumeInst>(&I);
+      Assume && Assume->hasOperandBundles())
+    Assume->eraseFromParent();
 }
 
 static void addScopes(Instruction &I, unsigned Kind,
@@ -81,6 +100,8 @@ static void markDisjointAccesses(Kernel &K) {
 Error applyFacts(Kernel &K) {
   substituteValues(K);
   boundIndices(K);
+  for (Instruction *I : collect(*K.Body))
+    limitAlignment(*I);
   if (Error Failure = runPasses(K, "function(instsimplify,simplifycfg)"))
     return Failure;
   markDisjointAccesses(K);

@@ -102,24 +102,6 @@ Error inlinePieces(Function &Body) {
   return Error::success();
 }
 
-/// Restores what docs/ir.md says about alignment.
-void limitAlignment(Instruction &I) {
-  auto Limit = [](MaybeAlign Old) {
-    return std::min(Old.valueOrOne(), Align(GFX_MAX_ALIGNMENT));
-  };
-  if (auto *Load = dyn_cast<LoadInst>(&I))
-    Load->setAlignment(Limit(Load->getAlign()));
-  if (auto *Store = dyn_cast<StoreInst>(&I))
-    Store->setAlignment(Limit(Store->getAlign()));
-  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
-    Fill->setDestAlignment(Limit(Fill->getDestAlign()));
-  if (auto *Copy = dyn_cast<MemTransferInst>(&I))
-    Copy->setSourceAlignment(Limit(Copy->getSourceAlign()));
-  if (auto *Assume = dyn_cast<AssumeInst>(&I);
-      Assume && Assume->hasOperandBundles())
-    Assume->eraseFromParent();
-}
-
 Error simplify(Kernel &K) {
   for (Function &F : *K.M)
     if (!F.isDeclaration() && &F != K.Body)
@@ -130,8 +112,6 @@ Error simplify(Kernel &K) {
              "gvn,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg),"
              "globaldce"))
     return Failure;
-  for (Instruction *I : collect(*K.Body))
-    limitAlignment(*I);
   return Error::success();
 }
 

@@ -4,7 +4,6 @@
 #include "passes/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
@@ -61,23 +60,6 @@ void addAttributes(Argument &Arg, const GfxParam &P) {
   }
 }
 
-void limitAlignment(Instruction &I) {
-  auto Limit = [](MaybeAlign Old) {
-    return std::min(Old.valueOrOne(), Align(GFX_MAX_ALIGNMENT));
-  };
-  if (auto *Load = dyn_cast<LoadInst>(&I))
-    Load->setAlignment(Limit(Load->getAlign()));
-  if (auto *Store = dyn_cast<StoreInst>(&I))
-    Store->setAlignment(Limit(Store->getAlign()));
-  if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
-    Fill->setDestAlignment(Limit(Fill->getDestAlign()));
-  if (auto *Copy = dyn_cast<MemTransferInst>(&I))
-    Copy->setSourceAlignment(Limit(Copy->getSourceAlign()));
-  if (auto *Assume = dyn_cast<AssumeInst>(&I);
-      Assume && Assume->hasOperandBundles())
-    Assume->eraseFromParent();
-}
-
 /// Names would make equal kernels differ, and miss in the cache.
 void dropNames(Function &F) {
   for (BasicBlock &Block : F) {
@@ -123,8 +105,6 @@ std::unique_ptr<Module> extractKernel(Clone &C, const Interface &Inputs) {
       auto *I = dyn_cast<Instruction>(U.getUser());
       return I && I->getFunction() == &Body;
     });
-  for (Instruction &I : make_early_inc_range(instructions(Body)))
-    limitAlignment(I);
   runPipeline(Body, "adce");
 
   ValueToValueMapTy Copies;
