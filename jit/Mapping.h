@@ -29,6 +29,8 @@ struct Bins {
   unsigned Param;
   llvm::AtomicRMWInst::BinOp Operation;
   Reduction Kind;
+  /// The parameter was a reduction, and takes each group's bins as they are.
+  bool IsPartial = false;
   unsigned Copies = 1;
   llvm::Constant *Memory = nullptr;
 };

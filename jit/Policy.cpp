@@ -382,6 +382,10 @@ private:
                                1, RowThreads));
       Room -= Array->Kind.bytes() * Array->Copies;
       Map.Private.push_back(*Array);
+      // The host adds up every group's partials, so groups are few and large.
+      while (Array->IsPartial && K.Rank == 1 && K.Reductions.size() == 1 &&
+             Map.groupSize() < largestGroup(2 * PreferredGroupSize))
+        Map.Dims[Fast].Threads *= 2;
     }
   }
 

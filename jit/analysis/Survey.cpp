@@ -79,10 +79,15 @@ Spacing Survey::alignedRun(Value *Index, bool MayLead) const {
 }
 
 bool Survey::hasIrregularAccess() const {
+  auto IsOwn = [&](Value *Object) {
+    auto *Param = dyn_cast<Argument>(Object);
+    return Param ? K.Reductions.contains(Param->getArgNo() - K.Rank)
+                 : isa<AllocaInst>(Object);
+  };
   return any_of(instructions(*K.Body), [&](Instruction &I) {
     Value *Pointer = getLoadStorePointerOperand(&I);
     if (!Pointer || !Varies.variesAlong(Pointer, Fast) ||
-        isa<AllocaInst>(getUnderlyingObject(Pointer)))
+        IsOwn(getUnderlyingObject(Pointer)))
       return false;
     std::optional<Access> A = Access::of(I, K);
     return !A || !A->strideAlong(K, Fast) || !Flow.alwaysRuns(I.getParent());

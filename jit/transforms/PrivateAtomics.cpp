@@ -3,6 +3,9 @@
 //
 //   atomicrmw add (gep %counts, %x), 1   =>   atomicrmw add (bin %x, copy), 1
 //
+// An array of integer accumulators becomes bins too, instead of a copy in each
+// thread's local memory; the group's bins are then its partial result.
+//
 // Adjacent threads use different copies of a bin, in different banks. This
 // needs one operator, results that nobody uses and no other access to the
 // array.
@@ -10,6 +13,7 @@
 #include "jit/transforms/Transforms.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -51,7 +55,88 @@ static bool observesAtomics(Function &Body) {
   });
 }
 
+/// The atomic operation that \p Update, a step of a reduction, amounts to.
+static std::optional<AtomicRMWInst::BinOp> atomicFor(Value *Update) {
+  using RMW = AtomicRMWInst;
+  if (auto *Extremum = dyn_cast<MinMaxIntrinsic>(Update)) {
+    bool IsMax = ICmpInst::isGT(Extremum->getPredicate());
+    return Extremum->isSigned() ? (IsMax ? RMW::Max : RMW::Min)
+                                : (IsMax ? RMW::UMax : RMW::UMin);
+  }
+  switch (Operator::getOpcode(Update)) {
+  case Instruction::Add:
+    return RMW::Add;
+  case Instruction::And:
+    return RMW::And;
+  case Instruction::Or:
+    return RMW::Or;
+  case Instruction::Xor:
+    return RMW::Xor;
+  default:
+    return std::nullopt;
+  }
+}
+
+/// Returns false unless every access from \p Pointer is a load, one operation
+/// and a store back.
+static bool findUpdates(Value *Pointer, SmallVectorImpl<LoadInst *> &Found) {
+  size_t Loads = 0, Stores = 0;
+  for (User *U : Pointer->users()) {
+    if (auto *Load = dyn_cast<LoadInst>(U)) {
+      User *Update = Load->hasOneUse() ? Load->user_back() : nullptr;
+      auto *Store = Update && Update->hasOneUse()
+                        ? dyn_cast<StoreInst>(Update->user_back())
+                        : nullptr;
+      if (!Store || Store->getPointerOperand() != Pointer || !atomicFor(Update))
+        return false;
+      Found.push_back(Load);
+      ++Loads;
+    } else if (isa<StoreInst>(U)) {
+      ++Stores;
+    } else if (!isa<GetElementPtrInst>(U) || !findUpdates(U, Found)) {
+      return false;
+    }
+  }
+  return Loads == Stores;
+}
+
+static std::optional<Bins> findAccumulatorBins(unsigned Param,
+                                               const Kernel &K) {
+  const Reduction &R = K.Reductions.at(Param);
+  SmallVector<LoadInst *> Updates;
+  if (R.Count == 1 || R.Op == GFX_OP_PRIVATE || R.Op == GFX_OP_LOGICAL_AND ||
+      R.Op == GFX_OP_LOGICAL_OR ||
+      !(R.Element->isIntegerTy(32) || R.Element->isIntegerTy(64)) ||
+      !findUpdates(K.param(Param), Updates) || Updates.empty())
+    return std::nullopt;
+  auto Operation = atomicFor(Updates.front()->user_back());
+  if (any_of(Updates, [&](LoadInst *Load) {
+        return Load->getType() != R.Element ||
+               atomicFor(Load->user_back()) != Operation;
+      }))
+    return std::nullopt;
+  return Bins{Param, *Operation, R, /*IsPartial=*/true};
+}
+
+static void makeUpdatesAtomic(const Bins &Array, Kernel &K) {
+  SmallVector<LoadInst *> Updates;
+  findUpdates(K.param(Array.Param), Updates);
+  for (LoadInst *Load : Updates) {
+    auto *Update = cast<Instruction>(Load->user_back());
+    auto *Store = cast<Instruction>(Update->user_back());
+    IRBuilder<>(Store).CreateAtomicRMW(
+        Array.Operation, Load->getPointerOperand(),
+        Update->getOperand(Update->getOperand(0) == Load), MaybeAlign(),
+        AtomicOrdering::Monotonic);
+    for (Instruction *Old : {Store, Update, cast<Instruction>(Load)})
+      Old->eraseFromParent();
+  }
+  K.Reductions.erase(Array.Param);
+}
+
 std::optional<Bins> findBins(unsigned Param, const Kernel &K) {
+  if (K.Reductions.contains(Param))
+    return findAccumulatorBins(Param, K);
   SmallVector<AtomicRMWInst *> Atomics;
   if (!K.Known.Disjoint.contains(Param) ||
       !findAtomics(K.param(Param), Atomics) || Atomics.empty() ||
@@ -98,6 +183,8 @@ static Value *offsetFromRoot(IRBuilder<> &B, Value *Pointer) {
 
 Error privatizeAtomics(Kernel &K, const GpuTarget &Gpu) {
   for (Bins &Array : K.Map.Private) {
+    if (Array.IsPartial)
+      makeUpdatesAtomic(Array, K);
     Array.Memory = Gpu.groupMemory(*K.M, Array.Kind.bytes() * Array.Copies);
     SmallVector<AtomicRMWInst *> Atomics;
     findAtomics(K.param(Array.Param), Atomics);
@@ -146,6 +233,10 @@ static void flushBin(const Bins &Array, Value *Bin, Value *Target,
         B.CreateLoad(Kind.Element,
                      B.CreateGEP(Kind.Element, Array.Memory, Slot)));
   }
+  if (Array.IsPartial) {
+    B.CreateStore(Total, B.CreateGEP(Kind.Element, Target, Bin));
+    return;
+  }
   // A bin that nothing went to may lie outside the array.
   Value *Used = B.CreateICmpNE(toBits(B, Total, B.getInt64Ty()),
                                toBits(B, Kind.identity(), B.getInt64Ty()));
@@ -159,10 +250,15 @@ void flushBins(const Kernel &K, const GpuTarget &Gpu, IRBuilder<> &B,
                ArrayRef<Value *> Params) {
   if (!K.Map.Private.empty())
     Gpu.barrier(B);
-  for (const Bins &Array : K.Map.Private)
-    emitShare(K, Gpu, B, Array.Kind.Count, [&](Value *Bin) {
-      flushBin(Array, Bin, Params[Array.Param], B);
-    });
+  for (const Bins &Array : K.Map.Private) {
+    Value *Target = Params[Array.Param];
+    if (Array.IsPartial)
+      Target = B.CreatePtrAdd(
+          Target, B.CreateMul(B.CreateZExt(Gpu.groupId(B), B.getInt64Ty()),
+                              B.getInt64(Array.Kind.bytes())));
+    emitShare(K, Gpu, B, Array.Kind.Count,
+              [&](Value *Bin) { flushBin(Array, Bin, Target, B); });
+  }
 }
 
 } // namespace gfx

@@ -4,7 +4,7 @@
 //
 // RUN: %gfxcc -O2 -Werror -ffp-contract=off %s -lm -o %t
 // RUN: env GFX_HOST_JIT_WORK=0 %t | FileCheck %s --implicit-check-not=wrong
-// CHECK: 24 loops
+// CHECK: 25 loops
 #include <cilk/cilk.h>
 #include <math.h>
 #include <stdint.h>
@@ -134,6 +134,17 @@ LOOP(escape, , ROWS, {
 LOOP(total, long sum = 5, ROWS, COLUMNS sum += numbers[i * m + j] * (j & 3); c[0] = sum % 65521;)
 LOOP(histogram, memset(c, 0, 1024), ROWS,
      __atomic_fetch_add((int *)c + (uint8_t)numbers[i], 2, __ATOMIC_SEQ_CST);)
+static void counts(float *c, int n, int m) {
+  int *bins = (int *)c;
+#pragma offload target(gfx) in(numbers : length(n))
+#pragma simd reduction(+ : bins[2 : m])
+  cilk_for (int i = 0; i < n; i++)
+    bins[2 + numbers[i] % m] += i & 3;
+}
+static void counts_serial(float *c, int n, int m) {
+  for (int i = 0; i < n; i++)
+    ((int *)c)[2 + numbers[i] % m] += i & 3;
+}
 static void table(float *c, int n, int m) {
 #pragma offload target(gfx) in(numbers : length(n)) inout(c : length(m))
   cilk_for (int i = 0; i < n; i++)
@@ -192,6 +203,7 @@ int main(void) {
   CHECK(escape, 1200001, 60);
   CHECK(total, 2001, 2204);
   CHECK(histogram, 4500001, 0);
+  CHECK(counts, 4500001, 100);
   CHECK(table, 4500001, 300);
   printf("%d loops\n", loops);
 }
