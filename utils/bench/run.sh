@@ -16,35 +16,83 @@ shift
   fail "build gfx-offload first, as with utils/run.sh examples/vector_add.cpp"
 
 bench=$root/utils/bench
-mkdir -p "$build/bench"
-cd "$build/bench"
-gcc -O2 -c "$bench/main.c"
+arch=${CUDA_ARCH:-sm_90}
+if [[ $target == gpu ]]; then
+  out=$build/bench/$arch size=large
+  export GFX_DEVICE=cuda
+else
+  out=$build/bench/cpu size=small
+  export GFX_DEVICE=cpu
+fi
+mkdir -p "$out"/{core,more}
+rm -f "$out"/*.json
 
-# Starts building a contender. The first one is the baseline.
-contenders=() builds=()
-contender() {
-  contenders+=("./$1")
-  "${@:2}" main.o -lm -o "$1" &
+# Sorts the named loops into their sets.
+core=() more=()
+for kernel; do
+  if grep -qF "wanted(\"$kernel\")" "$bench/more-main.c"; then
+    more+=("--kernel=$kernel")
+  else
+    core+=("--kernel=$kernel")
+  fi
+done
+sets=()
+if (($# == 0 || ${#core[@]})); then sets+=(core); fi
+if (($# == 0 || ${#more[@]})); then sets+=(more); fi
+
+up_to_date() {
+  local source
+  for source in "$bench"/*.{c,h,cu,cuh,sh}; do
+    [[ $1 -nt $source ]] || return 1
+  done
+}
+
+# Starts building a program, unless it is up to date.
+programs=() builds=()
+start_build() {
+  up_to_date "$1" && return
+  command -v "$2" >/dev/null || fail "${1##*/} needs $2 on PATH"
+  programs+=("$1")
+  "${@:2}" -lm -o "$1" &
   builds+=($!)
 }
 
-if [[ $target == gpu ]]; then
-  command -v nvcc >/dev/null || fail "the CUDA contenders need nvcc on PATH"
-  cuda=(nvcc -O3 "-arch=${CUDA_ARCH:-sm_90}" "$bench/kernels.cu")
-  contender cuda "${cuda[@]}"
-  contender cuda-libs "${cuda[@]}" -DLIBRARY -lcublas -lcusparse
-  size=large
-  export GFX_DEVICE=cuda
-else
-  openmp=(-O3 -march=native -fno-math-errno -fopenmp -DOMP_HOST "$bench/loops.c")
-  contender clang-omp "$llvm_tools/clang" "${openmp[@]}"
-  contender gcc-omp gcc "${openmp[@]}"
-  size=small
-  export GFX_DEVICE=cpu
-fi
-contender gfx "$build/bin/gfxcc" -O2 "$bench/loops.c"
-
-for job in "${!builds[@]}"; do
-  wait "${builds[job]}" || fail "cannot build ${contenders[job]#./}"
+cuda=(nvcc -O3 "-arch=$arch")
+openmp=(-O3 -march=native -fno-math-errno -fopenmp -DOMP_HOST)
+for set in "${sets[@]}"; do
+  cd "$out/$set"
+  if [[ $set == core ]]; then prefix=$bench/; else prefix=$bench/more-; fi
+  up_to_date main.o || gcc -O2 -c "${prefix}main.c" -o main.o
+  if [[ $target == cpu ]]; then
+    start_build clang-omp "$llvm_tools/clang" "${openmp[@]}" "${prefix}loops.c" main.o
+    start_build gcc-omp gcc "${openmp[@]}" "${prefix}loops.c" main.o
+  else
+    start_build cuda "${cuda[@]}" "${prefix}kernels.cu" main.o
+    [[ $set == more ]] ||
+      start_build cuda-libs "${cuda[@]}" "${prefix}kernels.cu" main.o -DLIBRARY -lcublas -lcusparse
+  fi
+  # The compiler may have changed even if the loops have not.
+  rm -f gfx
+  start_build gfx "$build/bin/gfxcc" -O2 "${prefix}loops.c" main.o
 done
-GFX_CPU_BACKUP=0 "$bench/compare.py" "${@/#/--kernel=}" "$size" "${contenders[@]}"
+[[ $target == cpu ]] || start_build "$out/ceilings" "${cuda[@]}" "$bench/ceilings.cu"
+for job in "${!builds[@]}"; do
+  wait "${builds[job]}" || fail "cannot build ${programs[job]##*/}"
+done
+
+status=0
+for set in "${sets[@]}"; do
+  cd "$out/$set"
+  # The first contender is the baseline.
+  case $target/$set in
+    gpu/core) contenders=(./cuda ./cuda-libs ./gfx) ;;
+    gpu/more) contenders=(./cuda ./gfx) ;;
+    *) contenders=(./clang-omp ./gcc-omp ./gfx) ;;
+  esac
+  if [[ $set == core ]]; then only=("${core[@]}"); else only=("${more[@]}"); fi
+  GFX_CPU_BACKUP=0 "$bench/compare.py" "${only[@]}" "--json=$out/$set.json" "$size" \
+    "${contenders[@]}" || status=1
+  echo
+done
+[[ $target == cpu ]] || "$out/ceilings" | tee "$out/ceilings.json"
+exit "$status"
