@@ -1,4 +1,4 @@
-// Builds a GfxHostKernel around the body, and readies it for the vectoriser.
+// Builds a GfxHostKernel around the body, in vectors or ready for LLVM's own.
 //
 //   body(i, j, p, sum)   =>   gfx_kernel(params, begin, end):
 //                               sum = *params[1]
@@ -8,54 +8,25 @@
 //                               *params[1] = sum
 #include "jit/Builder.h"
 #include "jit/Stages.h"
-#include "llvm/ADT/SetVector.h"
+#include "jit/host/Host.h"
+#include "jit/transforms/Transforms.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace gfx {
 
-/// Whether \p I applies the operator of \p R to the running \p Total.
-static bool accumulates(const Instruction &I, const Value *Total,
-                        const Reduction &R) {
-  if (R.Op == GFX_OP_MUL)
-    return I.getOpcode() == Instruction::FMul;
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
-    return I.getOperand(2) == Total;
-  return I.getOpcode() == Instruction::FAdd ||
-         (I.getOpcode() == Instruction::FSub && I.getOperand(0) == Total);
-}
-
-/// Lets the operations on an accumulator be reordered, and no others.
-static void allowReordering(Argument &Accumulator, const Reduction &R) {
-  if (R.Op != GFX_OP_ADD && R.Op != GFX_OP_MUL)
-    return;
-  SetVector<Value *> Totals;
-  for (User *U : Accumulator.users())
-    if (isa<LoadInst>(U))
-      Totals.insert(U);
-  for (unsigned Next = 0; Next < Totals.size(); ++Next) {
-    for (User *U : Totals[Next]->users()) {
-      auto *I = cast<Instruction>(U);
-      bool Accumulates = accumulates(*I, Totals[Next], R);
-      if (Accumulates)
-        I->setHasAllowReassoc(true);
-      if (Accumulates || isa<PHINode, SelectInst>(I))
-        Totals.insert(I);
-    }
-  }
-}
-
-/// Puts the accesses that iterations cannot share into \p Group. Locals and
-/// accumulators stay out: every iteration of a box has the same ones.
+/// Puts the accesses that iterations cannot share into \p Group. Locals, tables
+/// and accumulators stay out: every iteration of a box has the same ones.
 static void groupAccesses(Kernel &K, MDNode *Group) {
   auto IsIndependent = [&](const Value *Object) {
     const auto *Param = dyn_cast<Argument>(Object);
-    return Param ? !K.Reductions.contains(Param->getArgNo() - K.Rank)
-                 : isa<GlobalVariable>(Object);
+    if (!Param)
+      return isa<GlobalVariable>(Object);
+    unsigned P = Param->getArgNo() - K.Rank;
+    return !K.Reductions.contains(P) &&
+           std::ranges::count(K.Map.Private, P, &Bins::Param) == 0;
   };
   for (Instruction &I : instructions(*K.Body)) {
     if (!isa<LoadInst, StoreInst>(I) || I.isAtomic() || I.isVolatile())
@@ -92,11 +63,18 @@ public:
       return Entry.second.Count == 1 && !K.Known.Lengths.contains(Entry.first);
     });
     for (const auto &[P, R] : Singles) {
-      allowReordering(*K.param(P), R);
       Params[P] = emitLocal(B, R.Element);
       B.CreateStore(B.CreateLoad(R.Element, Originals[P]), Params[P]);
     }
+    for (const Bins &Array : K.Map.Private)
+      Params[Array.Param] = openTable(K, Array, B);
+    if (lanes() > 1)
+      vectorizeBody();
+    else
+      allowReordering(K);
     emitNest(K.Map.Order);
+    for (const Bins &Array : K.Map.Private)
+      flushTable(Array, Params[Array.Param], Originals[Array.Param], B);
     for (const auto &[P, R] : Singles)
       B.CreateStore(B.CreateLoad(R.Element, Params[P]), Originals[P]);
   }
@@ -118,7 +96,74 @@ private:
     return B.CreateBinaryIntrinsic(Intrinsic::umin, Bound, B.getInt32(Most));
   }
 
+  unsigned lanes() const { return K.Map.Dims[K.Map.Order[0]].Run; }
+  Value *number(unsigned N) { return ConstantInt::get(K.indexType(), N); }
+
+  void vectorizeBody() {
+    OneRow = vectorize(*K.Body, K, K.Map.Order[0], lanes());
+    if (K.Rank == 1 || K.Map.Dims[K.Map.Order[1]].Run == 1)
+      return;
+    SmallVector<SmallVector<unsigned>> Offsets;
+    for (unsigned Dim = 0; Dim < K.Rank; ++Dim)
+      Offsets.push_back(
+          to_vector(seq(Dim == K.Map.Order[1] ? K.Map.Dims[Dim].Run : 1)));
+    SeveralRows =
+        vectorize(*jamIterations(K, Offsets), K, K.Map.Order[0], lanes());
+  }
+
+  void callVector(Function *Vector, Value *Count) {
+    SmallVector<Value *> Args;
+    for (Value *Index : Indices)
+      Args.push_back(B.CreateZExt(Index, B.getInt64Ty()));
+    append_range(Args, Params);
+    Args.push_back(B.CreateTrunc(Count, B.getInt32Ty()));
+    B.CreateCall(Vector, Args);
+  }
+
+  /// Runs \p Body for each whole step along \p Dim, and returns where they end.
+  Value *emitSteps(unsigned Dim, Value *Begin, Value *End, unsigned Step,
+                   function_ref<void()> Body) {
+    Value *Whole =
+        B.CreateSub(End, B.CreateURem(B.CreateSub(End, Begin), number(Step)));
+    Instruction *Latch =
+        emitLoop(B, Begin, Whole, number(Step), [&](Value *Index) {
+          Indices[Dim] = Index;
+          Body();
+        });
+    addLoopOption(*Latch, "llvm.loop.unroll.disable");
+    return Whole;
+  }
+
+  /// Body(lanes) for each vector along the fastest dimension.
+  void emitVectors(function_ref<void(Value *)> Body) {
+    unsigned Dim = K.Map.Order[0];
+    Value *Rest = emitSteps(Dim, Begins[Dim], Ends[Dim], lanes(),
+                            [&] { Body(number(lanes())); });
+    Indices[Dim] = Rest;
+    emitIf(B, B.CreateICmpULT(Rest, Ends[Dim]),
+           [&] { Body(B.CreateSub(Ends[Dim], Rest)); });
+  }
+
+  void emitBlocks(unsigned Dim) {
+    const Spacing &Rows = K.Map.Dims[Dim];
+    emitLoop(B, Begins[Dim], Ends[Dim], number(Rows.tile()), [&](Value *Top) {
+      Value *Bottom = B.CreateBinaryIntrinsic(
+          Intrinsic::umin, B.CreateAdd(Top, number(Rows.tile())), Ends[Dim]);
+      emitVectors([&](Value *Count) {
+        Value *Rest = Top;
+        if (SeveralRows)
+          Rest = emitSteps(Dim, Top, Bottom, Rows.Run,
+                           [&] { callVector(SeveralRows, Count); });
+        emitSteps(Dim, Rest, Bottom, 1, [&] { callVector(OneRow, Count); });
+      });
+    });
+  }
+
   void emitNest(ArrayRef<unsigned> Dims) {
+    if (OneRow && Dims.size() == 1)
+      return emitVectors([&](Value *Count) { callVector(OneRow, Count); });
+    if (Dims.size() == 2 && K.Map.Dims[Dims.back()].tile() > 1)
+      return emitBlocks(Dims.back());
     if (Dims.empty())
       return (void)emitIteration(K, B, Indices, Params);
     unsigned Dim = Dims.back();
@@ -147,6 +192,7 @@ private:
   Kernel &K;
   IRBuilder<> B;
   SmallVector<Value *> Indices, Begins, Ends, Params;
+  Function *OneRow = nullptr, *SeveralRows = nullptr;
 };
 
 } // namespace

@@ -26,6 +26,12 @@ add_executable(gfx-jit
   analysis/Survey.cpp
   analysis/Traffic.cpp
   analysis/Variance.cpp
+  host/Divergence.cpp
+  host/Reorder.cpp
+  host/Tables.cpp
+  host/VectorCalls.cpp
+  host/Vectorize.cpp
+  host/Widener.cpp
   spirv/ExpandIntrinsics.cpp
   spirv/Finish.cpp
   spirv/RebuildPointers.cpp

@@ -22,7 +22,8 @@ public:
         [this](Error Failure) { Cause = toString(std::move(Failure)); });
     // The program itself may not link these. One that is missing matters only
     // to a kernel that needs it, whose error then names the symbol.
-    for (const char *Name : {"libm.so.6", "libc.so.6", "libgcc_s.so.1"}) {
+    for (const char *Name :
+         {"libm.so.6", "libmvec.so.1", "libc.so.6", "libgcc_s.so.1"}) {
       if (auto Library = EPCDynamicLibrarySearchGenerator::Load(Session, Name))
         System.addGenerator(std::move(*Library));
       else

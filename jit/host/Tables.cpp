@@ -1,0 +1,44 @@
+// Gives each box its own table in place of a small array that atomics go to.
+//
+//   atomicrmw add (gep %counts, %x), 1   =>   table[x] += 1, and at the end
+//                                             one atomic for each used entry
+#include "jit/Builder.h"
+#include "jit/host/Host.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+Value *openTable(Kernel &K, const Bins &Array, IRBuilder<> &B) {
+  for (AtomicRMWInst *Atomic : collect<AtomicRMWInst>(*K.Body))
+    if (getUnderlyingObject(Atomic->getPointerOperand(), 0) ==
+        K.param(Array.Param))
+      lowerAtomicRMWInst(Atomic);
+  const Reduction &Kind = Array.Kind;
+  AllocaInst *Table = emitLocal(B, ArrayType::get(Kind.Element, Kind.Count));
+  Table->setAlignment(Align(64));
+  emitTimes(B, Kind.Count, [&](Value *Bin) {
+    B.CreateStore(Kind.identity(), B.CreateGEP(Kind.Element, Table, Bin));
+  });
+  return Table;
+}
+
+void flushTable(const Bins &Array, Value *Table, Value *Target,
+                IRBuilder<> &B) {
+  const Reduction &Kind = Array.Kind;
+  emitTimes(B, Kind.Count, [&](Value *Bin) {
+    Value *Total =
+        B.CreateLoad(Kind.Element, B.CreateGEP(Kind.Element, Table, Bin));
+    // An entry that nothing went to may lie outside the array.
+    Value *Used = B.CreateICmpNE(toBits(B, Total, B.getInt64Ty()),
+                                 toBits(B, Kind.identity(), B.getInt64Ty()));
+    emitIf(B, Used, [&] {
+      B.CreateAtomicRMW(Array.Operation, B.CreateGEP(Kind.Element, Target, Bin),
+                        Total, MaybeAlign(), AtomicOrdering::Monotonic);
+    });
+  });
+}
+
+} // namespace gfx
