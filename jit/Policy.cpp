@@ -224,7 +224,8 @@ private:
     while (Across.Repeats * Down.Repeats > 1 && IsTooLarge())
       (Across.Repeats > Down.Repeats ? Across : Down).Repeats /= 2;
     for (Spacing *Along : {&Across, &Down}) {
-      Along->Run = std::clamp(VectorBytes / Element, 1U, Along->Repeats);
+      Along->Run =
+          std::clamp(bit_floor(VectorBytes / Element), 1U, Along->Repeats);
       Along->Repeats /= Along->Run;
     }
 
@@ -294,6 +295,10 @@ private:
         Shared += workOf(Inner.L->getBlocks(), Flow);
         Lanes = std::max(Lanes, largestGroup(lanesFor(Inner)));
       }
+    // Lanes beyond a shuffle's reach combine through a word of group memory.
+    Lanes = std::clamp<uint64_t>(bit_floor(spareMemory() / sizeof(uint64_t)) *
+                                     Gpu.laneCount(),
+                                 1, Lanes);
     // Every lane repeats the rest of the body.
     if (Lanes == 1 || Shared < 0.8 * workOf(Blocks, Flow) || !canRunAsTeam(K))
       return false;

@@ -134,6 +134,15 @@ std::pair<Value *, Linear> splitPointer(Value *Pointer,
   return {Pointer, Offset};
 }
 
+/// Gives each number the value nearest to zero that it can stand for. Otherwise
+/// a step of -1 that is spelled 2^32 - 1 would pass for a long one.
+static void normalize(Linear &Sum) {
+  Sum.Constant = SignExtend64(Sum.Constant, Sum.Bits);
+  for (auto &Term : Sum.Terms)
+    Term.second = SignExtend64(Term.second, Sum.Bits);
+  Sum.Terms.remove_if([](const auto &Term) { return Term.second == 0; });
+}
+
 std::optional<Access> Access::of(Instruction &I, const Kernel &K) {
   Value *Pointer = getLoadStorePointerOperand(&I);
   if (!Pointer || I.isAtomic() || I.isVolatile())
@@ -147,6 +156,7 @@ std::optional<Access> Access::of(Instruction &I, const Kernel &K) {
     return std::nullopt;
   if (Offset.Bits < (Near ? LeastBits : 64))
     return std::nullopt;
+  normalize(Offset);
   unsigned Size = I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
   return Access{&I, Root, Offset, Size, Param};
 }

@@ -40,6 +40,26 @@ static Function *wrapWhole(Function &Body) {
   return Wrapper;
 }
 
+/// Iterations in lock step each need their own locals at once, and one that
+/// waited for a lock that another holds would wait for ever.
+static bool canInterleave(Function &Body) {
+  constexpr uint64_t MaxLocalBytes = 1024;
+  uint64_t LocalBytes = 0;
+  for (AllocaInst *Local : collect<AllocaInst>(Body)) {
+    std::optional<TypeSize> Size =
+        Local->getAllocationSize(Body.getDataLayout());
+    if (!Size)
+      return false;
+    LocalBytes += Size->getFixedValue();
+  }
+  ControlFlow Flow(Body);
+  return LocalBytes <= MaxLocalBytes &&
+         none_of(instructions(Body), [&](Instruction &I) {
+           return (I.isAtomic() || I.isVolatile()) && !I.use_empty() &&
+                  Flow.LI.getLoopFor(I.getParent());
+         });
+}
+
 /// Interleaved loads and stores of one accumulator would lose updates. So each
 /// iteration has its own, and adds it to the thread's in a single step.
 static void separateAccumulator(Argument &Shared, const Reduction &R) {
@@ -204,7 +224,7 @@ Function *jamIterations(Kernel &K, ArrayRef<SmallVector<unsigned>> Offsets) {
   for (AssumeInst *Assumption : collect<AssumeInst>(*Copy))
     Assumption->eraseFromParent();
   EliminateUnreachableBlocks(*Copy);
-  bool Jams = true;
+  bool Jams = canInterleave(*Copy);
   for (const auto &[P, R] : K.Reductions)
     if (R.Count == 1 && R.Op != GFX_OP_PRIVATE)
       separateAccumulator(*Copy->getArg(K.Rank + P), R);

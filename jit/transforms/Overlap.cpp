@@ -61,7 +61,9 @@ bool canOverlap(const Kernel &K) {
     if (I.mayReadOrWriteMemory() && !IsPlain &&
         !(Call && Call->isAssumeLikeIntrinsic()))
       return false;
-    if (isa<StoreInst>(I) && objectsOf(I).size() != 1)
+    // Each store must be known to go to a local, or known not to.
+    if (isa<StoreInst>(I) && (objectsOf(I).size() != 1 ||
+                              !isa<Argument, AllocaInst>(objectsOf(I).front())))
       return false;
   }
 

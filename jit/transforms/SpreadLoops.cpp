@@ -18,8 +18,30 @@ using namespace llvm;
 
 namespace gfx {
 
-static bool isLocalStore(const Instruction &I) {
-  return isa<StoreInst>(I) && all_of(objectsOf(I), IsaPred<AllocaInst>);
+/// Whether each lane keeps its own copy of \p Object up to date, and so can
+/// read it or branch on it. A sum cannot be kept so: every copy would count.
+static bool isReplicated(const Value *Object, const Kernel &K) {
+  const auto *Param = dyn_cast<Argument>(Object);
+  if (!Param)
+    return isa<AllocaInst>(Object);
+  auto Found = K.Reductions.find(Param->getArgNo() - K.Rank);
+  return Found != K.Reductions.end() &&
+         !is_contained({GFX_OP_ADD, GFX_OP_MUL, GFX_OP_XOR}, Found->second.Op);
+}
+
+static bool isLocalStore(const Instruction &I, const Kernel &K) {
+  return isa<StoreInst>(I) && all_of(objectsOf(I), [&](const Value *Object) {
+           return isReplicated(Object, K);
+         });
+}
+
+/// Whether it is enough for one lane to write through \p Pointer.
+static bool isCommon(const Value *Pointer, const Kernel &K) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, 0);
+  return all_of(Objects, [&](const Value *Object) {
+    return isa<Argument>(Object) && !isReplicated(Object, K);
+  });
 }
 
 bool canSpread(const InnerLoop &Loop, const Kernel &K,
@@ -37,15 +59,14 @@ bool canSpread(const InnerLoop &Loop, const Kernel &K,
 }
 
 bool canRunAsTeam(const Kernel &K) {
-  return all_of(instructions(*K.Body), [](Instruction &I) {
+  return all_of(instructions(*K.Body), [&](Instruction &I) {
     if (isa<StoreInst>(I))
-      return isLocalStore(I) || none_of(objectsOf(I), IsaPred<AllocaInst>);
+      return isLocalStore(I, K) || isCommon(I.getOperand(1), K);
     if (auto *Call = dyn_cast<IntrinsicInst>(&I);
         Call && Call->isAssumeLikeIntrinsic())
       return true;
-    return !I.mayHaveSideEffects() ||
-           (isa<AtomicRMWInst>(I) && I.use_empty() &&
-            !isa<AllocaInst>(getUnderlyingObject(I.getOperand(0))));
+    return !I.mayHaveSideEffects() || (isa<AtomicRMWInst>(I) && I.use_empty() &&
+                                       isCommon(I.getOperand(0), K));
   });
 }
 
@@ -223,7 +244,7 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
   });
   SmallVector<Instruction *> Effects;
   for (Instruction &I : instructions(*K.Body))
-    if (isa<StoreInst, AtomicRMWInst>(I) && !isLocalStore(I))
+    if (isa<StoreInst, AtomicRMWInst>(I) && !isLocalStore(I, K))
       Effects.push_back(&I);
   Communicates |= Effects.size() > 1;
 

@@ -6,8 +6,8 @@
 //     s += a[i][k] * b[k][j];   =>     if (k % 8 == 0)
 //                                        registers -> tiles, between barriers
 //                                        next slices of a and b -> registers
-//                                      s += ta[k % 8][i - i0] * tb[k % 8][j -
-//                                      j0];
+//                                      s += ta[k % 8][i - i0] *
+//                                           tb[k % 8][j - j0];
 //
 // Tiles must be whole (Mapping::Overlaps). Then every thread reaches every
 // barrier, and the group copies nothing that the loop would not have read.
@@ -30,7 +30,8 @@ static std::optional<InnerLoop> loopAround(Instruction &I,
 
 bool canStage(LoadInst &Load, const Kernel &K, const ControlFlow &Flow) {
   std::optional<Access> Read = Access::of(Load, K);
-  if (!Read || !Read->isInvariant() || !K.Known.Near.contains(*Read->Param) ||
+  if (!Read || !Read->isInvariant() || !Read->Param ||
+      !K.Known.Near.contains(*Read->Param) ||
       !(Load.getType()->isFloatingPointTy() || Load.getType()->isIntegerTy()) ||
       !has_single_bit(Read->Size) || Read->Size > sizeof(uint64_t) ||
       !Flow.alwaysRuns(Load.getParent()))

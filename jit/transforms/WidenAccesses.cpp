@@ -33,10 +33,14 @@ Value *blockAddress(IRBuilder<> &B, const Access &A, int64_t Start) {
                         B.getInt64(Start - A.Offset.Constant));
 }
 
-void inherit(Instruction &Wide, const Access &A) {
-  Wide.copyMetadata(*A.I,
-                    {LLVMContext::MD_invariant_load,
-                     LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
+/// Keeps only what is known of every member.
+void inherit(Instruction &Wide, const Family &Members) {
+  AAMDNodes Common = Members.front().I->getAAMetadata();
+  for (const Access &A : Members)
+    Common = Common.merge(A.I->getAAMetadata());
+  Wide.setMetadata(LLVMContext::MD_alias_scope, Common.Scope);
+  Wide.setMetadata(LLVMContext::MD_noalias, Common.NoAlias);
+  Wide.copyMetadata(*Members.front().I, {LLVMContext::MD_invariant_load});
 }
 
 void mergeLoads(const Family &Loads, int64_t Start, unsigned Bytes) {
@@ -45,7 +49,7 @@ void mergeLoads(const Family &Loads, int64_t Start, unsigned Bytes) {
   Type *Element = First.I->getType(), *Ty = blockType(Element, Bytes);
   LoadInst *Wide =
       B.CreateAlignedLoad(Ty, blockAddress(B, First, Start), Align(Bytes));
-  inherit(*Wide, First);
+  inherit(*Wide, Loads);
   unsigned WordBytes = Ty->getScalarSizeInBits() / 8;
   for (const Access &Load : Loads) {
     B.SetInsertPoint(Load.I);
@@ -78,7 +82,7 @@ void mergeStores(const Family &Stores, int64_t Start, unsigned Bytes) {
       Block = B.CreateInsertElement(Block, Word, Place);
   inherit(
       *B.CreateAlignedStore(Block, blockAddress(B, Last, Start), Align(Bytes)),
-      Last);
+      Stores);
   for (const Access &Store : Stores)
     Store.I->eraseFromParent();
 }

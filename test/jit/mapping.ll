@@ -19,7 +19,7 @@
 ; RUN: %gfx-jit --target=sm_90 %s --ir-after=loops --count=0:4294967296 \
 ; RUN:   --count=1:4096 | FileCheck %s --check-prefix=HUGE
 ; HUGE: nctaid
-; HUGE: icmp ult i64 %index, 17179869184
+; HUGE: icmp {{.*}}ult i64 %index, 17179869184
 
 define void @gfx.body(i64 %i, i64 %j, ptr %out, i64 %n) "gfx-rank"="2" {
   %column = mul i64 %j, %n
