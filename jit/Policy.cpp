@@ -33,6 +33,8 @@ constexpr int64_t ScatteredBytes = 64;
 
 /// Inner loops up to this long are unrolled; longer ones join the space.
 constexpr unsigned MaxUnrolledTrips = 32;
+/// The same for a window, whose loads neighbours can then share.
+constexpr unsigned MaxWindowTrips = 128;
 /// Limits on code size, in the instructions of sizeOf.
 constexpr double MaxUnrolledSize = 1024;
 constexpr double MaxJammedSize = 2400;
@@ -93,11 +95,20 @@ private:
             (iterations() < resident() && Loop.constantTrips() > 4));
   }
 
+  /// Whether an iteration's next trip loads what its neighbour loads now.
+  bool isWindow(const InnerLoop &Loop) const {
+    return any_of(Accesses, [&](const Access &A) {
+      int64_t Stride = A.Offset.factorOf(Loop.Index);
+      return !A.isStore() && Stride != 0 &&
+             std::abs(Stride) == std::abs(A.strideAlong(K, Fast));
+    });
+  }
+
   unsigned unrollFactor(const InnerLoop &Loop) const {
     uint64_t Trips = Loop.constantTrips().value_or(0);
     if (Trips == 0 || !Loop.L->isInnermost())
       return 1;
-    if (Trips <= MaxUnrolledTrips &&
+    if (Trips <= (isWindow(Loop) ? MaxWindowTrips : MaxUnrolledTrips) &&
         Trips * sizeOf(Loop.L->getBlocks()) <= MaxUnrolledSize)
       return Trips;
     // A lane takes a vector at a time.
@@ -272,29 +283,35 @@ private:
 
   //===-- Teams -----------------------------------------------------------===//
 
-  unsigned lanesFor(const InnerLoop &Loop) const {
+  /// With several passes over a row, few rows at a time stay in the cache.
+  unsigned lanesFor(const InnerLoop &Loop, bool SeveralPasses) const {
     std::optional<uint64_t> Trips = Loop.constantTrips();
     if (!Trips)
       return Varies.of(Loop.trips()) ? RowThreads / 4 : RowThreads;
+    unsigned Most = Gpu.laneCount() > 1 ? PreferredGroupSize : 2 * RowThreads;
     if (K.iterations() && iterations() * RowThreads < resident() / 2 &&
         *Trips >= 2 * PreferredGroupSize)
-      return Gpu.laneCount() > 1 ? PreferredGroupSize : 2 * RowThreads;
+      return Most;
+    if (SeveralPasses && *Trips >= 2 * PreferredGroupSize)
+      return std::min<uint64_t>(bit_floor(*Trips / Neighbours), Most);
     return std::clamp<uint64_t>(bit_floor(*Trips / 2), 2, RowThreads);
   }
 
   bool planTeams() {
-    SmallVector<Loop *> Chosen;
+    SmallVector<InnerLoop> Chosen;
+    for (const InnerLoop &Inner : innerLoops(Flow))
+      if (none_of(
+              Chosen,
+              [&](InnerLoop &Outer) { return Outer.L->contains(Inner.L); }) &&
+          shouldSpread(Inner))
+        Chosen.push_back(Inner);
     double Shared = 0;
     unsigned Lanes = 1;
-    for (const InnerLoop &Inner : innerLoops(Flow))
-      if (none_of(Chosen,
-                  [&](Loop *Outer) { return Outer->contains(Inner.L); }) &&
-          shouldSpread(Inner)) {
-        Chosen.push_back(Inner.L);
-        Map.Spread.push_back(Inner.Index);
-        Shared += workOf(Inner.L->getBlocks(), Flow);
-        Lanes = std::max(Lanes, largestGroup(lanesFor(Inner)));
-      }
+    for (const InnerLoop &Loop : Chosen) {
+      Map.Spread.push_back(Loop.Index);
+      Shared += workOf(Loop.L->getBlocks(), Flow);
+      Lanes = std::max(Lanes, largestGroup(lanesFor(Loop, Chosen.size() > 1)));
+    }
     // Lanes beyond a shuffle's reach combine through a word of group memory.
     Lanes = std::clamp<uint64_t>(bit_floor(spareMemory() / sizeof(uint64_t)) *
                                      Gpu.laneCount(),
@@ -303,10 +320,13 @@ private:
     if (Lanes == 1 || Shared < 0.8 * workOf(Blocks, Flow) || !canRunAsTeam(K))
       return false;
     Map.Lanes = Lanes;
-    for (Loop *L : Chosen)
-      if (L->isInnermost() && sizeOf(L->getBlocks()) <= LightSize)
-        addLoopOption(*L->getLoopLatch()->getTerminator(),
-                      "llvm.loop.unroll.count", 4);
+    for (const InnerLoop &Loop : Chosen) {
+      uint64_t Trips = divideCeil(Loop.constantTrips().value_or(0), Lanes);
+      bool Whole = Trips > 1 && Trips <= MaxUnrolledTrips / 2;
+      if (Loop.L->isInnermost() && sizeOf(Loop.L->getBlocks()) <= LightSize)
+        addLoopOption(*Loop.L->getLoopLatch()->getTerminator(),
+                      "llvm.loop.unroll.count", Whole ? Trips : Neighbours);
+    }
     if (Lanes <= Gpu.laneCount())
       shapeGroup(std::max(fittingGroup(PreferredGroupSize / 2) / Lanes, 1U),
                  RowThreads);
@@ -326,6 +346,13 @@ private:
         Most = Saved;
       }
     return Best;
+  }
+
+  /// Fields of several records for each thread would not stay in the cache.
+  bool storesRecords() const {
+    return any_of(Accesses, [&](const Access &A) {
+      return A.isStore() && std::abs(A.strideAlong(K, Fast)) > VectorBytes;
+    });
   }
 
   void coarsenStream() {
@@ -351,7 +378,8 @@ private:
     Length /= Along.Run;
     if (Rows)
       Map.Dims[*Rows].Run = std::min<uint64_t>(Room, Neighbours);
-    else if (HasLoops ? SharesInRow : sizeOf(Blocks) <= LightSize)
+    else if (HasLoops ? SharesInRow
+                      : sizeOf(Blocks) <= LightSize && !storesRecords())
       Along.Repeats = std::clamp<uint64_t>(std::min(Room, Length), 1,
                                            Along.Run == 1         ? Neighbours
                                            : K.Reductions.empty() ? 1
@@ -364,7 +392,11 @@ private:
     else if (K.Rank == 1 && !K.Reductions.empty() && Flow.LI.empty() &&
              sizeOf(Blocks) <= LightSize)
       Map.Dims[Fast].Repeats = Neighbours;
-    shapeGroup(fittingGroup(PreferredGroupSize), RowThreads);
+    // A row that is not aligned shares its first and last cache lines.
+    bool LongRows = Map.Dims[Fast].Run == 1 && Flow.LI.empty() &&
+                    count(Fast) >= 16 * PreferredGroupSize;
+    shapeGroup(fittingGroup(PreferredGroupSize),
+               LongRows ? PreferredGroupSize : RowThreads);
   }
 
   //===-- The grid --------------------------------------------------------===//

@@ -26,9 +26,10 @@ static double now(void) {
   return time.tv_sec + 1e-9 * time.tv_nsec;
 }
 
-// The least is the one without compiles or interruptions.
-static double seconds(Loop *loop, const int *from, int *to, long count,
-                      int runs) {
+// The least is the one without compiles or interruptions. The call is opaque, so
+// that every run moves its data.
+static double seconds(Loop *volatile loop, const int *from, int *to,
+                      long count, int runs) {
   double least = 1e9;
   for (int run = 0; run < runs; run++) {
     double start = now();
