@@ -39,14 +39,17 @@ public:
 
   bool plan() {
     std::optional<unsigned> Across = transposedDimension();
+    std::optional<unsigned> Second = secondDimension();
+    // Rows in lock step share their gathers.
+    bool Jams = Second && canJam(*Second);
     if (sizeOf(Blocks) > MaxVectorizedSize ||
         (count(Fast) != 0 && count(Fast) < LeastLanes) ||
-        (!Across && !gathersPay()))
+        (!Across && !Jams && !gathersPay()))
       return false;
     K.Map.Order = Order;
     K.Map.Dims[Fast].Run = lanes();
-    if (std::optional<unsigned> Second = secondDimension())
-      block(*Second, canJam(*Second) ? JammedRows : 1);
+    if (Second)
+      block(*Second, Jams ? JammedRows : 1);
     else if (Across)
       block(*Across, 1);
     return true;

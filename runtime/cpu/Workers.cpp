@@ -15,10 +15,18 @@ thread_local unsigned WorkerNumber = 0;
 
 unsigned countCores() { return tbb::info::default_concurrency(); }
 
+/// The parts that one thread starts on. It gets the same ones in every launch,
+/// so it finds their data in its cache. Then it helps the others with theirs.
+struct alignas(64) Share {
+  std::atomic<size_t> Next;
+  size_t End;
+};
+
 } // namespace
 
 struct Workers::Pool {
-  explicit Pool(unsigned Count) : Arena(static_cast<int>(Count)) {
+  explicit Pool(unsigned Count)
+      : Arena(static_cast<int>(Count)), CopyArena(static_cast<int>(Count)) {
     if (Count > countCores())
       Oversubscribe.emplace(tbb::global_control::max_allowed_parallelism,
                             Count);
@@ -27,6 +35,7 @@ struct Workers::Pool {
 
   std::optional<tbb::global_control> Oversubscribe;
   tbb::task_arena Arena;
+  tbb::task_arena CopyArena;
 };
 
 Workers::Workers(const Options &Settings)
@@ -53,27 +62,37 @@ Workers::Pool &Workers::pool() {
   return *Threads;
 }
 
-void Workers::forEach(size_t Parts, const std::function<void(size_t)> &Run) {
+void Workers::forEach(size_t Parts, const std::function<void(size_t)> &Run,
+                      Job Kind) {
   if (Orphaned || Count == 1) {
     for (size_t Part = 0; Part < Parts; ++Part)
       Run(Part);
     return;
   }
-  auto RunAsWorker = [&, ForTask = InsideTask](size_t Part) {
+  std::vector<Share> Shares(std::min<size_t>(Count, Parts));
+  for (size_t I = 0; I < Shares.size(); ++I) {
+    Shares[I].Next = Parts * I / Shares.size();
+    Shares[I].End = Parts * (I + 1) / Shares.size();
+  }
+  auto RunAsWorker = [&, ForTask = InsideTask](size_t) {
     Override Inherited(InsideTask, ForTask);
-    unsigned Outer = WorkerNumber;
-    WorkerNumber = tbb::this_task_arena::current_thread_index();
-    Run(Part);
-    WorkerNumber = Outer;
+    Override Numbered(WorkerNumber,
+                      unsigned(tbb::this_task_arena::current_thread_index()));
+    for (size_t I = 0; I < Shares.size(); ++I) {
+      Share &From = Shares[(WorkerNumber + I) % Shares.size()];
+      for (size_t Part = 0;
+           From.Next < From.End && (Part = From.Next++) < From.End;)
+        Run(Part);
+    }
   };
   // Workers take the caller's rounding mode, and a cancellation in the
   // program's own use of oneTBB does not cut the loop short.
   tbb::task_group_context Context(tbb::task_group_context::isolated,
                                   tbb::task_group_context::fp_settings);
-  pool().Arena.execute([&] {
+  (Kind == Job::Copy ? pool().CopyArena : pool().Arena).execute([&] {
     // A thread that waits for an inner loop must not start an outer iteration.
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(size_t{0}, Parts, RunAsWorker,
+      tbb::parallel_for(size_t{0}, Shares.size(), RunAsWorker,
                         tbb::simple_partitioner(), Context);
     });
   });
