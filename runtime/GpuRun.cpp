@@ -44,7 +44,7 @@ public:
   void execute();
   void executePieces();
   void collectResults();
-  bool mayHaveWrittenToHost() const;
+  bool mayHaveChangedData() const;
 
 private:
   void selectPiece(size_t Number);
@@ -207,14 +207,18 @@ void GpuRun::executePieces() {
   Launch.Spent.Pieces = Count;
 }
 
-bool GpuRun::mayHaveWrittenToHost() const {
+bool GpuRun::mayHaveChangedData() const {
   if (Streams && (Collected || Streams->hasWrittenToHost()))
     return true;
   if (!Launch.InPlace.empty())
     return Started;
-  return Started && std::ranges::any_of(Uses, [](const Use &Wanted) {
-           return Wanted.Written && Wanted.Home->Copy.isPinned();
-         });
+  auto IsChanged = [&](const Use &Wanted) {
+    // A piece may have changed the only copy of resident data.
+    return Wanted.Written &&
+           (Wanted.Home->Copy.isPinned() ||
+            (Streams && Launch.Ranges.isClaimed(Wanted.Bytes)));
+  };
+  return Started && std::ranges::any_of(Uses, IsChanged);
 }
 
 void GpuRun::collectResults() {
@@ -296,7 +300,7 @@ std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
       Run.execute();
   } catch (const Error &Problem) {
     Where.recover(Problem);
-    if (!Run.mayHaveWrittenToHost())
+    if (!Run.mayHaveChangedData())
       return Problem.what();
     throw Error(Where.label() +
                 (Launch.Split ? " failed after some pieces were complete: "

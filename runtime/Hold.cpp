@@ -13,6 +13,11 @@
 namespace gfx {
 namespace {
 
+/// Each span takes a block of its own, which the pool cannot lend out again.
+constexpr size_t MostAdditions = 4096;
+/// Enough for a grid to gain its six faces one by one.
+constexpr uint64_t CreditPerByte = 8;
+
 /// Exists from a held launch until the next release.
 thread_local Hold *Current = nullptr;
 
@@ -27,38 +32,67 @@ template <typename Fn> void withCurrent(Fn Action) {
   }
 }
 
-/// Whether a launch's data can join what is held, without running in pieces.
-bool hasRoom(const Frame &Launch, SpanSet All, const Gpu &Where,
-             uint64_t Room) {
-  for (const Footprint &Reached : Launch.Footprints)
-    All.add(Reached.touched());
-  uint64_t Total = 0;
-  for (Span Run : All) {
-    if (sizeOf(Run) > Where.info().MaxAllocation)
-      return false;
-    Total += sizeOf(Run);
+} // namespace
+
+/// A run that grows moves to a new block. If each launch added a little, as
+/// when it fills the next row of a table, that would take quadratic time.
+void Hold::limitGrowth(const Frame &Launch) {
+  for (const Footprint &Reached : Launch.Footprints) {
+    const Span Bytes = Reached.touched();
+    Credit += CreditPerByte * sizeOf(Bytes);
+    if (isEmpty(Kept.firstGapIn(Bytes)))
+      continue;
+    auto First = std::ranges::upper_bound(Kept, Bytes.Begin, {}, &Span::End);
+    auto Last = std::ranges::lower_bound(Kept, Bytes.End, {}, &Span::Begin);
+    if (First == Last)
+      continue;
+    const Span Moving = {First->Begin, std::prev(Last)->End};
+    if (sizeOf(Moving) > Credit)
+      access(Moving, GFX_ACCESS_END);
+    else
+      Credit -= sizeOf(Moving);
   }
-  return Total <= Room;
 }
 
-} // namespace
+/// Whether a launch's data can join what is held, without running in pieces.
+bool Hold::hasRoom(const Frame &Launch, const Gpu &Where) const {
+  SpanSet Needed;
+  for (const Footprint &Reached : Launch.Footprints)
+    Needed.add(Reached.touched());
+  uint64_t Total = KeptBytes;
+  for (Span Run : Needed) {
+    if (!canAllocate(Where, sizeOf(Run)))
+      return false;
+    Kept.forEachGapIn(Run, [&](Span Gap) { Total += sizeOf(Gap); });
+  }
+  return Total <= deviceRoom(Settings, Where);
+}
 
 bool Hold::admit(const Frame &Launch, Gpu &Where, Loop &State) {
   bool Fits = !Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) &&
-              !Launch.hasLooseSpan() &&
-              hasRoom(Launch, Kept, Where, deviceRoom(Settings, Where));
-  if (!Fits || Owner != &Where)
+              !Launch.hasLooseSpan() && hasRoom(Launch, Where);
+  if (!Fits || Owner != &Where || Additions > MostAdditions)
     release();
+  else
+    limitGrowth(Launch);
   Owner = &Where;
   Latest = &State;
   return Fits;
 }
 
 void Hold::keep(const Frame &Launch, std::span<const Use> Uses) {
-  for (size_t I = 0; I < Uses.size(); ++I)
+  for (size_t I = 0; I < Uses.size(); ++I) {
+    bool Stays = false;
     for (Span Bytes : {Launch.Footprints[I].Read, Launch.Footprints[I].Written})
-      if (!isEmpty(Bytes) && Ranges.keep(*Uses[I].Home, Bytes))
-        Kept.add(Bytes);
+      Stays |= !isEmpty(Bytes) && Ranges.keep(*Uses[I].Home, Bytes);
+    if (!Stays)
+      continue;
+    Kept.forEachGapIn(Uses[I].Bytes, [&](Span Gap) {
+      KeptBytes += sizeOf(Gap);
+      ++Additions;
+    });
+    Kept.add(Uses[I].Bytes);
+  }
 }
 
 bool Hold::runAhead(const Frame &Launch, std::span<const Use> Uses,
@@ -90,6 +124,9 @@ void Hold::wait() {
 void Hold::forget(Span Bytes, Costs &Spent) {
   Ranges.drop(Bytes, Spent);
   Kept.remove(Bytes);
+  KeptBytes -= sizeOf(Bytes);
+  if (empty())
+    Additions = 0;
 }
 
 void Hold::access(Span Bytes, uint32_t Kind) {
@@ -136,7 +173,14 @@ void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
   if (!Mine && !InsideTask && Shared.Settings.Backend != "cpu")
     Mine = std::make_unique<Hold>(Shared.Settings, Shared.Ranges);
   Override Offer(OfferedHold, Mine.get());
-  launchInOrder(Shared, *Region, {Clauses, ClauseCount}, Captures, Count);
+  try {
+    launchInOrder(Shared, *Region, {Clauses, ClauseCount}, Captures, Count);
+  } catch (...) {
+    // The runtime itself may have run out of memory, with data still held.
+    Current = Mine.release();
+    __gfx_hold_release();
+    throw;
+  }
   if (Mine && !Mine->empty())
     Current = Mine.release();
 }

@@ -34,12 +34,19 @@ public:
   std::string where() const;
 
 private:
+  void limitGrowth(const Frame &Launch);
+  bool hasRoom(const Frame &Launch, const Gpu &Where) const;
   void forget(Span Bytes, Costs &Spent);
   void charge(const Costs &Spent) const;
 
   const Options &Settings;
   Registry &Ranges;
   SpanSet Kept;
+  uint64_t KeptBytes = 0;
+  /// The spans that have been added since nothing was kept.
+  size_t Additions = 0;
+  /// The bytes that may yet be copied so that a kept run can grow.
+  uint64_t Credit = 0;
   Gpu *Owner = nullptr;
   Loop *Latest = nullptr;
   std::optional<Event> Running;

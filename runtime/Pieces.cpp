@@ -14,7 +14,10 @@ constexpr uint64_t BytesForOverlap = uint64_t{128} << 20;
 constexpr uint64_t IterationsForOverlap = uint64_t{1} << 20;
 /// With fewer instructions for each byte, the kernel's time is nothing beside
 /// that of the copies, so there is nothing to hide.
-constexpr uint64_t WorkPerByteForOverlap = 16;
+constexpr uint64_t LeastWorkPerByte = 16;
+/// With more, the kernel's time counts most. Code for pieces knows no trip
+/// count, so it goes without tiles, which would cost more than overlap saves.
+constexpr uint64_t MostWorkPerByte = 256;
 
 constexpr uint64_t MostPieces = uint64_t{1} << 14;
 /// Long pieces start at multiples of this, and so stay aligned.
@@ -129,10 +132,6 @@ private:
   uint64_t Largest = 0;
 };
 
-bool canAllocate(const Gpu &Where, uint64_t Size) {
-  return Where.info().MaxAllocation == 0 || Size < Where.info().MaxAllocation;
-}
-
 Planner::Planner(const Options &Settings, const Frame &Launch, const Gpu &Where)
     : Settings(Settings), Launch(Launch), Where(Where),
       Room(deviceRoom(Settings, Where)), Arrays(groupPointers(Launch)) {
@@ -189,9 +188,8 @@ std::optional<Pieces> Planner::tryCut(uint64_t Parts,
 }
 
 uint64_t Planner::partsForOverlap() const {
-  // Held data is better left on the device for the next launch.
-  if (!Where.isDiscrete() || Launch.Holder ||
-      Launch.work() / WorkPerByteForOverlap < Bytes)
+  if (!Where.isDiscrete() || Launch.work() / LeastWorkPerByte < Bytes ||
+      Launch.work() / MostWorkPerByte > Bytes)
     return 0;
   return std::min({Bytes / BytesForOverlap,
                    Launch.iterations() / IterationsForOverlap, Launch.Counts[0],
@@ -257,6 +255,10 @@ std::optional<size_t> Pieces::streamOf(Span Bytes) const {
 uint64_t deviceRoom(const Options &Settings, const Gpu &Where) {
   uint64_t Memory = Where.info().Memory;
   return std::min(Settings.DeviceMemory, Memory - Memory / DriverShare);
+}
+
+bool canAllocate(const Gpu &Where, uint64_t Size) {
+  return Where.info().MaxAllocation == 0 || Size < Where.info().MaxAllocation;
 }
 
 PieceChoice choosePieces(const Options &Settings, const Frame &Launch,

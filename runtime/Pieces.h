@@ -50,6 +50,8 @@ constexpr const char *PiecesNeedJit =
 /// ones.
 uint64_t deviceRoom(const Options &Settings, const Gpu &Where);
 
+bool canAllocate(const Gpu &Where, uint64_t Size);
+
 /// Depends only on the launch, the settings and the kind of device.
 PieceChoice choosePieces(const Options &Settings, const Frame &Launch,
                          const Gpu &Where);

@@ -307,7 +307,9 @@ void Registry::tidy(Range &Unused) {
 bool Registry::tryGrowOnDevice(Gpu &Where, Span Bytes) {
   RangeList Parts = overlapping(Bytes);
   for (const std::shared_ptr<Range> &Part : Parts) {
-    if (!isKept(*Part) || Part->Owner != &Where || Part->Copy.isPinned())
+    // Beside the map and Parts, another thread may have listed it to change it.
+    if (!isKept(*Part) || Part->Owner != &Where || Part->Copy.isPinned() ||
+        Part.use_count() > 2)
       return false;
     Bytes = hull(Bytes, Part->Copy.extent());
   }

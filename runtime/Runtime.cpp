@@ -152,8 +152,6 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
       Launch.Holder ? PieceChoice{} : choosePieces(Settings, Launch, *Chosen);
   if (!Choice.Split && !Choice.TooLarge.empty())
     return Choice.TooLarge;
-  if (Choice.Split && Launch.Holder)
-    std::exchange(Launch.Holder, nullptr)->release();
   Override InPieces(Launch.Split, Choice.Split ? &*Choice.Split : nullptr);
 
   const Variant *Code = nullptr;

@@ -145,7 +145,7 @@ void Staging::runStaged(std::span<const Transfer> List, size_t RingCount) {
   const std::vector<Transfer> Chunks = cutIntoChunks(List);
   std::atomic<size_t> Next = 0;
   std::vector<std::exception_ptr> Failures(RingCount);
-  Threads.forEach(RingCount, [&](size_t Part) {
+  auto TakeChunks = [&](size_t Part) {
     try {
       Ring Own(Owner, *Rings[Part]);
       for (size_t I = Next++; I < Chunks.size(); I = Next++)
@@ -155,7 +155,8 @@ void Staging::runStaged(std::span<const Transfer> List, size_t RingCount) {
       Next = Chunks.size();
       Failures[Part] = std::current_exception();
     }
-  });
+  };
+  Threads.forEach(RingCount, TakeChunks, Workers::Job::Copy);
 
   for (const std::exception_ptr &Failure : Failures) {
     try {

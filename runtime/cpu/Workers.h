@@ -13,6 +13,9 @@ namespace gfx {
 
 class Workers {
 public:
+  /// A copy never waits for a place among loops, which may be waiting for it.
+  enum class Job { Loop, Copy };
+
   explicit Workers(const Options &Settings);
   ~Workers();
 
@@ -24,7 +27,8 @@ public:
   static unsigned currentNumber();
 
   /// Calls Run, which must not throw, for each number below Parts.
-  void forEach(size_t Parts, const std::function<void(size_t)> &Run);
+  void forEach(size_t Parts, const std::function<void(size_t)> &Run,
+               Job Kind = Job::Loop);
 
   /// In a child process, which inherits no threads.
   void afterFork() { Orphaned = Started.load(); }

@@ -25,6 +25,7 @@ struct FakeState {
   std::map<std::string, int> Calls;
   uint64_t Up = 0;
   uint64_t Down = 0;
+  uint64_t Copied = 0; ///< Within the device.
   int LiveBuffers = 0;
   SpanSet Pinned;
 
@@ -122,6 +123,7 @@ public:
     auto Lock = State.enter("copy");
     std::memcpy(FakeBuffer::at(To, ToOffset, Size),
                 FakeBuffer::at(From, FromOffset, Size), Size);
+    State.Copied += Size;
     return {};
   }
   std::unique_ptr<Kernel> load(CodeFormat Format,

@@ -25,6 +25,7 @@
 #include <cilk/cilk.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int *numbers(long n, int seed) {
   int *all = (int *)malloc((n + 1) * sizeof(int)) + 1;
@@ -79,11 +80,33 @@ static long grid(long rows, long row_step, long column_step) {
   return wrong;
 }
 
+// The device has the only copy of the totals while the second round adds to them.
+static long resident(long n) {
+  int *in = numbers(n, 1), totals[8] = {0};
+#pragma offload_transfer target(gfx) in(totals : alloc_if(1) free_if(0))
+  for (int round = 0; round < 2; round++) {
+#pragma offload target(gfx) nocopy(totals : alloc_if(0) free_if(0))
+    cilk_for (long i = 0; i < n; i++)
+      __atomic_fetch_add(&totals[i & 7], in[i], __ATOMIC_RELAXED);
+  }
+#pragma offload_transfer target(gfx) out(totals : alloc_if(0) free_if(1))
+  long wrong = 0;
+  for (long i = 0; i < n; i++)
+    totals[i & 7] -= 2 * in[i];
+  for (int i = 0; i < 8; i++)
+    wrong += totals[i] != 0;
+  return wrong;
+}
+
 int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IOLBF, 0);
   long n = atol(argv[1]), rows = n / 100;
-  long wrong = argc > 2 ? grid(rows, 1, rows) : mixed(n);
-  if (argc <= 2)
+  long wrong = 0;
+  if (argc <= 2) {
+    wrong = mixed(n);
     wrong += grid(rows, 100, 1);
+  } else {
+    wrong = strcmp(argv[2], "whole") == 0 ? grid(rows, 1, rows) : resident(n);
+  }
   printf("%ld wrong\n", wrong);
 }
