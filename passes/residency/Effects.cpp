@@ -69,7 +69,10 @@ bool canCopy(const Function &F) {
     return false;
   return none_of(instructions(F), [](const Instruction &I) {
     const auto *Variable = dyn_cast<AllocaInst>(&I);
-    return isa<IndirectBrInst>(I) || (Variable && !Variable->isStaticAlloca());
+    // Assembly may define a symbol.
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return isa<IndirectBrInst>(I) || (Call && Call->isInlineAsm()) ||
+           (Variable && !Variable->isStaticAlloca());
   });
 }
 
@@ -93,11 +96,27 @@ Effects::Effects(Module &M) {
   }
 }
 
+/// A parameter marked noescape hides its launches from mayBeCaptured.
+void Effects::findArgumentsOfLaunches(const Function &F) {
+  SmallVector<const Value *> Objects;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<CallBase>(&I);
+        Call && Launching.contains(Call->getCalledFunction()))
+      for (const Value *Argument : Call->args())
+        if (Argument->getType()->isPointerTy())
+          getUnderlyingObjects(Argument, Objects, nullptr, /*MaxLookup=*/0);
+  for (const Value *Object : Objects)
+    Escapes[Object] = true;
+}
+
 /// Whether no launch can write it, nor have a copy that the host outdates.
 bool Effects::isOutOfReach(const Value *Pointer) {
   const Value *Object = getUnderlyingObject(Pointer);
-  if (!isa<AllocaInst>(Object))
+  const auto *Variable = dyn_cast<AllocaInst>(Object);
+  if (!Variable)
     return isConstantMemory(Object);
+  if (Searched.insert(Variable->getFunction()).second)
+    findArgumentsOfLaunches(*Variable->getFunction());
   auto [Entry, IsNew] = Escapes.try_emplace(Object);
   if (IsNew)
     Entry->second = compat::mayBeCaptured(Object);

@@ -46,9 +46,11 @@ private:
   Effect ofCall(llvm::CallBase &Call, const llvm::TargetLibraryInfo &Library);
   Effect ofIntrinsic(llvm::CallBase &Call);
   void add(Effect &To, HostAccess Access);
+  void findArgumentsOfLaunches(const llvm::Function &F);
   bool isOutOfReach(const llvm::Value *Pointer);
 
   llvm::SmallPtrSet<const llvm::Function *, 8> Launching;
+  llvm::SmallPtrSet<const llvm::Function *, 8> Searched;
   llvm::DenseMap<const llvm::Value *, bool> Escapes;
 };
 
