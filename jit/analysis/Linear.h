@@ -43,6 +43,13 @@ struct Access {
   bool isInvariant() const {
     return I->hasMetadata(llvm::LLVMContext::MD_invariant_load);
   }
+  /// What can be added to a near offset after the rest is widened. More could
+  /// carry the rest out of 32 bits.
+  int64_t outerConstant() const {
+    constexpr int64_t Most = (int64_t(1) << 31) - GFX_NEAR_BYTES;
+    int64_t Constant = Offset.Constant;
+    return Constant > -Most && Constant < Most ? Constant : 0;
+  }
   /// Bytes between the addresses of neighbours along a dimension.
   int64_t strideAlong(const Kernel &K, unsigned Dim) const {
     return Offset.factorOf(K.Body->getArg(Dim));

@@ -1,6 +1,7 @@
 // Lets LLVM's vectoriser keep several partial results of a reduction.
 //
 //   %next = fadd %sum, %x   =>   %next = fadd reassoc %sum, %x
+#include "jit/Builder.h"
 #include "jit/analysis/Dependence.h"
 #include "jit/host/Host.h"
 #include "llvm/ADT/SetVector.h"
@@ -42,12 +43,50 @@ static void markChain(Value *Start, const Reduction &R, const Loop *Within) {
   }
 }
 
+/// The vectoriser takes a minimum only where there is no NaN. An accumulator
+/// whose one update is `x < low ? x : low` never holds one, and a NaN in x can
+/// give way to the identity first.
+static void markExtreme(Argument &Accumulator, const Reduction &R) {
+  SmallVector<StoreInst *> Stores;
+  for (User *U : Accumulator.users())
+    if (!isa<LoadInst>(U))
+      Stores.push_back(dyn_cast<StoreInst>(U));
+  if (Stores.size() != 1 || !Stores.front())
+    return;
+  auto *Choice = dyn_cast<SelectInst>(Stores.front()->getValueOperand());
+  auto *Test = Choice ? dyn_cast<FCmpInst>(Choice->getCondition()) : nullptr;
+  auto *Total = Test ? dyn_cast<LoadInst>(Choice->getFalseValue()) : nullptr;
+  if (!Total || Total->getPointerOperand() != &Accumulator)
+    return;
+  Value *X = Choice->getTrueValue();
+  auto Beats = R.Op == GFX_OP_MIN ? FCmpInst::FCMP_OLT : FCmpInst::FCMP_OGT;
+  if (Test->getOperand(0) == Total)
+    Test->swapOperands();
+  if (Test->getPredicate() != Beats || Test->getOperand(0) != X ||
+      Test->getOperand(1) != Total)
+    return;
+
+  IRBuilder<> B(Choice);
+  Value *Number =
+      B.CreateSelect(B.CreateFCmp(Beats, X, R.identity()), X, R.identity());
+  FastMathFlags Plain;
+  Plain.setNoNaNs();
+  Plain.setNoSignedZeros();
+  B.setFastMathFlags(Plain);
+  replace(Choice,
+          B.CreateSelect(B.CreateFCmp(Beats, Number, Total), Number, Total));
+}
+
 void allowReordering(Kernel &K) {
-  for (const auto &[P, R] : K.Reductions)
-    if (R.Count == 1 && !K.Known.Lengths.contains(P))
-      for (User *U : K.param(P)->users())
-        if (isa<LoadInst>(U))
-          markChain(U, R, nullptr);
+  for (const auto &[P, R] : K.Reductions) {
+    if (R.Count != 1 || K.Known.Lengths.contains(P))
+      continue;
+    if (R.Op == GFX_OP_MIN || R.Op == GFX_OP_MAX)
+      markExtreme(*K.param(P), R);
+    for (User *U : K.param(P)->users())
+      if (isa<LoadInst>(U))
+        markChain(U, R, nullptr);
+  }
 
   ControlFlow Flow(*K.Body);
   for (Loop *L : Flow.LI.getLoopsInPreorder()) {

@@ -78,10 +78,12 @@ Value *Widener::firstAddress(const Access &A, Value *Mask) {
     Sum = B.CreateAdd(
         Sum, B.CreateMul(B.CreateSExtOrTrunc(Own, Word), B.getInt64(Factor)));
   }
-  Sum = B.CreateAdd(Sum, B.getInt64(A.Offset.Constant));
+  Value *Outer = B.getInt64(A.outerConstant());
+  Sum = B.CreateAdd(Sum, B.CreateSub(B.getInt64(A.Offset.Constant), Outer));
   if (A.Offset.Bits < 64)
     Sum = B.CreateSExt(B.CreateTrunc(Sum, B.getInt32Ty()), Word);
-  return B.CreatePtrAdd(get(A.Root), B.CreateSub(Sum, Skipped));
+  return B.CreatePtrAdd(B.CreatePtrAdd(get(A.Root), B.CreateSub(Sum, Skipped)),
+                        Outer);
 }
 
 /// Faster than a gather. A lane with no iteration repeats the last one's load.

@@ -15,9 +15,6 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
-/// A larger constant could carry the rest of a near offset out of 32 bits.
-constexpr int64_t MaxConstant = (int64_t(1) << 31) - GFX_NEAR_BYTES;
-
 class AddressBuilder {
 public:
   explicit AddressBuilder(Kernel &K) : K(K), B(K.M->getContext()) {
@@ -33,9 +30,7 @@ public:
     bool Near = !A.Param || K.Known.Near.contains(*A.Param);
     Type *Ty = B.getIntNTy(Near ? 32 : 64);
     int64_t Constant = A.Offset.Constant;
-    int64_t Kept = !Near || (Constant > -MaxConstant && Constant < MaxConstant)
-                       ? Constant
-                       : 0;
+    int64_t Kept = Near ? A.outerConstant() : Constant;
 
     // Whole elements let one instruction widen, scale and add.
     uint64_t Unit = sizeof(uint64_t) * 2 | (Constant - Kept);
