@@ -82,11 +82,13 @@ bool canOverlap(const Kernel &K) {
   return true;
 }
 
-/// Whether storing twice could leave, or let anyone see, a different value.
-static bool needsOneOwner(const Kernel &K, ArrayRef<StoreInst *> Stores) {
+/// Whether writing twice could leave, or let anyone see, a different value.
+static bool needsOneOwner(const Kernel &K, ArrayRef<Instruction *> Writes) {
   ControlFlow Flow(*K.Body);
   SmallPtrSet<const Value *, 4> Seen;
-  return !unstableLoads(K).empty() || any_of(Stores, [&](StoreInst *Store) {
+  return !unstableLoads(K).empty() || any_of(Writes, [&](Instruction *Store) {
+    if (!isa<StoreInst>(Store))
+      return true;
     // A later store may overwrite an earlier one, and the two runs may race.
     auto *Param = dyn_cast<Argument>(objectsOf(*Store).front());
     return !Param || !K.Known.Disjoint.contains(Param->getArgNo() - K.Rank) ||
@@ -95,10 +97,13 @@ static bool needsOneOwner(const Kernel &K, ArrayRef<StoreInst *> Stores) {
 }
 
 Error guardOverlap(Kernel &K) {
-  SmallVector<StoreInst *> Stores = collect<StoreInst>(*K.Body);
-  erase_if(Stores,
-           [](StoreInst *S) { return isa<AllocaInst>(objectsOf(*S).front()); });
-  if (!K.Map.Overlaps || !needsOneOwner(K, Stores))
+  // Accumulators that have become bins are updated by atomics.
+  SmallVector<Instruction *> Writes;
+  for (Instruction &I : instructions(*K.Body))
+    if (isa<AtomicRMWInst>(I) ||
+        (isa<StoreInst>(I) && !all_of(objectsOf(I), IsaPred<AllocaInst>)))
+      Writes.push_back(&I);
+  if (!K.Map.Overlaps || !needsOneOwner(K, Writes))
     return Error::success();
 
   IRBuilder<> B(&*K.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -113,10 +118,10 @@ Error guardOverlap(Kernel &K) {
   }
   if (!Owns)
     return Error::success();
-  for (StoreInst *Store : Stores) {
-    B.SetInsertPoint(Store->getNextNode());
+  for (Instruction *Write : Writes) {
+    B.SetInsertPoint(Write->getNextNode());
     emitIf(B, Owns,
-           [&] { Store->moveBefore(*B.GetInsertBlock(), B.GetInsertPoint()); });
+           [&] { Write->moveBefore(*B.GetInsertBlock(), B.GetInsertPoint()); });
   }
   return Error::success();
 }

@@ -238,7 +238,8 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
     if (is_contained(K.Map.Spread, Loop.Index))
       Spread.push_back(Loop);
 
-  // Lanes need to wait for one another only if one may read what another wrote.
+  // Lanes wait for one another only if one may read or overwrite what another
+  // wrote: by a second store, or by the same one when its loop runs again.
   bool Communicates = any_of(collect<LoadInst>(*K.Body), [&](LoadInst *Load) {
     return !Load->hasMetadata(LLVMContext::MD_invariant_load);
   });
@@ -251,7 +252,8 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
   Team Lanes(K, Gpu);
   for (const InnerLoop &Loop : Spread) {
     auto IsInside = [&](Instruction *I) { return Loop.L->contains(I); };
-    Lanes.spread(Loop, Communicates && any_of(Effects, IsInside));
+    Lanes.spread(Loop, (Communicates || !Loop.L->isOutermost()) &&
+                           any_of(Effects, IsInside));
     erase_if(Effects, IsInside);
   }
   for (Instruction *Effect : Effects)

@@ -4,7 +4,7 @@
 //
 // RUN: %gfxcc -O2 -Werror -ffp-contract=off %s -lm -o %t
 // RUN: env GFX_HOST_JIT_WORK=0 %t | FileCheck %s --implicit-check-not=wrong
-// CHECK: 25 loops
+// CHECK: 27 loops
 #include <cilk/cilk.h>
 #include <math.h>
 #include <stdint.h>
@@ -112,6 +112,8 @@ LOOP(ragged_rows, , ROWS, {
     sum += a[at] * b[numbers[at]];
   c[i] = sum;
 })
+LOOP(overwritten_rows, , ROWS, for (int pass = 0; pass < 3; pass++)
+  COLUMNS c[i * (m + 2) + pass + j] = pass;)
 
 // Streams.
 LOOP(shifted, , (int i = 3; i < n; i++), c[i] = a[i - 3] * b[i + 2] + c[i];)
@@ -144,6 +146,25 @@ static void counts(float *c, int n, int m) {
 static void counts_serial(float *c, int n, int m) {
   for (int i = 0; i < n; i++)
     ((int *)c)[2 + numbers[i] % m] += i & 3;
+}
+// Where tiles overlap, a pair must still count once.
+#define COUNT_PAIR                                                             \
+  {                                                                            \
+    int sum = 0;                                                               \
+    for (int k = 0; k < 40; k++)                                               \
+      sum += a[i + numbers[k]] * b[j + numbers[k]];                            \
+    bins[sum & 7]++;                                                           \
+  }
+static void pairs(float *c, int n, int m) {
+  int *bins = (int *)c;
+#pragma offload target(gfx) in(a, b, numbers : length(2000))
+#pragma simd reduction(+ : bins[0 : 8])
+  cilk_for ROWS
+    cilk_for (int j = 0; j < m; j++) COUNT_PAIR
+}
+static void pairs_serial(float *c, int n, int m) {
+  int *bins = (int *)c;
+  for ROWS COLUMNS COUNT_PAIR
 }
 static void table(float *c, int n, int m) {
 #pragma offload target(gfx) in(numbers : length(n)) inout(c : length(m))
@@ -196,6 +217,7 @@ int main(void) {
   CHECK(few_long_rows, 7, 300001);
   CHECK(normalise, 9001, 333);
   CHECK(ragged_rows, 50001, 50);
+  CHECK(overwritten_rows, 9001, 333);
   CHECK(shifted, 4500001, 0);
   CHECK(structures, 1300001, 0);
   CHECK(backwards, 4500001, 0);
@@ -204,6 +226,7 @@ int main(void) {
   CHECK(total, 2001, 2204);
   CHECK(histogram, 4500001, 0);
   CHECK(counts, 4500001, 100);
+  CHECK(pairs, 301, 403);
   CHECK(table, 4500001, 300);
   printf("%d loops\n", loops);
 }
