@@ -6,6 +6,7 @@
 //                                              br (%index + 1 != %trips), ...
 #include "jit/Stages.h"
 #include "jit/transforms/Transforms.h"
+#include "passes/Compat.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -21,7 +22,8 @@ namespace {
 class LoopCounter {
 public:
   LoopCounter(Loop &L, ScalarEvolution &SE)
-      : L(L), SE(SE), Expander(SE, "count"), B(L.getHeader()->getContext()) {}
+      : L(L), SE(SE), Expander(compat::expander(SE, "count")),
+        B(L.getHeader()->getContext()) {}
 
   void run() {
     if (!L.isLoopSimplifyForm() || L.getExitingBlock() != L.getLoopLatch() ||
