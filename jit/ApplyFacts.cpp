@@ -8,6 +8,8 @@
 // Unlike a noalias parameter, these scopes hold from one iteration to another.
 // Facts about counts and alignment are for the stages that build the loops.
 #include "jit/Stages.h"
+#include "jit/analysis/Dependence.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -52,6 +54,28 @@ static void limitAlignment(Instruction &I) {
   if (auto *Assume = dyn_cast<AssumeInst>(&I);
       Assume && Assume->hasOperandBundles())
     Assume->eraseFromParent();
+}
+
+/// The accumulator of a minimum or a maximum starts as an infinity or a NaN,
+/// even if the source has promised that it holds neither.
+static void admitIdentity(Kernel &K, unsigned Param, const Reduction &R) {
+  bool IsNaN = R.Op == GFX_OP_FMIN || R.Op == GFX_OP_FMAX;
+  if (!IsNaN && R.Op != GFX_OP_MIN && R.Op != GFX_OP_MAX)
+    return;
+  SetVector<Instruction *> Chain;
+  for (LoadInst *Load : collect<LoadInst>(*K.Body))
+    if (is_contained(objectsOf(*Load), K.param(Param)))
+      Chain.insert(Load);
+  for (unsigned Next = 0; Next < Chain.size(); ++Next)
+    for (User *U : Chain[Next]->users()) {
+      auto *I = cast<Instruction>(U);
+      if (!isa<FPMathOperator>(I) || !Chain.insert(I))
+        continue;
+      if (IsNaN)
+        I->setHasNoNaNs(false);
+      else
+        I->setHasNoInfs(false);
+    }
 }
 
 static void addScopes(Instruction &I, unsigned Kind,
@@ -100,6 +124,8 @@ static void markDisjointAccesses(Kernel &K) {
 Error applyFacts(Kernel &K) {
   substituteValues(K);
   boundIndices(K);
+  for (const auto &[P, R] : K.Reductions)
+    admitIdentity(K, P, R);
   for (Instruction *I : collect(*K.Body))
     limitAlignment(*I);
   if (Error Failure = runPasses(K, "function(instsimplify,simplifycfg)"))
