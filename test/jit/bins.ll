@@ -20,6 +20,16 @@
 ; RUN: sed 's/^  ret void/  store i32 %%old, ptr %%pk ret void/' %s | %{ir} %{facts} | %{direct}
 ; DIRECT: atomicrmw add ptr %
 
+; On the CPU, each box has a plain table, and adds only the entries that it used.
+; DEFINE: %{host} = %gfx-jit --target=host --align=0:4 --ir-after=loops
+; RUN: %{host} %{facts} %s | FileCheck %s --check-prefix=TABLE --implicit-check-not=atomicrmw
+; TABLE: alloca [100 x i32]
+; TABLE: [[USED:%.*]] = icmp ne i64 {{.*}}, 0
+; TABLE-NEXT: br i1 [[USED]]
+; TABLE: atomicrmw add ptr {{.*}} monotonic
+; RUN: %{host} %s --count=0:100000 --extent=0:400 | FileCheck %s --check-prefix=SHARED
+; SHARED: atomicrmw add ptr %bin, i32 1 seq_cst
+
 define void @gfx.body(i64 %i, ptr %counts, ptr %keys) "gfx-rank"="1" {
   %pk = getelementptr i32, ptr %keys, i64 %i
   %key = load i32, ptr %pk

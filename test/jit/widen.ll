@@ -1,5 +1,5 @@
 ; Neighbouring accesses to an aligned block become one.
-; DEFINE: %{ir} = %gfx-jit --target=sm_90 --ir-after=widen
+; DEFINE: %{ir} = %gfx-jit --target=sm_90 --ir-after=widen --near=0 --near=1
 ; DEFINE: %{aligned} = --align=0:16 --align=1:16
 ; RUN: %{ir} %s %{aligned} --disjoint=0 --disjoint=1 | FileCheck %s
 ; CHECK: load <2 x float>, {{.*}} align 8, !invariant.load
