@@ -146,7 +146,8 @@ static void planTables(Kernel &K) {
   uint64_t Room = MaxTableBytes;
   for (unsigned P = 0; P < K.paramCount(); ++P) {
     std::optional<Bins> Array = findBins(P, K);
-    if (!Array || Array->Kind.Count == 0 || Array->Kind.bytes() > Room ||
+    if (!Array || Array->IsPartial || Array->Kind.Count == 0 ||
+        Array->Kind.bytes() > Room ||
         Array->Kind.Count * IterationsPerEntry >
             K.iterations().value_or(UINT64_MAX))
       continue;

@@ -95,15 +95,6 @@ private:
             (iterations() < resident() && Loop.constantTrips() > 4));
   }
 
-  /// Whether an iteration's next trip loads what its neighbour loads now.
-  bool isWindow(const InnerLoop &Loop) const {
-    return any_of(Accesses, [&](const Access &A) {
-      int64_t Stride = A.Offset.factorOf(Loop.Index);
-      return !A.isStore() && Stride != 0 &&
-             std::abs(Stride) == std::abs(A.strideAlong(K, Fast));
-    });
-  }
-
   unsigned unrollFactor(const InnerLoop &Loop) const {
     uint64_t Trips = Loop.constantTrips().value_or(0);
     if (Trips == 0 || !Loop.L->isInnermost())
@@ -348,13 +339,6 @@ private:
     return Best;
   }
 
-  /// Fields of several records for each thread would not stay in the cache.
-  bool storesRecords() const {
-    return any_of(Accesses, [&](const Access &A) {
-      return A.isStore() && std::abs(A.strideAlong(K, Fast)) > VectorBytes;
-    });
-  }
-
   void coarsenStream() {
     uint64_t Room = bit_floor(std::min<uint64_t>(MaxJammedSize / sizeOf(Blocks),
                                                  iterations() / resident()));
@@ -376,6 +360,7 @@ private:
     Along.Lead %= Along.Run;
     Room /= Along.Run;
     Length /= Along.Run;
+    // Several records for each thread would not stay in the cache.
     if (Rows)
       Map.Dims[*Rows].Run = std::min<uint64_t>(Room, Neighbours);
     else if (HasLoops ? SharesInRow

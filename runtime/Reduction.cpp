@@ -13,7 +13,6 @@ namespace gfx {
 namespace {
 
 template <typename T> T identity(uint32_t Op) {
-  using Limits = std::numeric_limits<T>;
   switch (Op) {
   case GFX_OP_ADD:
     return -T{0};
@@ -22,13 +21,6 @@ template <typename T> T identity(uint32_t Op) {
     return 1;
   case GFX_OP_AND:
     return static_cast<T>(-1);
-  case GFX_OP_MIN:
-    return Limits::has_infinity ? Limits::infinity() : Limits::max();
-  case GFX_OP_MAX:
-    return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
-  case GFX_OP_FMIN:
-  case GFX_OP_FMAX:
-    return Limits::quiet_NaN();
   default:
     return 0;
   }
@@ -125,7 +117,11 @@ void initializeCopy(const GfxVariable &Variable, std::byte *Copy) {
   size_t Size = sizeOf(Variable.Bytes);
   if (Size == 0 || Variable.Op == GFX_OP_PRIVATE)
     return;
-  if (Variable.Op == GFX_OP_LAST) {
+  // The identity of a minimum is an infinity or a NaN, which -ffast-math code
+  // cannot take. Counting the first value again does no harm.
+  if (Variable.Op == GFX_OP_LAST || Variable.Op == GFX_OP_MIN ||
+      Variable.Op == GFX_OP_MAX || Variable.Op == GFX_OP_FMIN ||
+      Variable.Op == GFX_OP_FMAX) {
     std::memcpy(Copy, pointerTo(Variable.Bytes.Begin), Size);
     return;
   }

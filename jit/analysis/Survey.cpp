@@ -94,4 +94,18 @@ bool Survey::hasIrregularAccess() const {
   });
 }
 
+bool Survey::isWindow(const InnerLoop &Loop) const {
+  return any_of(Accesses, [&](const Access &A) {
+    int64_t Stride = A.Offset.factorOf(Loop.Index);
+    return !A.isStore() && Stride != 0 &&
+           std::abs(Stride) == std::abs(A.strideAlong(K, Fast));
+  });
+}
+
+bool Survey::storesRecords() const {
+  return any_of(Accesses, [&](const Access &A) {
+    return A.isStore() && std::abs(A.strideAlong(K, Fast)) > VectorBytes;
+  });
+}
+
 } // namespace gfx

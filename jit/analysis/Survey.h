@@ -31,6 +31,12 @@ struct Survey {
   /// Whether a run would leave any access scalar, and so less contiguous.
   bool hasIrregularAccess() const;
 
+  /// Whether an iteration's next trip loads what its neighbour loads now.
+  bool isWindow(const InnerLoop &Loop) const;
+
+  /// Whether neighbours store fields of records that are wider than a vector.
+  bool storesRecords() const;
+
   Kernel &K;
   Evolution Flow;
   Variance Varies;

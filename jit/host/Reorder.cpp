@@ -44,8 +44,9 @@ static void markChain(Value *Start, const Reduction &R, const Loop *Within) {
 }
 
 /// The vectoriser takes a minimum only where there is no NaN. An accumulator
-/// whose one update is `x < low ? x : low` never holds one, and a NaN in x can
-/// give way to the identity first.
+/// whose one update is `x < low ? x : low` never gains one, and a NaN in x can
+/// give way to the identity first. A variable that starts as NaN keeps it when
+/// the runtime combines, whatever this code finds.
 static void markExtreme(Argument &Accumulator, const Reduction &R) {
   SmallVector<StoreInst *> Stores;
   for (User *U : Accumulator.users())

@@ -1,7 +1,9 @@
-// Under -ffast-math, a minimum or a maximum still starts from its identity,
-// which is a NaN or an infinity.
+// Under -ffast-math, a minimum or a maximum is right, although its identity is a
+// NaN or an infinity.
 // RUN: %gfxcc -O2 -ffast-math %s -lm -o %t
 // RUN: env GFX_HOST_JIT_WORK=0 %t | FileCheck %s
+// RUN: %t | FileCheck %s
+// RUN: %gfxcc -O0 -ffast-math %s -lm -o %t
 // RUN: %t | FileCheck %s
 // CHECK: 52 100 1 50
 #include <cilk/cilk.h>
