@@ -32,8 +32,10 @@ SmallVector<Access, 0> findAccesses(Function &F, const Invariants &Invariant) {
   for (Instruction &I : instructions(F)) {
     auto Add = [&](Value *Pointer, Value *Size, bool Reads, bool Writes) {
       std::optional<Location> Fixed;
+      // An empty or impossible length, as dead code may have, names no bytes.
       if (auto *Bytes = dyn_cast<ConstantInt>(Size);
-          Bytes && Invariant.contains(Pointer))
+          Bytes && !Bytes->isZero() && Bytes->getValue().isIntN(48) &&
+          Invariant.contains(Pointer))
         Fixed = Location::at(Pointer, Bytes->getSExtValue(), Layout);
       Accesses.push_back({&I, Pointer, Size, Reads, Writes,
                           findRoots(Pointer, Invariant), Fixed});
