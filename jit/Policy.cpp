@@ -262,7 +262,7 @@ private:
         Map.Dims[Fast] = {RowThreads, 1, Side / RowThreads};
         Map.Dims[Dim] = {Rows, 1, Side / Rows};
         if (Map.groupSize() <= K.Limits.MaxGroupSize &&
-            Side * Side / Map.groupSize() * sizeOf(Blocks) <= MaxJammedSize &&
+            sizeOf(Blocks) * Side * Side / Map.groupSize() <= MaxJammedSize &&
             stage(std::nullopt, PrefetchedWords / 2, [&](const Access &A) {
               return Cuts(A, K.Body->getArg(Dim));
             }))

@@ -3,7 +3,7 @@
 //
 // RUN: %gfxcc -Werror -O2 -DLIBRARY -c %s -o %t.o
 // RUN: %gfxcc -Werror -O2 %s %t.o -o %t
-// RUN: env -u GFX_CPU_BACKUP GFX_HOST_JIT_WORK=0 %t \
+// RUN: env -u GFX_CPU_BACKUP GFX_HOST_JIT_WORK=0 GFX_ZERO_COPY=0 %t \
 // RUN:   | FileCheck %s %if gpu %{ -DFIRST=8 -DTHIRD=408 %} \
 // RUN:                  %else %{ -DFIRST=4 -DTHIRD=44 %}
 #include <cilk/cilk.h>
