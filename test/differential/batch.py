@@ -1,0 +1,164 @@
+"""Builds many generated programs into one binary, and runs it on a device."""
+
+import os
+import re
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from generator.program import Program
+from harness.matrix import Device
+
+INPUTS = Path(__file__).resolve().parent / "Inputs"
+HANG_SECONDS = 300
+# A program's file name, in the compiler's messages and the log, has its seed.
+MESSAGE = re.compile(r"^(?:gfx: )?seed-(\d+):(\d+):(?:\d+:)? (.*)", re.M)
+VERDICT = re.compile(r"^(\d+) (.*)", re.M)
+LAUNCH = re.compile(r"device=(\w+)\S* code=(\w+)")
+# The runtime hides these behind other code, but no program here deserves one.
+BROKEN_CODE = re.compile(r"gfx-jit|code=.*\(")
+# The serial version also proves that a program's arithmetic is defined.
+SERIAL = ["-DSERIAL", "-O1", "-fsanitize-trap=all",
+          "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,"
+          "float-cast-overflow"]
+
+
+class BuildError(Exception):
+    pass
+
+
+@dataclass
+class Result:
+    """What became of one program on one device."""
+
+    program: Program
+    device: str
+    # What went wrong, if anything did.
+    fault: str = ""
+    log: list[str] = field(default_factory=list)
+    # The lines of the loops whose every launch ran on the device.
+    offloaded: set[int] = field(default_factory=set)
+
+    def shows(self, pattern: str) -> bool:
+        return any(re.search(pattern, line) for line in self.log)
+
+
+def call(command: Sequence[str | Path], **settings: str
+         ) -> tuple[int | None, str, str]:
+    """The status, or None after a hang; then the two outputs."""
+    with subprocess.Popen(
+            command, env={**os.environ, **settings}, text=True,
+            errors="replace", stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            output, errors = process.communicate(timeout=HANG_SECONDS)
+            return process.returncode, output, errors
+        except subprocess.TimeoutExpired:
+            process.kill()
+            return None, *process.communicate()
+
+
+def build_step(*command: str | Path) -> str:
+    status, _, errors = call(command)
+    if status != 0:
+        raise BuildError(errors[-3000:] or "the compiler hangs")
+    return errors
+
+
+class Tools:
+    """What every batch is built with."""
+
+    def __init__(self, build: Path, folder: Path) -> None:
+        self.gfxcc, self.gfxcxx = build / "bin/gfxcc", build / "bin/gfxc++"
+        self.driver = folder / "driver.o"
+        build_step(self.gfxcc, "-O2", "-c", INPUTS / "driver.c",
+                   "-o", self.driver)
+        # The clang that gfxcc runs, without the plugin.
+        self.clang = call([self.gfxcc, "-print-prog-name=clang"])[1].strip()
+
+
+class Batch:
+    def __init__(self, programs: list[Program], tools: Tools,
+                 folder: Path) -> None:
+        """Raises a BuildError if any program does not compile."""
+        self.programs = programs
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+        self.warnings = ""
+        files = defaultdict(list)
+        for program in programs:
+            files[program.level, program.language].append(program)
+        objects = [self.compile(
+            [tools.clang, "-isystem", INPUTS.parents[2] / "include", *SERIAL, "-w"],
+            "serial.cpp", programs)]
+        for (level, language), members in files.items():
+            objects.append(self.compile([tools.gfxcc, level],
+                                        f"loops{level}.{language}", members))
+        build_step(tools.gfxcxx, "-rdynamic", tools.driver, *objects,
+                   "-o", folder / "programs")
+
+    def compile(self, compiler: list[str | Path], name: str,
+                programs: list[Program]) -> Path:
+        source = self.folder / name
+        source.write_text('#include "program.h"\n' + "".join(
+            f'#line 1 "seed-{program.seed}"\n{program.source}'
+            for program in programs))
+        self.warnings += build_step(
+            *compiler, "-ffp-contract=off", "-Wno-everything",
+            "-Wpass-failed", "-Wbackend-plugin", f"-I{INPUTS}", "-c", source,
+            "-o", f"{source}.o")
+        return Path(f"{source}.o")
+
+    def run(self, device: Device) -> Iterator[Result]:
+        groups = defaultdict(list)
+        for program in self.programs:
+            groups[program.cpu_settings if device.backend == "cpu"
+                   else program.gpu_settings].append(program)
+        for settings, left in groups.items():
+            while left:
+                results = self.run_process(left, device, dict(settings))
+                left = left[len(results):]
+                yield from results
+
+    def run_process(self, programs: list[Program], device: Device,
+                    settings: Mapping[str, str]) -> list[Result]:
+        """The results up to the first program that ends the process."""
+        status, output, errors = call(
+            [self.folder / "programs", *(str(each.seed) for each in programs)],
+            **device.environment, **settings, GFX_LOG_OFFLOAD="1",
+            GFX_CPU_BACKUP="1", GFX_CACHE_DIR=str(self.folder / "cache"))
+        verdicts = dict(VERDICT.findall(output))
+        messages = MESSAGE.findall(self.warnings + errors)
+        results = [
+            judge(program, device, verdicts.get(str(program.seed), "stopped"),
+                  [(int(line), text) for seed, line, text in messages
+                   if int(seed) == program.seed])
+            for program in programs[:max(len(verdicts), 1)]]
+        if status != 0:
+            ending = "in a hang" if status is None else f"with status {status}"
+            rest = [line for line in errors.splitlines()
+                    if not MESSAGE.match(line)]
+            results[-1].fault = "\n".join(
+                [f"{results[-1].fault or 'stopped'} {ending}", *rest[-20:]])
+        return results
+
+
+def judge(program: Program, device: Device, verdict: str,
+          messages: list[tuple[int, str]]) -> Result:
+    result = Result(program, device.name)
+    elsewhere: set[int] = set()
+    for line, text in messages:
+        result.log.append(f"line {line}: {text}")
+        if BROKEN_CODE.search(text):
+            result.fault = f"has no code: {text}"
+        if launch := LAUNCH.match(text):
+            is_there = launch[1] == device.backend and " serial" not in text
+            (result.offloaded if is_there else elsewhere).add(line)
+        elif text.startswith("fallback"):
+            elsewhere.add(line)
+    result.offloaded -= elsewhere
+    if verdict != "agrees":
+        result.fault = verdict
+    return result

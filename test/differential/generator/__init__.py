@@ -1,0 +1,1 @@
+"""Writes seeded loop programs that have no race and no undefined behaviour."""

@@ -1,0 +1,116 @@
+"""What a program declares before its first loop: sizes, scalars and arrays."""
+
+import itertools
+from dataclasses import dataclass
+
+from .dice import Dice
+from .values import (I32, I64, NUMBERS, RECORDS, U32, U64, Record, Type, Value,
+                     anything)
+
+Element = Type | Record
+
+
+@dataclass(eq=False)
+class Array:
+    """Its count grows to fit each access, so it ends where they do."""
+
+    name: str
+    element: Element
+    resident: bool
+    count: int = 1
+    has_aliases: bool = False
+    # If it holds subscripts, what they stay below.
+    modulus: int = 0
+
+    @property
+    def length(self) -> str:
+        return f"{self.name}_n"
+
+
+@dataclass(frozen=True)
+class Pointer:
+    name: str
+    array: Array
+    offset: int = 0
+
+    def reach(self, index: int) -> None:
+        self.array.count = max(self.array.count, self.offset + index + 1)
+
+
+def filling(element: Element) -> str:
+    """A letter for each float, double and other byte of an element."""
+    if isinstance(element, Record):
+        return "".join(filling(kind) for _, kind in element.fields)
+    return element.name[0] if element.real else "b" * (element.bits // 8)
+
+
+class Setup:
+    def __init__(self, dice: Dice, is_cxx: bool) -> None:
+        self.dice = dice
+        self.is_cxx = is_cxx
+        # Whether the device has too little memory for a large loop.
+        self.in_pieces = dice.chance(0.12)
+        self.keeps_data = not self.in_pieces and dice.chance(0.15)
+        self.usual_type = dice.choice(NUMBERS)
+        self.index_type = dice.pick(I32, I32, I32, I64, I64, U32, U64)
+        self.arrays: list[Array] = []
+        # Those that any loop may read or write.
+        self.shared: list[Array] = []
+        self.scalars: list[str] = []
+        self.aliases: list[str] = []
+        self.sizes: dict[tuple[int, Type], str] = {}
+        self.numbers = itertools.count()
+
+    def name(self, stem: str) -> str:
+        return f"{stem}{next(self.numbers)}"
+
+    def size(self, number: int, kind: Type | None = None) -> str:
+        """Spells a number, mostly as a variable that no compiler can see."""
+        kind = kind or self.index_type
+        if (number, kind) not in self.sizes:
+            text = f"({kind.name}){number}"
+            if self.dice.chance(0.8):
+                text = self.name("n")
+                self.scalars.append(f"{kind.name} {text} = hide({number});")
+            self.sizes[number, kind] = text
+        return self.sizes[number, kind]
+
+    def scalar(self) -> Value:
+        kind, name = self.number_type(), self.name("k")
+        self.scalars.append(
+            f"{kind.name} {name} = hide({self.dice.randint(1, 7)});")
+        return anything(name, kind)
+
+    def number_type(self) -> Type:
+        usual = self.dice.chance(0.75)
+        return self.usual_type if usual else self.dice.choice(NUMBERS)
+
+    def element(self) -> Element:
+        is_record = self.dice.chance(0.08)
+        return self.dice.choice(RECORDS) if is_record else self.number_type()
+
+    def array(self, element: Element, on_host: bool = False) -> Array:
+        resident = self.keeps_data and not on_host and self.dice.chance(0.7)
+        self.arrays.append(Array(self.name("a"), element, resident))
+        return self.arrays[-1]
+
+    def alias(self, array: Array, offset: int) -> Pointer:
+        name, kind = self.name("p"), array.element.name
+        array.has_aliases = True
+        self.aliases.append(f"{kind} *{name} = ({kind} *)"
+                            f"hide_pointer({array.name} + {offset});")
+        pointer = Pointer(name, array, offset)
+        pointer.reach(0)
+        return pointer
+
+    def declarations(self) -> list[str]:
+        lines = []
+        for array in self.arrays:
+            place = self.dice.pick(*"0000000123", "FENCED", "FENCED")
+            lines += [f"long {array.length} = hide({array.count});",
+                      f"ARRAY({array.element.name}, {array.name}, "
+                      f'"{filling(array.element)}", {place});']
+            if array.modulus:
+                lines.append(f"make_subscripts({array.name}, {array.length}, "
+                             f"{array.modulus});")
+        return [*self.scalars, *lines, *self.aliases]
