@@ -54,6 +54,7 @@ add_library(GfxOffload MODULE
   loops/Marks.cpp
   loops/Outline.cpp
   loops/ReadMarkers.cpp
+  loops/ScalarRule.cpp
   loops/Unwinding.cpp
   residency/Effects.cpp
   residency/Plan.cpp

@@ -36,7 +36,9 @@ add_library(gfx_runtime OBJECT
   cpu/HostCode.cpp
   cpu/HostRun.cpp
   cpu/Partition.cpp
-  cpu/Workers.cpp)
+  cpu/Workers.cpp
+  openmp/Calls.cpp
+  openmp/Mappings.cpp)
 target_compile_definitions(gfx_runtime PUBLIC XXH_INLINE_ALL
   PRIVATE GFX_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(gfx_runtime PRIVATE <algorithm> <condition_variable> <deque>

@@ -40,8 +40,14 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
   for (const GfxClause &Clause : List) {
     if (isData(Clause)) {
       *Next++ = {&Clause, bytesOf(Clause, Ranges)};
+      IsMapped |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
     } else if (Clause.Kind == GFX_CLAUSE_TARGET) {
-      DeviceNumber = std::max(DeviceNumber, Clause.Count);
+      int64_t Number = Clause.Count;
+      if (Number < 0 && (Clause.Flags & GFX_CLAUSE_MAPPED)) {
+        Number = defaultOpenMPDevice();
+        Enabled &= Number >= 0;
+      }
+      DeviceNumber = std::max(DeviceNumber, Number);
       Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
     } else if (Clause.Kind == GFX_CLAUSE_IF) {
       Enabled &= Clause.Count != 0;
@@ -52,6 +58,11 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
 }
 
 void Clauses::enter(Costs &Spent) const {
+  if (IsMapped) {
+    if (Enabled)
+      Due = Ranges.Mapped.enter(Data, Spent);
+    return;
+  }
   for (const DataClause &Clause : Data) {
     if (Clause.claims())
       Ranges.claim({Clause.Bytes, Clause.base(), Clause.is(GFX_CLAUSE_PIN)},
@@ -61,25 +72,29 @@ void Clauses::enter(Costs &Spent) const {
   }
 }
 
-void Clauses::upload(Gpu &Where, Costs &Spent) const {
-  for (const DataClause &Clause : Data) {
-    if (!Clause.copiesIn() || Clause.is(GFX_CLAUSE_PIN) ||
-        Clause.has(GFX_CLAUSE_FREE) || isEmpty(Clause.Bytes) ||
-        !covers(Ranges.extentAround(Clause.Bytes.Begin), Clause.Bytes))
-      continue;
-    Use Wanted = {Clause.Bytes, false, false, nullptr};
-    Lease Held(Ranges, Where, {&Wanted, 1}, Spent);
-    try {
-      Stopwatch Timer(Spent, &Costs::Transfer);
-      Costs Untimed;
-      Wanted.Home->Copy.place(Where, Wanted.Home->How);
-      Wanted.Home->Copy.upload(Clause.Bytes, Untimed);
-      Where.device().finish();
-      Spent += Untimed;
-    } catch (const Error &Problem) {
-      Where.recover(Problem);
-    }
+void Clauses::uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const {
+  Use Wanted = {Bytes, false, false, nullptr};
+  Lease Held(Ranges, Where, {&Wanted, 1}, Spent);
+  try {
+    Stopwatch Timer(Spent, &Costs::Transfer);
+    Costs Untimed;
+    Wanted.Home->Copy.place(Where, Wanted.Home->How);
+    Wanted.Home->Copy.upload(Bytes, Untimed);
+    Where.device().finish();
+    Spent += Untimed;
+  } catch (const Error &Problem) {
+    Where.recover(Problem);
   }
+}
+
+void Clauses::upload(Gpu &Where, Costs &Spent) const {
+  for (Span Bytes : Due)
+    uploadNow(Bytes, Where, Spent);
+  for (const DataClause &Clause : Data)
+    if (!IsMapped && Clause.copiesIn() && !Clause.is(GFX_CLAUSE_PIN) &&
+        !Clause.has(GFX_CLAUSE_FREE) && !isEmpty(Clause.Bytes) &&
+        covers(Ranges.extentAround(Clause.Bytes.Begin), Clause.Bytes))
+      uploadNow(Clause.Bytes, Where, Spent);
 }
 
 bool Clauses::reaches(uint64_t Address) const {
@@ -97,6 +112,11 @@ bool Clauses::isClaimedHere(Span Bytes) const {
 }
 
 void Clauses::leave(Costs &Spent) const {
+  if (IsMapped) {
+    if (Enabled)
+      Ranges.Mapped.leave(Data, Spent);
+    return;
+  }
   for (const DataClause &Clause : Data) {
     if (!Clause.copiesOut() || Ranges.isUnclaimed(Clause.Bytes))
       continue;

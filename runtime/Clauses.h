@@ -51,8 +51,12 @@ public:
 
 private:
   bool isClaimedHere(Span Bytes) const;
+  void uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const;
 
   Registry &Ranges;
+  bool IsMapped = false; ///< The data clauses follow OpenMP's rules.
+  /// What those rules have the device take from the host.
+  mutable std::vector<Span> Due;
 };
 
 } // namespace gfx

@@ -94,6 +94,16 @@ void Registry::invalidate(Span Bytes) {
     Home->Copy.invalidate(Bytes);
 }
 
+void Registry::overwrite(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  for (const std::shared_ptr<Range> &Home : overlapping(Bytes)) {
+    SpanSet Others = residentBytes(*Home);
+    Others.remove(Bytes);
+    Home->Copy.setResident(Others);
+    Home->Copy.setResident(residentBytes(*Home));
+  }
+}
+
 Span Registry::sectionsOf(uint64_t Base) const {
   Span Whole = {};
   for (auto [At, End] = Sections.equal_range(Base); At != End; ++At)
@@ -384,7 +394,7 @@ void Registry::afterForkInChild() {
     Home->Copy.afterFork();
     Home->Users = 0;
   }
-  Mutex.unlock();
+  afterForkInParent();
 }
 
 } // namespace gfx

@@ -4,6 +4,7 @@
 #define GFX_RUNTIME_REGISTRY_H
 
 #include "runtime/Mirror.h"
+#include "runtime/openmp/Mappings.h"
 
 #include <condition_variable>
 #include <map>
@@ -80,7 +81,9 @@ public:
   void download(Span Bytes, Costs &Spent);
   /// The host may have changed these bytes.
   void invalidate(Span Bytes);
-  /// Whether any device has been given memory; if not, those two do nothing.
+  /// The same, and what is newer on the device is forgotten.
+  void overwrite(Span Bytes);
+  /// Whether any device has been given memory; if not, those do nothing.
   bool anyOnDevice() const { return OwnedRanges.load() != 0; }
 
   /// Finds each use a home, which stays put until the uses are handed back.
@@ -88,9 +91,17 @@ public:
   void acquire(Gpu &Where, std::span<Use> Uses, Costs &Spent);
   void handBack(std::span<const Use> Uses);
 
-  void beforeFork() { Mutex.lock(); }
-  void afterForkInParent() { Mutex.unlock(); }
+  void beforeFork() {
+    Mapped.Mutex.lock();
+    Mutex.lock();
+  }
+  void afterForkInParent() {
+    Mutex.unlock();
+    Mapped.Mutex.unlock();
+  }
   void afterForkInChild();
+
+  Mappings Mapped{*this};
 
 private:
   using RangeMap = std::map<uint64_t, std::shared_ptr<Range>>;

@@ -31,6 +31,11 @@ load_plugin = [f"-fpass-plugin={plugin}"]
 if config.llvm_version == 19:
     load_plugin.append(f"-fplugin={plugin}")
 
+# Debian installs the OpenMP libraries of only one LLVM at a time.
+openmp = next((folder for folder in [llvm.parent, *sorted(Path("/usr/lib").glob("llvm-*"))]
+               if (folder / "lib/libomp.so").exists()), llvm.parent)
+libomp = [f"-L{openmp}/lib", f"-Wl,-rpath,{openmp}/lib"]
+
 # A name comes before any other that is a prefix of it.
 for name, words in {
     "%gfxcc": [build / "bin/gfxcc"],
@@ -39,6 +44,8 @@ for name, words in {
     "%gfx-jit": [build / "bin/gfx-jit"],
     "%clangxx": [llvm / "clang++"],
     "%clang": [llvm / "clang"],
+    "%openmp-clang": [openmp / "bin/clang", *libomp],
+    "%libomp": libomp + [f"-idirafter{folder}" for folder in openmp.glob("lib/clang/*/include")],
     "%opt": [llvm / "opt", f"-load-pass-plugin={plugin}"],
     "%load-plugin": load_plugin,
     "%plugin": [plugin],

@@ -93,6 +93,16 @@ install_translator() {
   ! is_configured || configure
 }
 
+# Debian's packages for different versions conflict, so the tests take any that
+# is there. LLVM 19 has its offloading runtime in the same package.
+install_openmp() {
+  if [[ $llvm_version == 22 || -e /usr/lib/llvm-22/lib/libomp.so ]]; then
+    install_packages clang-22 clang-tools-22 libomp-22-dev liboffload-22-dev
+  else
+    install_packages clang-tools-19 libomp-19-dev
+  fi
+}
+
 install_product_packages() {
   # Installing these refreshes apt's lists, which a new machine lacks.
   install_packages cmake ninja-build libtbb-dev libze-dev libze1 \
@@ -126,6 +136,7 @@ build_product() {
 build_tests() {
   install_product_packages
   install_packages intel-opencl-icd libgtest-dev
+  install_openmp
   install_pocl
   install_translator
   configure -DGFX_TESTS=ON "$@"

@@ -221,7 +221,14 @@ enum GfxClauseFlags {
   /* A pointer without a length: the resident range that it points into, or
      else the inferred one. */
   GFX_CLAUSE_NO_LENGTH = 4,
-  GFX_CLAUSE_MANDATORY = 8 /* On GFX_CLAUSE_TARGET. */
+  GFX_CLAUSE_MANDATORY = 8, /* On GFX_CLAUSE_TARGET. */
+  /* OpenMP's rules: ALLOC adds a reference and FREE removes one, and data moves
+     only when the count leaves or reaches zero. On GFX_CLAUSE_TARGET, the
+     default device is OpenMP's. The flags below go with this one. */
+  GFX_CLAUSE_MAPPED = 16,
+  GFX_CLAUSE_ALWAYS = 32, /* Present data moves whatever the count. */
+  GFX_CLAUSE_DELETE = 64, /* Removes every reference. */
+  GFX_CLAUSE_SCALAR = 128 /* Present only as a part of something larger. */
 };
 
 /* A data clause covers Count elements of Size bytes, from element First of

@@ -6,6 +6,7 @@
 
 #include "passes/frontend/BodyChecks.h"
 #include "passes/frontend/LoopLowering.h"
+#include "passes/frontend/openmp/Lowering.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
@@ -35,6 +36,13 @@ const VarDecl *controlVariable(const ForStmt *Loop) {
                                     : nullptr;
 }
 
+bool isDataRegion(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  const VarDecl *First = Block ? declaredBy(Block->body_front()) : nullptr;
+  return First && First->getIdentifier() &&
+         First->getName() == openmp::DataRegion;
+}
+
 /// What \p S assigns to, increments or decrements.
 const Expr *modifiedBy(const Stmt *S) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(S))
@@ -54,6 +62,9 @@ struct Surroundings {
   const Stmt *Breakable = nullptr;
   /// The parallel loop around the innermost switch.
   const Stmt *ParallelAtSwitch = nullptr;
+  /// The block of 'omp target data', and whether a jump would leave it.
+  const Stmt *Data = nullptr;
+  bool BreakLeaves = false, ContinueLeaves = false;
 };
 
 class BodyChecker {
@@ -69,9 +80,8 @@ private:
 
   ASTContext &Context;
   llvm::DenseSet<const Decl *> ControlVariables;
-  /// The parallel loop that each label and goto is in, or null.
-  llvm::DenseMap<const LabelDecl *, const Stmt *> Labels;
-  std::vector<std::pair<const GotoStmt *, const Stmt *>> Gotos;
+  llvm::DenseMap<const LabelDecl *, Surroundings> Labels;
+  std::vector<std::pair<const GotoStmt *, Surroundings>> Gotos;
 };
 
 void BodyChecker::error(const Stmt *At, const Twine &Message) {
@@ -83,9 +93,13 @@ void BodyChecker::error(const Stmt *At, const Twine &Message) {
 
 void BodyChecker::checkJump(const Stmt *S, const Surroundings &Around) {
   if (const auto *Label = dyn_cast<LabelStmt>(S))
-    Labels[Label->getDecl()] = Around.Parallel;
+    Labels[Label->getDecl()] = Around;
   else if (const auto *Goto = dyn_cast<GotoStmt>(S))
-    Gotos.emplace_back(Goto, Around.Parallel);
+    Gotos.emplace_back(Goto, Around);
+  else if ((isa<ReturnStmt>(S) && Around.Data) ||
+           (isa<BreakStmt>(S) && Around.BreakLeaves) ||
+           (isa<ContinueStmt>(S) && Around.ContinueLeaves))
+    error(S, "a jump cannot leave 'omp target data'");
   else if (!Around.Parallel)
     return;
   else if (isa<BreakStmt>(S) && Around.Breakable == Around.Parallel)
@@ -122,8 +136,15 @@ void BodyChecker::checkFunction(const Stmt *Body) {
     checkJump(S, Around);
     checkModification(S);
 
-    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(S))
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt>(S)) {
       Around.Breakable = S;
+      Around.BreakLeaves = false;
+      Around.ContinueLeaves &= isa<SwitchStmt>(S);
+    }
+    if (isDataRegion(S)) {
+      Around.Data = S;
+      Around.BreakLeaves = Around.ContinueLeaves = true;
+    }
     if (isa<SwitchStmt>(S))
       Around.ParallelAtSwitch = Around.Parallel;
     if (isParallelLoop(S)) {
@@ -136,9 +157,13 @@ void BodyChecker::checkFunction(const Stmt *Body) {
     std::reverse(Work.begin() + Start, Work.end());
   }
 
-  for (auto [Goto, Parallel] : std::exchange(Gotos, {}))
-    if (Labels.lookup(Goto->getLabel()) != Parallel)
+  for (auto [Goto, Around] : std::exchange(Gotos, {})) {
+    Surroundings Target = Labels.lookup(Goto->getLabel());
+    if (Target.Parallel != Around.Parallel)
       error(Goto, "'goto' cannot enter or leave a cilk_for");
+    else if (Target.Data != Around.Data)
+      error(Goto, "'goto' cannot enter or leave 'omp target data'");
+  }
 }
 
 void BodyChecker::checkDeclaration(const Decl *D) {

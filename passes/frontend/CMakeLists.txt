@@ -18,6 +18,11 @@ add_library(GfxFrontend MODULE
   Statements.cpp
   TokenStream.cpp
   Tokens.cpp
+  openmp/Data.cpp
+  openmp/Directive.cpp
+  openmp/Loops.cpp
+  openmp/Lowering.cpp
+  openmp/Teams.cpp
   sections/Elements.cpp
   sections/Nest.cpp
   sections/Notation.cpp

@@ -33,9 +33,7 @@ static void declareElement(CodeBuilder &Code, StringRef Type) {
   Code.write("typedef $inner @element;");
 }
 
-/// Opens a block, and declares in it the operand's @type and what kind that is.
-/// The type of a section is that of one of its items.
-static CodeBuilder openOperand(const CodeBuilder &Outer, const Operand &Name) {
+CodeBuilder openOperand(const CodeBuilder &Outer, const Operand &Name) {
   CodeBuilder Code = Outer.at(Name.location());
   Code.bind("base", Name.Base)
       .bind("first", Name.First, "0")

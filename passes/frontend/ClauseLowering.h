@@ -12,6 +12,10 @@
 
 namespace gfx {
 
+/// Opens a block, and declares in it the operand's @type and what kind that is.
+/// The type of a section is that of one of its items.
+CodeBuilder openOperand(const CodeBuilder &Outer, const Operand &Name);
+
 /// __gfx_clause calls, with the target first.
 void writeClauses(const CodeBuilder &Code, const OffloadPragma &Pragma);
 void writeGrainsize(const CodeBuilder &Code, TokenRange Grainsize);

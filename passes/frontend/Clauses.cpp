@@ -32,24 +32,6 @@ GfxClauseKind dataKind(StringRef Name) {
       .Default(GFX_CLAUSE_NONE);
 }
 
-std::optional<GfxOp> reductionOp(TokenRange Tokens) {
-  if (Tokens.size() != 1)
-    return std::nullopt;
-  const char *Symbol = tok::getPunctuatorSpelling(Tokens[0].getKind());
-  return StringSwitch<std::optional<GfxOp>>(Symbol ? Symbol : wordOf(Tokens[0]))
-      .Case("+", GFX_OP_ADD)
-      .Case("-", GFX_OP_ADD)
-      .Case("*", GFX_OP_MUL)
-      .Case("&", GFX_OP_AND)
-      .Case("|", GFX_OP_OR)
-      .Case("^", GFX_OP_XOR)
-      .Case("&&", GFX_OP_LOGICAL_AND)
-      .Case("||", GFX_OP_LOGICAL_OR)
-      .Case("min", GFX_OP_MIN)
-      .Case("max", GFX_OP_MAX)
-      .Default(std::nullopt);
-}
-
 class ClauseParser {
 public:
   explicit ClauseParser(Preprocessor &PP) : PP(PP) {}
@@ -292,6 +274,24 @@ bool ClauseParser::parseSimdClause(const Item &Clause, SimdPragma &Result) {
 }
 
 } // namespace
+
+std::optional<GfxOp> reductionOp(TokenRange Tokens) {
+  if (Tokens.size() != 1)
+    return std::nullopt;
+  const char *Symbol = tok::getPunctuatorSpelling(Tokens[0].getKind());
+  return StringSwitch<std::optional<GfxOp>>(Symbol ? Symbol : wordOf(Tokens[0]))
+      .Case("+", GFX_OP_ADD)
+      .Case("-", GFX_OP_ADD)
+      .Case("*", GFX_OP_MUL)
+      .Case("&", GFX_OP_AND)
+      .Case("|", GFX_OP_OR)
+      .Case("^", GFX_OP_XOR)
+      .Case("&&", GFX_OP_LOGICAL_AND)
+      .Case("||", GFX_OP_LOGICAL_OR)
+      .Case("min", GFX_OP_MIN)
+      .Case("max", GFX_OP_MAX)
+      .Default(std::nullopt);
+}
 
 std::optional<OffloadPragma> parseOffload(Preprocessor &PP, TokenRange Pragma,
                                           OffloadKind Kind) {

@@ -52,6 +52,8 @@ struct SimdPragma {
   std::vector<TokenRange> VectorLengths;
 };
 
+std::optional<GfxOp> reductionOp(TokenRange Tokens);
+
 /// These take a pragma from its name on, and report one error if it is wrong.
 std::optional<OffloadPragma> parseOffload(clang::Preprocessor &PP,
                                           TokenRange Pragma, OffloadKind Kind);

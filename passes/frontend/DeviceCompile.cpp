@@ -21,7 +21,11 @@ constexpr llvm::StringLiteral DeviceMacro = "__GFX__";
 bool dependsOnDeviceMacro(Preprocessor &PP) {
   // Every way to test a macro, however indirect, puts its name in this table.
   const IdentifierTable &Names = PP.getIdentifierTable();
-  return Names.find(DeviceMacro) != Names.end() &&
+  // Our <omp.h> has a function that differs too, which is named by a macro.
+  const MacroInfo *IsInitial =
+      PP.getMacroInfo(PP.getIdentifierInfo("omp_is_initial_device"));
+  return (Names.find(DeviceMacro) != Names.end() ||
+          (IsInitial && IsInitial->isUsed())) &&
          !PP.isMacroDefined(DeviceMacro);
 }
 
@@ -30,6 +34,7 @@ static std::shared_ptr<CompilerInvocation>
 deviceInvocation(CompilerInstance &Host) {
   auto Invocation = std::make_shared<CompilerInvocation>(Host.getInvocation());
   Invocation->getPreprocessorOpts().addMacroDef(DeviceMacro);
+  Invocation->getPreprocessorOpts().addMacroDef("__gfx_device_side");
   Invocation->getDependencyOutputOpts() = {};
 
   DiagnosticOptions &Messages = Invocation->getDiagnosticOpts();

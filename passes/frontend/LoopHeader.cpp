@@ -60,15 +60,21 @@ size_t templateArgumentsLength(TokenRange Tokens) {
 
 class HeaderParser {
 public:
-  HeaderParser(Preprocessor &PP, SourceLocation Keyword)
-      : PP(PP), Keyword(Keyword) {}
+  HeaderParser(Preprocessor &PP, SourceLocation Keyword, LoopSyntax Syntax)
+      : PP(PP), Keyword(Keyword), Syntax(Syntax) {}
 
   bool parse(TokenRange Tokens);
   LoopHeader Result;
 
 private:
   bool error(TokenRange At, const Twine &Message) {
-    return fail(PP, At.empty() ? Keyword : At.front().getLocation(), Message);
+    std::string Text = Message.str();
+    constexpr StringLiteral Cilk = "a cilk_for";
+    if (size_t Found = Text.find(Cilk);
+        Found != std::string::npos && Syntax == LoopSyntax::OpenMP)
+      Text.replace(Found, Cilk.size(), "an offloaded loop");
+    return Syntax != LoopSyntax::Quiet &&
+           fail(PP, At.empty() ? Keyword : At.front().getLocation(), Text);
   }
   StringRef name() const { return wordOf(*Result.Variable); }
   bool isVariable(TokenRange Tokens) const {
@@ -86,6 +92,7 @@ private:
 
   Preprocessor &PP;
   SourceLocation Keyword;
+  LoopSyntax Syntax;
 };
 
 /// Asks about each token outside brackets and template arguments.
@@ -229,16 +236,21 @@ bool HeaderParser::parse(TokenRange Tokens) {
       unitLength(Tokens) == Tokens.size())
     Parts = split(Tokens.drop_front().drop_back(), tok::semi);
   if (Parts.size() != 3)
-    return error({}, "expected 'cilk_for (start; test; step)'");
+    return error(
+        {}, Syntax == LoopSyntax::Cilk
+                ? "expected 'cilk_for (start; test; step)'"
+                : "an offloaded loop needs the form 'for (start; test; step)'");
   return parseStep(Parts[2]) && parseInit(Parts[0]) && parseTest(Parts[1]) &&
          checkDirection(Parts[2]);
 }
 
 } // namespace
 
-std::optional<LoopHeader>
-parseLoopHeader(Preprocessor &PP, SourceLocation Keyword, TokenRange Tokens) {
-  HeaderParser Parser(PP, Keyword);
+std::optional<LoopHeader> parseLoopHeader(Preprocessor &PP,
+                                          SourceLocation Keyword,
+                                          TokenRange Tokens,
+                                          LoopSyntax Syntax) {
+  HeaderParser Parser(PP, Keyword, Syntax);
   if (!Parser.parse(Tokens))
     return std::nullopt;
   return Parser.Result;

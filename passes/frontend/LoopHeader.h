@@ -33,10 +33,14 @@ struct LoopHeader {
   }
 };
 
+/// What errors call the loop, if they are reported at all.
+enum class LoopSyntax { Cilk, OpenMP, Quiet };
+
 /// Takes the header with its parentheses. Reports one error if it is wrong.
 std::optional<LoopHeader> parseLoopHeader(clang::Preprocessor &PP,
                                           SourceLocation Keyword,
-                                          TokenRange Tokens);
+                                          TokenRange Tokens,
+                                          LoopSyntax Syntax = LoopSyntax::Cilk);
 
 } // namespace gfx
 

@@ -34,6 +34,22 @@ void MarkedRanges::addPragma(TokenRange Pragma) {
   }
 }
 
+void MarkedRanges::push(SourceLocation Loc, StringRef Directive) {
+  Loc = PP.getSourceManager().getExpansionLoc(Loc);
+  Pushed.push_back({Loc, !Changes.empty() && Changes.back().Marked, Directive});
+  Changes.push_back({Loc, true});
+}
+
+void MarkedRanges::pop(SourceLocation Loc, StringRef Directive) {
+  if (Pushed.empty()) {
+    fail(PP, Loc, "this '" + Directive + "' ends nothing");
+    return;
+  }
+  Changes.push_back(
+      {PP.getSourceManager().getExpansionLoc(Loc), Pushed.back().Marked});
+  Pushed.pop_back();
+}
+
 bool MarkedRanges::contains(SourceLocation Loc) const {
   if (Changes.empty() || Loc.isInvalid())
     return false;
@@ -46,7 +62,10 @@ bool MarkedRanges::contains(SourceLocation Loc) const {
 
 void MarkedRanges::checkBalance() const {
   for (const State &Push : Pushed)
-    fail(PP, Push.Loc, "this 'offload_attribute(push)' has no matching pop");
+    fail(PP, Push.Loc,
+         Push.Directive.empty()
+             ? "this 'offload_attribute(push)' has no matching pop"
+             : "this '" + Push.Directive.str() + "' has no end");
 }
 
 } // namespace gfx

@@ -14,6 +14,10 @@ public:
   /// \p Pragma starts with the word offload_attribute.
   void addPragma(TokenRange Pragma);
 
+  /// The same for OpenMP's \p Directive, which starts or ends a marked range.
+  void push(SourceLocation Loc, llvm::StringRef Directive);
+  void pop(SourceLocation Loc, llvm::StringRef Directive);
+
   /// Whether target(gfx) is in force at \p Loc.
   bool contains(SourceLocation Loc) const;
 
@@ -24,6 +28,7 @@ private:
   struct State {
     SourceLocation Loc;
     bool Marked;
+    llvm::StringRef Directive = "";
   };
 
   clang::Preprocessor &PP;

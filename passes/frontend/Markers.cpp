@@ -62,6 +62,11 @@ void declareMarkers(Sema &S) {
   declare(S, "__gfx_clause", Void, {Int, Int, Text, Address, I64, I64, I64});
   declare(S, "__gfx_transfer", Void, {Text, Unsigned, Unsigned});
   declare(S, "__gfx_variable", Void, {Int, Int, Address, I64, I64, I64});
+  if (S.getLangOpts().OpenMP) {
+    declare(S, "__gfx_omp_is_device", Int, {Int});
+    declare(S, "__gfx_omp_lock", Void, {});
+    declare(S, "__gfx_omp_unlock", Void, {});
+  }
 }
 
 } // namespace gfx

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "passes/frontend/Attributes.h"
 #include "passes/frontend/BodyChecks.h"
 #include "passes/frontend/Declarations.h"
 #include "passes/frontend/DeviceCompile.h"
@@ -15,12 +16,14 @@
 #include "passes/frontend/Rewriter.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Sema/Lookup.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -92,15 +95,19 @@ void predefineMacros(Preprocessor &PP, bool Offload) {
 
 class FrontendConsumer : public ASTConsumer {
 public:
-  FrontendConsumer(CompilerInstance &CI, bool Offload)
-      : CI(CI), Tokens(CI.getPreprocessor(), Offload, [this] { onMarker(); }) {
+  FrontendConsumer(CompilerInstance &CI, RewriteOptions Options)
+      : CI(CI), Tokens(CI.getPreprocessor(), Options, [this] { onMarker(); }) {
     Active = &CI;
+    Tokens.OnDeclareTarget = [this](const Token &Name) { markByName(Name); };
   }
   ~FrontendConsumer() override { Active = nullptr; }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *D : Group)
+    for (Decl *D : Group) {
       Marks.visit(D);
+      if (CI.getLangOpts().OpenMP)
+        Tokens.Names.add(D);
+    }
     return true;
   }
 
@@ -143,6 +150,22 @@ private:
            "a precompiled header or module cannot test __GFX__");
   }
 
+  /// The parser has seen the declaration, but may not have handed it over yet.
+  void markByName(const Token &Name) {
+    Sema &S = CI.getSema();
+    LookupResult Found(S, Name.getIdentifierInfo(), Name.getLocation(),
+                       Sema::LookupOrdinaryName);
+    Found.suppressDiagnostics();
+    S.LookupName(Found, S.getCurScope());
+    for (NamedDecl *D : Found) {
+      if (isa<VarDecl>(D))
+        Tokens.Names.OnDevice.insert(D->getName());
+      if (isa<VarDecl, FunctionDecl>(D))
+        D->addAttr(AnnotateAttr::CreateImplicit(S.Context, TargetAnnotation,
+                                                nullptr, 0, D->getLocation()));
+    }
+  }
+
   void onMarker() {
     if (std::exchange(UsesMarkers, true))
       return;
@@ -162,11 +185,22 @@ class FrontendPlugin : public PluginASTAction {
   bool ParseArgs(const CompilerInstance &CI,
                  const std::vector<std::string> &Args) override {
     for (const std::string &Arg : Args) {
-      if (Arg != "offload" && Arg != "no-offload")
+      if (Arg == "offload" || Arg == "no-offload")
+        Rewrites.Offload = Arg == "offload";
+      else if (Arg == "openmp")
+        Rewrites.OpenMP = true;
+      else if (Arg == "offload-all")
+        Rewrites.OffloadAll = true;
+      else if (Arg == "no-host-openmp")
+        Rewrites.HostOpenMP = false;
+      else
         return fail(CI.getPreprocessor(), {},
                     "unknown option '-fplugin-arg-gfx-" + Arg + "'");
-      Offload = Arg == "offload";
     }
+    if (Rewrites.OpenMP && CI.hasPreprocessor() &&
+        (!CI.getLangOpts().OpenMP || CI.getLangOpts().OpenMPSimd))
+      return fail(CI.getPreprocessor(), {},
+                  "'-fplugin-arg-gfx-openmp' needs '-fopenmp'");
     return true;
   }
 
@@ -175,15 +209,15 @@ class FrontendPlugin : public PluginASTAction {
     // IR as input has nothing to rewrite.
     if (!CI.hasPreprocessor())
       return std::make_unique<ASTConsumer>();
-    predefineMacros(CI.getPreprocessor(), Offload);
+    predefineMacros(CI.getPreprocessor(), Rewrites.Offload);
     CodeGenOptions &Options = CI.getCodeGenOpts();
     if (Options.getDebugInfo() == codegenoptions::NoDebugInfo &&
-        mentionsDialect(CI.getSourceManager()))
+        (Rewrites.OpenMP || mentionsDialect(CI.getSourceManager())))
       Options.setDebugInfo(codegenoptions::LocTrackingOnly);
-    return std::make_unique<FrontendConsumer>(CI, Offload);
+    return std::make_unique<FrontendConsumer>(CI, Rewrites);
   }
 
-  bool Offload = true;
+  RewriteOptions Rewrites;
 };
 
 FrontendPluginRegistry::Add<FrontendPlugin>

@@ -11,6 +11,7 @@
 #include "passes/frontend/LoopLowering.h"
 #include "passes/frontend/Pragmas.h"
 #include "passes/frontend/Statements.h"
+#include "passes/frontend/openmp/Lowering.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -65,6 +66,7 @@ private:
   TokenStream In;
   TokenList Out;
   StatementCopier Copier;
+  openmp::Lowering OpenMP{Owner, In, Out, Copier};
 };
 
 void Rewrite::run() {
@@ -114,6 +116,8 @@ Rewritten Rewrite::rewriteNext() {
   case Trigger::CilkFor:
   case Trigger::Simd:
     return rewriteLoop();
+  case Trigger::Directive:
+    return OpenMP.rewrite();
   case Trigger::Spawn:
     In.take();
     break;
@@ -124,6 +128,7 @@ Rewritten Rewrite::rewriteNext() {
   case Trigger::Attribute:
     rewriteAttribute();
     break;
+  case Trigger::DeviceCall:
   case Trigger::NotYet:
     rewriteNotYet();
     break;
@@ -223,6 +228,9 @@ Rewritten Rewrite::rewriteLoop() {
     return Rewritten::Statement;
   }
 
+  if (Prefix.Offload && Prefix.SimdLoc.isInvalid() && OpenMP.atHostLoop())
+    return OpenMP.rewriteHostLoop(&*Prefix.Offload);
+
   checkPrefixFits(Prefix);
   append_range(Out, Prefix.Hints);
   if (Prefix.SimdLoc.isInvalid() || In.peek().isNot(tok::kw_for))
@@ -250,7 +258,11 @@ void Rewrite::rewriteCilkFor(const LoopPrefix &Prefix) {
   }
   if (!Prefix.Grainsize.empty())
     writeGrainsize(Code, Prefix.Grainsize);
-  openLoop(Code, *Header, Prefix.Offload && Owner.Offload, Prefix.Simd);
+  bool Implied = Owner.OffloadAll && !OpenMP.InLoop &&
+                 !PP.getSourceManager().isInSystemHeader(Keyword);
+  openLoop(Code, *Header, (Prefix.Offload || Implied) && Owner.Offload,
+           Prefix.Simd);
+  SaveAndRestore Inside(OpenMP.InLoop, true);
   size_t BodyStart = Out.size();
   Copier.copyStatement();
   if (Out.size() == BodyStart)
@@ -296,9 +308,9 @@ void evictCoverageWatcher(Preprocessor &PP) {
 
 } // namespace
 
-Rewriter::Rewriter(Preprocessor &PP, bool Offload,
+Rewriter::Rewriter(Preprocessor &PP, RewriteOptions Options,
                    std::function<void()> OnMarker)
-    : PP(PP), Offload(Offload), OnMarker(std::move(OnMarker)) {
+    : RewriteOptions(Options), PP(PP), OnMarker(std::move(OnMarker)) {
   const std::pair<StringRef, Trigger> Table[] = {
       {PragmaBegin, Trigger::Pragma},
       {"_Cilk_for", Trigger::CilkFor},
@@ -312,6 +324,15 @@ Rewriter::Rewriter(Preprocessor &PP, bool Offload,
       {"GfxImage2D", Trigger::NotYet}};
   for (auto [Word, Kind] : Table)
     Words[PP.getIdentifierInfo(Word)] = Kind;
+  // These would reach libomp's devices, and not ours.
+  if (OpenMP)
+    for (StringRef Call :
+         {"get_device_num", "get_mapped_ptr", "target_alloc", "target_free",
+          "target_memcpy", "target_memcpy_async", "target_memcpy_rect",
+          "target_memcpy_rect_async", "target_memset", "target_memset_async",
+          "target_associate_ptr", "target_disassociate_ptr",
+          "target_is_accessible"})
+      Words[PP.getIdentifierInfo(("omp_" + Call).str())] = Trigger::DeviceCall;
   evictCoverageWatcher(PP);
   PP.addPPCallbacks(std::make_unique<FileTracker>(InUserFile));
   PP.setTokenWatcher([this](const Token &Tok) { watch(Tok); });
@@ -319,8 +340,15 @@ Rewriter::Rewriter(Preprocessor &PP, bool Offload,
 
 Trigger Rewriter::classify(const Token &Tok) const {
   switch (Tok.getKind()) {
-  case tok::identifier:
-    return Words.lookup(Tok.getIdentifierInfo());
+  case tok::identifier: {
+    Trigger Kind = Words.lookup(Tok.getIdentifierInfo());
+    bool IsDeclaration =
+        Kind == Trigger::DeviceCall &&
+        PP.getSourceManager().isInSystemHeader(Tok.getLocation());
+    return IsDeclaration ? Trigger::None : Kind;
+  }
+  case tok::annot_pragma_openmp:
+    return Trigger::Directive;
   case tok::annot_pragma_loop_hint:
     return Trigger::LoopHint;
   case tok::kw___attribute:

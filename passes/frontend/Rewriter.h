@@ -11,12 +11,24 @@
 
 #include "passes/frontend/MarkedRanges.h"
 #include "passes/frontend/Tokens.h"
+#include "passes/frontend/openmp/Teams.h"
 
 #include <functional>
 
 namespace gfx {
 
-class Rewriter {
+struct RewriteOptions {
+  /// Without this, offload pragmas are only checked.
+  bool Offload = true;
+  /// OpenMP's target constructs are lowered.
+  bool OpenMP = false;
+  /// Every outermost cilk_for and 'omp parallel for' is offloaded.
+  bool OffloadAll = false;
+  /// Without this, directives that would need libomp are dropped.
+  bool HostOpenMP = true;
+};
+
+class Rewriter : public RewriteOptions {
 public:
   /// The tokens that the rewriter acts on.
   enum class Trigger {
@@ -28,20 +40,23 @@ public:
     Spawn,
     Sync,
     Attribute,
+    Directive,
+    DeviceCall,
     NotYet
   };
 
   /// \p OnMarker is called before any code that calls a marker is written.
-  Rewriter(clang::Preprocessor &PP, bool Offload,
+  Rewriter(clang::Preprocessor &PP, RewriteOptions Options,
            std::function<void()> OnMarker);
 
   Trigger classify(const Token &Tok) const;
 
   clang::Preprocessor &PP;
-  /// Without this, offload pragmas are only checked.
-  const bool Offload;
   const std::function<void()> OnMarker;
   mutable MarkedRanges Ranges{PP};
+  mutable openmp::Names Names;
+  /// Called with each name that 'declare target' lists.
+  std::function<void(const Token &)> OnDeclareTarget;
 
 private:
   void watch(const Token &Tok);

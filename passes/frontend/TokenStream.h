@@ -22,6 +22,10 @@ public:
   /// Past the end of the file, every token is tok::eof.
   const Token &peek(size_t Distance = 0);
   Token take();
+  /// Makes \p Tokens the next to be taken.
+  void putBack(TokenRange Tokens) {
+    Pending.insert(Pending.begin(), Tokens.begin(), Tokens.end());
+  }
 
   /// Whether some token has been peeked at and not yet taken.
   bool hasPending() const { return !Pending.empty() || Pieces.hasPending(); }

@@ -208,7 +208,19 @@ class VariableFinder {
     });
   }
 
+  /// Whether nothing runs in parallel, as in a target region that is no loop.
+  bool isSingleThreaded() const {
+    auto *Count = dyn_cast<ConstantInt>(C.loop().count());
+    return Count && Count->isOne() && C.rank() == 1 &&
+           none_of(F, [](BasicBlock &Block) {
+             return isMarked(
+                 Block.getTerminator()->getMetadata(LLVMContext::MD_loop));
+           });
+  }
+
   bool isWrittenByOneIteration(const Candidate &Shared) const {
+    if (isSingleThreaded())
+      return true;
     BasicBlock *Common = Shared.Write->I->getParent();
     for (Instruction *I : Shared.Accesses)
       if (!isa<LoadInst>(I))

@@ -4,6 +4,7 @@
 #include "gfx/abi.h"
 #include "passes/loops/CountedLoop.h"
 #include "passes/loops/Marks.h"
+#include "passes/loops/ScalarRule.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -161,6 +162,7 @@ public:
     SmallVector<CallBase *> Loops = callsTo(F, marker::Loop);
     for (CallBase *Marker : reverse(Loops))
       readLoop(*Marker);
+    applyScalarRule(F, LI);
 
     SmallVector<CallBase *> Spent;
     for (CallBase *Marker : callsTo(F, marker::Simd)) {

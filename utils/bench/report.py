@@ -16,6 +16,7 @@ from compare import NOT_KERNEL_TIME
 Times = dict[str, dict[str, float]]  # Milliseconds by loop, then by contender, baseline first.
 
 LABELS = {"cuda": "Hand-written CUDA", "cuda-libs": "NVIDIA's libraries", "gfx": "gfx-offload",
+          "gfx-omp": "gfx-offload, OpenMP source",
           "clang-omp": "clang OpenMP", "gcc-omp": "GCC OpenMP"}
 N, AREA, ENTRIES = 100000007, 12000**2, 2000000 * 39.5
 # Least bytes, operations and their precision at the large sizes. A division or a math call counts

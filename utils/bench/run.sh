@@ -74,6 +74,11 @@ for set in "${sets[@]}"; do
   # The compiler may have changed even if the loops have not.
   rm -f gfx
   start_build gfx "$build/bin/gfxcc" -O2 "${prefix}loops.c" main.o
+  if [[ $target == gpu ]]; then
+    rm -f gfx-omp
+    start_build gfx-omp "$build/bin/gfxcc" -O2 -DOMP_TARGET -qopenmp-offload=gfx \
+      "${prefix}loops.c" main.o
+  fi
 done
 [[ $target == cpu ]] || start_build "$out/ceilings" "${cuda[@]}" "$bench/ceilings.cu"
 for job in "${!builds[@]}"; do
@@ -85,8 +90,8 @@ for set in "${sets[@]}"; do
   cd "$out/$set"
   # The first contender is the baseline.
   case $target/$set in
-    gpu/core) contenders=(./cuda ./cuda-libs ./gfx) ;;
-    gpu/more) contenders=(./cuda ./gfx) ;;
+    gpu/core) contenders=(./cuda ./cuda-libs ./gfx ./gfx-omp) ;;
+    gpu/more) contenders=(./cuda ./gfx ./gfx-omp) ;;
     *) contenders=(./clang-omp ./gcc-omp ./gfx) ;;
   esac
   if [[ $set == core ]]; then only=("${core[@]}"); else only=("${more[@]}"); fi

@@ -9,6 +9,9 @@ DIRECTIVE = re.compile(r"^\W*E2E:(.*)$", re.MULTILINE)
 # end of its array statement.
 REGION = re.compile(r"^[ \t]*#pragma offload target.*?(?:[cC]ilk_for|;)",
                     re.MULTILINE | re.DOTALL)
+# Likewise for an OpenMP target region, up to its first semicolon.
+TARGET = re.compile(r"^[^/\n]*\bomp target(?! (?:data|enter|exit|update))[^;]*",
+                    re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -43,4 +46,5 @@ class Source:
             return self.text.count("\n", 0, offset) + 1
 
         return [range(line(match.start()), line(match.end()) + 1)
-                for match in REGION.finditer(self.text)]
+                for pattern in (REGION, TARGET)
+                for match in pattern.finditer(self.text)]

@@ -1,0 +1,220 @@
+//===- Data.cpp - Write the code for OpenMP's clauses ---------------------===//
+//
+//   map(to : p[0 : n])   =>   __gfx_clause(IN, MAPPED | ALLOC, "p", p, 0, n, 4)
+//
+// A loop's own maps count no references. Data that is present stays where it
+// is, and any other moves for that loop alone, which is what nocopy does.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/frontend/openmp/Data.h"
+#include "passes/frontend/ClauseLowering.h"
+#include "passes/frontend/sections/Syntax.h"
+#include "passes/loops/ScalarRule.h"
+
+using namespace llvm;
+
+namespace gfx::openmp {
+
+/// Binds the names of the variables that hold the bounds of a map.
+static CodeBuilder &bindBounds(CodeBuilder &Code, size_t Number) {
+  for (StringRef Field : {"at", "from", "items", "size", "single"})
+    Code.bindText(Field, "@" + Field + Twine(Number));
+  return Code;
+}
+
+static void evaluateMap(CodeBuilder Code, const Operand &Name, size_t Number) {
+  bindBounds(Code, Number)
+      .write("const void *$at; long $from, $items, $size; int $single;");
+  CodeBuilder Item = openOperand(Code, Name);
+  if (!Name.isSection())
+    Item.bindText("count", "1");
+  Item.bindNumber("whole", !Name.isSection()).write(R"(
+    $at = (const void *)__builtin_addressof($object);
+    $from = (long)(($first) * 1);
+    $items = (long)(($count) * 1);
+    $size = sizeof(@type);
+    $single = $whole && (@scalar || @pointer);
+  })");
+}
+
+void evaluateClauses(const CodeBuilder &Outer, const Construct &C) {
+  CodeBuilder Code = Outer;
+  for (TokenRange Hint : C.Hints)
+    Code.bind("hint", Hint, "0").write("(void)($hint);");
+  if (!C.Device.empty() || !C.Conditions.empty())
+    Code.write("int @enabled = 1, @serial = 0;");
+  if (!C.Device.empty())
+    Code.bind("device", C.Device).write(R"(
+      const int @device = (int)(($device) * 1);
+      @enabled = @omp_is_device(@device);)");
+  for (const Condition &If : C.Conditions)
+    Code.bind("value", If.Value)
+        .bindNumber("serializes", If.Serializes)
+        .write("if (!($value)) { @enabled = 0; @serial |= $serializes; }");
+}
+
+static void writeTarget(CodeBuilder Code, const Construct &C) {
+  Code.bindNumber("target", GFX_CLAUSE_TARGET)
+      .bindNumber("flags", GFX_CLAUSE_MAPPED)
+      .bindNumber("if", GFX_CLAUSE_IF)
+      .bindText("device", C.Device.empty() ? "-1" : "@device")
+      .write("@clause($target, $flags, 0, 0, 0, $device, 0);");
+  if (!C.Device.empty() || !C.Conditions.empty())
+    Code.write("@clause($if, 0, 0, 0, 0, @enabled, 0);");
+}
+
+static CodeBuilder codeFor(const CodeBuilder &Outer, const Map &Item,
+                           unsigned Flags) {
+  CodeBuilder Code = Outer.at(Item.Name.location());
+  Code.bindNumber("kind", Item.Kind)
+      .bindNumber("flags", Item.Flags | Flags | GFX_CLAUSE_MAPPED)
+      .bindNumber("scalar", GFX_CLAUSE_SCALAR)
+      .bindText("name", quote(spell(Code.preprocessor(), Item.Name.Base)));
+  return Code;
+}
+
+void writeLoopClauses(const CodeBuilder &Outer, const Construct &C) {
+  writeTarget(Outer, C);
+  if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
+    CodeBuilder(Outer)
+        .bindNumber("kind", GFX_CLAUSE_GRAINSIZE)
+        .write("@clause($kind, 0, 0, 0, 0, (long)@serial << 62, 0);");
+  for (const Map &Item : C.Maps) {
+    CodeBuilder Code = openOperand(codeFor(Outer, Item, 0), Item.Name);
+    bool Always = Item.Flags & GFX_CLAUSE_ALWAYS;
+    if (!Always)
+      Code.bindNumber("kind", GFX_CLAUSE_NOCOPY).bindNumber("flags", 0);
+    if (!Item.Name.isSection())
+      Code.bindText("count", "1");
+    // A clause of no kind vanishes, so a scalar can stay in a register.
+    Code.bindNumber("needless", !Item.Name.isSection() && !Always).write(R"(
+      @clause($needless && (@scalar || @pointer) ? 0 : $kind, $flags, $name,
+              (const void *)__builtin_addressof($object),
+              (long)(($first) * 1), (long)(($count) * 1), sizeof(@type));
+    })");
+  }
+}
+
+void evaluateMaps(const CodeBuilder &Code, const Construct &C) {
+  for (auto [Number, Item] : enumerate(C.Maps))
+    evaluateMap(Code, Item.Name, Number);
+}
+
+void writeTransfer(const CodeBuilder &Outer, const Construct &C,
+                   unsigned Step) {
+  writeTarget(Outer, C);
+  for (auto [Number, Item] : enumerate(C.Maps)) {
+    CodeBuilder Code = codeFor(Outer, Item, Step);
+    bindBounds(Code, Number).write(R"(
+      @clause($kind, $flags | $single * $scalar, $name, $at, $from, $items,
+              $size);)");
+  }
+  CodeBuilder(Outer).bindPosition().write("@transfer($position);");
+}
+
+bool isQualified(TokenRange Tokens, size_t Index) {
+  return Index &&
+         Tokens[Index - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon);
+}
+
+/// The end of the subscripts and members that follow the word at \p Index.
+static size_t endOfAccess(TokenRange Tokens, size_t Index) {
+  for (++Index; Index + 1 < Tokens.size();) {
+    if (Tokens[Index].is(tok::l_square))
+      Index += std::max<size_t>(unitLength(Tokens.drop_front(Index)), 1);
+    else if (Tokens[Index].isOneOf(tok::period, tok::arrow))
+      Index += 2;
+    else
+      break;
+  }
+  return Index;
+}
+
+void fetchOperands(const CodeBuilder &Outer, TokenRange Tokens) {
+  for (size_t I = 0; I < Tokens.size(); ++I) {
+    if (Tokens[I].is(tok::kw_sizeof))
+      I += unitLength(Tokens.drop_front(I + 1));
+    if (!Tokens[I].isOneOf(tok::identifier, tok::kw_this) ||
+        isQualified(Tokens, I))
+      continue;
+    size_t End = endOfAccess(Tokens, I);
+    bool Follows = I && Tokens[I - 1].is(tok::star) &&
+                   (I == 1 || !(Tokens[I - 2].isLiteral() ||
+                                Tokens[I - 2].is(tok::identifier) ||
+                                isClosing(Tokens[I - 2])));
+    if ((End == I + 1 && !Follows) ||
+        (End < Tokens.size() &&
+         Tokens[End].isOneOf(tok::l_paren, tok::coloncolon, tok::less)))
+      continue;
+    CodeBuilder Code = openOperand(Outer, {Tokens.slice(I, 1), {}, {}});
+    Code.bindNumber("kind", GFX_CLAUSE_OUT)
+        .bindNumber("flags", GFX_CLAUSE_MAPPED | GFX_CLAUSE_ALWAYS |
+                                 GFX_CLAUSE_NO_LENGTH)
+        .bindPosition()
+        .write(R"(
+          @clause($kind, $flags, $name, (const void *)__builtin_choose_expr(
+              @class == 5, $object, __builtin_addressof($object)), 0, 0, 1);
+          @transfer($position);
+        })");
+  }
+}
+
+void openPrivate(const CodeBuilder &Outer, const Token &Name,
+                 bool Initialized) {
+  // As generated text, the new name draws no warning for hiding the old.
+  CodeBuilder Code = Outer.at(Name.getLocation());
+  Code.bind("old", Name).bindText("new", wordOf(Name));
+  if (!Initialized)
+    Code.write("{ typedef __typeof__($old) @own; @own $new;");
+  else if (Code.isCXX())
+    Code.write(R"({
+      typedef __typeof__($old) @own;
+      struct @box { @own @value; } @copy = *(@box *)__builtin_addressof($old);
+      @own &$new = @copy.@value;)");
+  else
+    Code.write(R"({
+      typedef __typeof_unqual__($old) @own;
+      const void *@original = (const void *)&$old;
+      @own $new;
+      __builtin_memcpy(&$new, @original, sizeof(@own));)");
+  Code.write("(void)&$new;");
+}
+
+bool mayChange(TokenRange Body, const Token &Name) {
+  for (size_t I = 1; I < Body.size(); ++I) {
+    if (wordOf(Body[I]) != wordOf(Name) || isQualified(Body, I))
+      continue;
+    size_t End = endOfAccess(Body, I);
+    if (End == I + 1 || End >= Body.size())
+      return true;
+    // Only an element that is an operand of arithmetic is sure to be just read.
+    auto Computes = [](const Token &Tok) {
+      return Tok.isOneOf(tok::slash, tok::percent, tok::less, tok::greater,
+                         tok::equalequal, tok::plusequal, tok::minusequal);
+    };
+    if (isAssignment(Body[End]) ||
+        Body[End].isOneOf(tok::plusplus, tok::minusminus, tok::l_paren) ||
+        Body[I - 1].isOneOf(tok::plusplus, tok::minusminus, tok::amp) ||
+        !(Computes(Body[I - 1]) || Computes(Body[End]) ||
+          Body[End].is(tok::star) ||
+          (I > 1 && Body[I - 1].is(tok::star) &&
+           Body[I - 2].isOneOf(tok::r_square, tok::numeric_constant))))
+      return true;
+  }
+  return false;
+}
+
+void writeScalarRule(const CodeBuilder &Outer, const Construct &C) {
+  if (C.MapsScalars)
+    return;
+  CodeBuilder Code = Outer;
+  Code.bindNumber("copies", CopyScalarsOp)
+      .bindNumber("keeps", KeepScalarOp)
+      .write("@variable($copies, 0, 0, 0, 0, 0);");
+  for (TokenRange Name : C.Mapped)
+    Code.bind("name", Name).write(R"(
+      @variable($keeps, 0, (const void *)__builtin_addressof($name), 0, 0, 0);)");
+}
+
+} // namespace gfx::openmp

@@ -1,0 +1,169 @@
+//===- Loops.cpp - Lower the loops that OpenMP directives govern ----------===//
+//
+// Each iteration stands for a thread, so it has its own private variables.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/frontend/openmp/Loops.h"
+#include "passes/frontend/ClauseLowering.h"
+#include "passes/frontend/LoopLowering.h"
+#include "passes/frontend/Pragmas.h"
+#include "passes/frontend/openmp/Data.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gfx::openmp {
+
+/// Turns the steps i = i + s, i = s + i and i = i - s into += and -=.
+static TokenList withCompoundStep(Preprocessor &PP, TokenRange Header) {
+  SmallVector<TokenRange> Parts =
+      split(Header.drop_front().drop_back(), tok::semi);
+  TokenRange Step = Parts.back();
+  if (Step.size() < 5 || Step[1].isNot(tok::equal))
+    return Header.vec();
+  StringRef Name = wordOf(Step[0]);
+  TokenRange Amount = Step.drop_front(4);
+  bool Subtracts = Step[3].is(tok::minus);
+  if (wordOf(Step[2]) != Name || !Step[3].isOneOf(tok::plus, tok::minus)) {
+    if (wordOf(Step.back()) != Name || Step.drop_back().back().isNot(tok::plus))
+      return Header.vec();
+    Amount = Step.drop_front(2).drop_back(2);
+    Subtracts = false;
+  }
+  // In i - a + b, the minus belongs to the first term alone.
+  bool IsSum = split(Amount, tok::plus).size() > 1 ||
+               split(Amount, tok::minus).size() > 1;
+  TokenList Result(Header.begin(), Step.begin() + 1);
+  CodeBuilder(PP, Result, Step[1].getLocation())
+      .bind("amount", Amount)
+      .write(!Subtracts ? "+= $amount)"
+             : IsSum    ? "+= 0L - $amount)"
+                        : "-= $amount)");
+  return Result;
+}
+
+TokenList LoopWriter::takeStatement() {
+  TokenList Tokens;
+  StatementCopier Plain(PP, In, Tokens, [&] {
+    StringRef Word = wordOf(In.peek());
+    if (Word != "_Cilk_for" && Word != PragmaBegin)
+      return Rewritten::Nothing;
+    Tokens.push_back(In.take());
+    if (Word == "_Cilk_for")
+      Plain.copyGroup();
+    while (Word == PragmaBegin && wordOf(Tokens.back()) != PragmaEnd &&
+           In.peek().isNot(tok::eof))
+      Tokens.push_back(In.take());
+    return Rewritten::Fragment;
+  });
+  Plain.copyStatement();
+  return Tokens;
+}
+
+TokenList LoopWriter::peekStatement() {
+  TokenList Tokens = takeStatement();
+  In.putBack(Tokens);
+  return Tokens;
+}
+
+bool LoopWriter::unwrap(tok::TokenKind First) {
+  if (In.peek().isNot(tok::l_brace) || In.peek(1).isNot(First))
+    return In.peek().is(First);
+  Token Brace = In.take();
+  TokenList Inner = takeStatement();
+  bool Alone = In.peek().is(tok::r_brace);
+  if (Alone)
+    In.take();
+  else
+    Inner.insert(Inner.begin(), Brace);
+  In.putBack(Inner);
+  return Alone;
+}
+
+std::optional<LoopHeader> LoopWriter::peekHeader(bool Quiet) {
+  if (In.peek().isNot(tok::kw_for))
+    return std::nullopt;
+  TokenList Loop = peekStatement();
+  TokenRange Header = TokenRange(Loop).drop_front();
+  Header = Header.take_front(unitLength(Header));
+  if (Header.size() > 2)
+    Header = TokenRange(withCompoundStep(PP, Header))
+                 .copy(PP.getPreprocessorAllocator());
+  return parseLoopHeader(PP, Loop.front().getLocation(), Header,
+                         Quiet ? LoopSyntax::Quiet : LoopSyntax::OpenMP);
+}
+
+void LoopWriter::writeBody(const Construct &C, ArrayRef<StringRef> Controls) {
+  CodeBuilder Code(PP, Out, In.peek().getLocation());
+  TokenList Body = C.Privates.empty() ? TokenList() : peekStatement();
+  std::string Closers = "}";
+  Code.write("{");
+  for (const Private &Own : C.Privates) {
+    if (Own.Single || is_contained(Controls, wordOf(Own.Name)) ||
+        (Own.Initialized && wordOf(Body.front()) != wordOf(Own.Name) &&
+         !mayChange(Body, Own.Name)))
+      continue;
+    openPrivate(Code, Own.Name, Own.Initialized);
+    Closers += "}";
+  }
+  Copier.copyStatement();
+  Code.at(Out.back().getLocation()).write(Closers);
+}
+
+void LoopWriter::writeLevel(const Construct &C, const LoopHeader &Header,
+                            Options How, SmallVector<StringRef> Controls) {
+  CodeBuilder Code(PP, Out, In.take().getLocation());
+  Copier.capture([&] { Copier.copyGroup(); });
+  if (Header.Declares || Header.Init.empty())
+    Code.write("{");
+  else
+    openPrivate(Code, *Header.Variable, /*Initialized=*/false);
+  openLoop(Code, Header, How.Offload,
+           Controls.empty() ? C.Reductions : SimdPragma());
+  if (How.IsTarget)
+    writeScalarRule(Code, C);
+
+  Controls.push_back(wordOf(*Header.Variable));
+  std::optional<LoopHeader> Inner;
+  if (Controls.size() < C.Collapse && unwrap(tok::kw_for))
+    Inner = peekHeader(/*Quiet=*/true);
+  if (Inner)
+    writeLevel(C, *Inner, {}, Controls);
+  else
+    writeBody(C, Controls);
+  closeLoop(Code.at(Out.back().getLocation()), Header);
+  Code.write("}");
+}
+
+void LoopWriter::writeNest(const Construct &C, const LoopHeader &Header,
+                           Options How) {
+  writeLevel(C, Header, How, {});
+}
+
+void LoopWriter::writeOnce(const Construct &C, SourceLocation Loc,
+                           Options How) {
+  CodeBuilder Code(PP, Out, Loc);
+  Code.bindNumber("offload", How.Offload).bindPosition().write(R"(
+    for (unsigned long @k = @loop($offload, 1, $position); @k < 1; ++@k) {)");
+  writeScalarRule(Code, C);
+  Code.write("{");
+  writeBody(C, {});
+  Code.write("} }");
+}
+
+void LoopWriter::writeSimd(const Construct &C) {
+  CodeBuilder Code(PP, Out, In.peek().getLocation());
+  std::optional<LoopHeader> Header = peekHeader(/*Quiet=*/true);
+  SmallVector<StringRef> Controls;
+  if (Header)
+    Controls.push_back(wordOf(*Header->Variable));
+  Copier.copyNext();
+  Copier.copyGroup();
+  Code.write("{ @simd();");
+  writeVariables(Code, C.Reductions);
+  writeBody(C, Controls);
+  Code.write("}");
+}
+
+} // namespace gfx::openmp

@@ -1,0 +1,62 @@
+//===- Lowering.h - Rewrite OpenMP's offloading as markers ----------------===//
+//
+// Decides what becomes of each directive: it is lowered, left to clang,
+// dropped, or refused.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FRONTEND_OPENMP_LOWERING_H
+#define GFX_PASSES_FRONTEND_OPENMP_LOWERING_H
+
+#include "passes/frontend/Rewriter.h"
+#include "passes/frontend/openmp/Loops.h"
+
+namespace gfx::openmp {
+
+/// The first variable of the block that 'target data' governs.
+constexpr llvm::StringLiteral DataRegion = "__gfx_data_region";
+
+class Lowering {
+public:
+  Lowering(const Rewriter &Owner, TokenStream &In, TokenList &Out,
+           StatementCopier &Copier)
+      : Owner(Owner), PP(Owner.PP), In(In), Out(Out), Copier(Copier),
+        Loops(PP, In, Out, Copier) {}
+
+  /// Rewrites the directive that starts the input.
+  Rewritten rewrite();
+  /// Whether the input starts with a host loop that could be offloaded.
+  bool atHostLoop();
+  /// Rewrites that loop. \p Pragma stands above it, unless it is null.
+  Rewritten rewriteHostLoop(const OffloadPragma *Pragma);
+
+  /// The rewriter is in the body of a parallel loop.
+  bool InLoop = false;
+
+private:
+  CodeBuilder codeAt(SourceLocation Loc) { return {PP, Out, Loc}; }
+  Directive peekDirective();
+  TokenList takeDirective();
+  Rewritten refuse(const Refusal &Why);
+  std::optional<Refusal> checkBody(TokenRange Body, bool Wary);
+  std::optional<LoopHeader> expectLoop(const Directive &D);
+
+  Rewritten rewriteTarget(Directive D);
+  Rewritten rewriteData(const Directive &D);
+  Rewritten rewriteInner(const Directive &D);
+  Rewritten rewriteDeclareTarget(const Directive &D);
+  Rewritten leaveToHost(const Directive &D);
+
+  const Rewriter &Owner;
+  clang::Preprocessor &PP;
+  TokenStream &In;
+  TokenList &Out;
+  StatementCopier &Copier;
+  LoopWriter Loops;
+  /// The rewriter is in the body of a construct that it has lowered.
+  bool InRegion = false;
+};
+
+} // namespace gfx::openmp
+
+#endif

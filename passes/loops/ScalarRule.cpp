@@ -1,0 +1,83 @@
+//===- ScalarRule.cpp - Gives a loop its own copies of outer scalars ------===//
+
+#include "passes/loops/ScalarRule.h"
+#include "passes/loops/Marks.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+/// Null unless \p V is a scalar variable of the program from outside \p L.
+static Type *typeOfOuterScalar(Value *V, const Loop &L) {
+  Type *Held = nullptr;
+  if (auto *Local = dyn_cast<AllocaInst>(V)) {
+    // The slots that clang makes for its own use have a dot in their names.
+    StringRef Name = Local->getName();
+    if (!L.contains(Local) && !Local->isArrayAllocation() &&
+        (!Name.contains('.') || Name.contains(".addr")))
+      Held = Local->getAllocatedType();
+  } else if (auto *Global = dyn_cast<GlobalVariable>(V)) {
+    // A global that is marked for the device is mapped for good.
+    auto Annotates = [](User *U) { return isa<ConstantStruct>(U); };
+    if (!Global->isConstant() && !Global->isThreadLocal() &&
+        none_of(Global->users(), Annotates))
+      Held = Global->getValueType();
+  }
+  return Held && (Held->isIntOrPtrTy() || Held->isFloatingPointTy()) ? Held
+                                                                     : nullptr;
+}
+
+static void copyScalars(const Loop &L, const SmallPtrSetImpl<Value *> &Kept) {
+  MapVector<Value *, Type *> Changed;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      for (Value *Operand : I.operands())
+        if (Type *Held = typeOfOuterScalar(Operand, L);
+            Held && !isa<LoadInst>(I) && !Kept.contains(Operand))
+          Changed.insert({Operand, Held});
+
+  BasicBlock *Before = L.getLoopPredecessor();
+  if (!Before)
+    return;
+  BasicBlock &Entry = Before->getParent()->getEntryBlock();
+  for (auto [Original, Held] : Changed) {
+    Value *Copy = IRBuilder<>(&Entry, Entry.begin())
+                      .CreateAlloca(Held, nullptr, Original->getName());
+    if (isa<AllocaInst>(Original))
+      Copy->takeName(Original);
+    Original->replaceUsesWithIf(Copy, [&](Use &U) {
+      auto *User = dyn_cast<Instruction>(U.getUser());
+      return User && L.contains(User);
+    });
+    IRBuilder<> B(Before->getTerminator());
+    B.CreateStore(B.CreateLoad(Held, Original), Copy);
+  }
+}
+
+void applyScalarRule(Function &F, const LoopInfo &LI) {
+  SmallVector<const Loop *> Ruled;
+  DenseMap<const Loop *, SmallPtrSet<Value *, 4>> Kept;
+  for (CallBase *Marker : callsTo(F, marker::Variable)) {
+    auto *Op = dyn_cast<ConstantInt>(Marker->getArgOperand(marker::VariableOp));
+    if (!Op || !Op->isNegative())
+      continue;
+    const Loop *L = LI.getLoopFor(Marker->getParent());
+    Value *Base = Marker->getArgOperand(marker::VariableBase);
+    if (L && Op->getSExtValue() == CopyScalarsOp)
+      Ruled.push_back(L);
+    else if (isa<AllocaInst, GlobalVariable>(Base))
+      Kept[L].insert(Base);
+    eraseCall(*Marker);
+    if (!isa<AllocaInst>(Base))
+      RecursivelyDeleteTriviallyDeadInstructions(Base);
+  }
+  for (const Loop *L : Ruled)
+    copyScalars(*L, Kept[L]);
+}
+
+} // namespace gfx

@@ -1,0 +1,29 @@
+//===- ScalarRule.h - Gives a loop its own copies of outer scalars --------===//
+//
+// In an OpenMP target region, a scalar that is not mapped is firstprivate. The
+// front end sees only tokens, so it states the rule and its exceptions with
+// these operators of __gfx_variable.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_LOOPS_SCALARRULE_H
+#define GFX_PASSES_LOOPS_SCALARRULE_H
+
+namespace llvm {
+class Function;
+class LoopInfo;
+} // namespace llvm
+
+namespace gfx {
+
+/// The loop changes copies of the scalar variables from outside it.
+constexpr int CopyScalarsOp = -1;
+/// But it changes this variable itself.
+constexpr int KeepScalarOp = -2;
+
+/// Applies and removes those markers, in unoptimised code.
+void applyScalarRule(llvm::Function &F, const llvm::LoopInfo &LI);
+
+} // namespace gfx
+
+#endif

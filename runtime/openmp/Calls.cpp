@@ -1,0 +1,70 @@
+// OpenMP's device calls, and what lowered directives call. The host has the
+// number after the last device's.
+#include "runtime/Api.h"
+
+#include <chrono>
+
+#define GFX_EXPORT extern "C" __attribute__((visibility("default")))
+
+using namespace gfx;
+
+namespace {
+
+constexpr int Unset = INT32_MIN;
+std::atomic<int> Chosen = Unset;
+std::recursive_mutex Critical;
+
+int countDevices() {
+  Runtime &Shared = runtime();
+  if (Shared.Settings.Backend == "cpu" || !Shared.Devices.find(0))
+    return 0;
+  return static_cast<int>(Shared.Devices.count());
+}
+
+bool isDevice(int Number) { return Number >= 0 && Number != countDevices(); }
+
+int defaultNumber() {
+  static const int FromEnvironment = [] {
+    const char *Text = std::getenv("OMP_DEFAULT_DEVICE");
+    if (!Text || !*Text)
+      return Unset;
+    std::optional<uint64_t> Number = parseNumber(Text);
+    if (!Number || *Number > INT32_MAX)
+      stop("", "OMP_DEFAULT_DEVICE must be the number of a device");
+    return static_cast<int>(Number.value_or(0));
+  }();
+  int Number = Chosen;
+  return Number == Unset ? FromEnvironment : Number;
+}
+
+} // namespace
+
+int64_t gfx::defaultOpenMPDevice() {
+  int Number = defaultNumber();
+  if (Number == Unset)
+    return 0;
+  return isDevice(Number) ? Number : -1;
+}
+
+GFX_EXPORT int __gfx_omp_get_num_devices() { return countDevices(); }
+GFX_EXPORT int __gfx_omp_is_device(int Number) { return isDevice(Number); }
+GFX_EXPORT void __gfx_omp_set_default_device(int Number) { Chosen = Number; }
+
+GFX_EXPORT int __gfx_omp_get_default_device() {
+  int Number = defaultNumber();
+  return Number == Unset ? 0 : Number;
+}
+
+GFX_EXPORT int __gfx_omp_target_is_present(const void *Address, int Number) {
+  return !isDevice(Number) ||
+         runtime().Ranges.Mapped.isPresent(addressOf(Address));
+}
+
+GFX_EXPORT double __gfx_omp_get_wtime() {
+  return std::chrono::duration<double>(
+             std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+GFX_EXPORT void __gfx_omp_lock() { Critical.lock(); }
+GFX_EXPORT void __gfx_omp_unlock() { Critical.unlock(); }
