@@ -57,4 +57,11 @@ void hostLoops(int *p, int n) {
 #pragma omp parallel for
   for (int i = 0; i < n; i++)
     p[i] = elsewhere(i); // expected-error {{'elsewhere', which is neither defined above nor marked}}
+#ifndef __cplusplus
+  int (*unknown)(int) = elsewhere;
+#pragma offload target(gfx)
+#pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    p[i] = unknown(i); // expected-warning {{calls through the pointer 'unknown'}}
+#endif
 }

@@ -69,7 +69,8 @@ std::optional<Refusal> Lowering::checkBody(TokenRange Body, bool Wary) {
     if (std::optional<Refusal> Why = Inner.add(PP, D))
       return Why;
   }
-  std::optional<Refusal> Why = Owner.Names.findTeamwork(Body, Wary);
+  std::optional<Refusal> Why =
+      Owner.Names.findTeamwork(Body, Wary, PP.getLangOpts().CPlusPlus);
   if (Why && !Wary)
     Why->Reason = "this target region is not supported: " + Why->Reason;
   return Why;

@@ -75,6 +75,9 @@ std::string Search::visit(const Stmt *S) {
   if (isa<OMPExecutableDirective>(S) &&
       !isa<OMPAtomicDirective, OMPSimdDirective>(S))
     return "a function with OpenMP directives of its own";
+  if (const auto *Call = dyn_cast<CallExpr>(S);
+      Wary && Call && !Call->getDirectCallee() && !Call->isTypeDependent())
+    return "a function that calls through a pointer";
   append_range(Work, S->children());
   if (const auto *Name = dyn_cast<DeclRefExpr>(S))
     return visit(Name->getDecl());
@@ -115,11 +118,21 @@ ArrayRef<NamedDecl *> Names::find(StringRef Name) const {
   return Found->second;
 }
 
-std::optional<Refusal> Names::findTeamwork(TokenRange Loop, bool Wary) const {
+std::optional<Refusal> Names::findTeamwork(TokenRange Loop, bool Wary,
+                                           bool IsCXX) const {
   Search Callees(Wary);
-  for (const Token &Tok : Loop) {
-    if (Tok.isNot(tok::identifier))
+  bool InDirective = false;
+  for (auto [Index, Tok] : enumerate(Loop)) {
+    if (Tok.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
+      InDirective = Tok.is(tok::annot_pragma_openmp);
+    if (InDirective || Tok.isNot(tok::identifier))
       continue;
+    // In C++, this could as well be a type or a lambda.
+    if (Wary && !IsCXX && Index + 1 < Loop.size() &&
+        Loop[Index + 1].is(tok::l_paren) && !wordOf(Tok).starts_with("_") &&
+        none_of(find(wordOf(Tok)), IsaPred<FunctionDecl>))
+      return Refusal{Tok.getLocation(), "it calls through the pointer '" +
+                                            wordOf(Tok).str() + "'"};
     if (isTeamCall(wordOf(Tok)))
       return Refusal{Tok.getLocation(), "it uses '" + wordOf(Tok).str() +
                                             "', which needs a team of threads"};

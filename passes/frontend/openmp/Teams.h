@@ -27,8 +27,10 @@ public:
   llvm::ArrayRef<clang::NamedDecl *> find(llvm::StringRef Name) const;
 
   /// The first thing in \p Loop that needs a team. With \p Wary, so does a
-  /// function that is neither defined yet nor marked for the device.
-  std::optional<Refusal> findTeamwork(TokenRange Loop, bool Wary) const;
+  /// function that is neither defined yet nor marked for the device, or that is
+  /// called through a pointer.
+  std::optional<Refusal> findTeamwork(TokenRange Loop, bool Wary,
+                                      bool IsCXX) const;
 
   /// The variables that 'declare target' has listed, or marked as extern.
   llvm::StringSet<> OnDevice;
