@@ -125,7 +125,7 @@ size_t Staging::prepareRings(uint64_t Bytes) {
   size_t Wanted =
       std::min<size_t>({MostThreads, Threads.count(), Bytes / ChunkBytes});
   while (Rings.size() < Wanted) {
-    if ((StagingBytes += RingBytes) > MostStagingBytes) {
+    if (StagingBytes.fetch_add(RingBytes) + RingBytes > MostStagingBytes) {
       StagingBytes -= RingBytes;
       break;
     }

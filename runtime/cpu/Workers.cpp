@@ -20,6 +20,9 @@ unsigned countCores() { return tbb::info::default_concurrency(); }
 struct alignas(64) Share {
   std::atomic<size_t> Next;
   size_t End;
+
+  /// End or more if none is left. Finding that out writes nothing.
+  size_t take() { return Next < End ? Next++ : End; }
 };
 
 } // namespace
@@ -80,8 +83,7 @@ void Workers::forEach(size_t Parts, const std::function<void(size_t)> &Run,
                       unsigned(tbb::this_task_arena::current_thread_index()));
     for (size_t I = 0; I < Shares.size(); ++I) {
       Share &From = Shares[(WorkerNumber + I) % Shares.size()];
-      for (size_t Part = 0;
-           From.Next < From.End && (Part = From.Next++) < From.End;)
+      for (size_t Part = From.take(); Part < From.End; Part = From.take())
         Run(Part);
     }
   };
