@@ -139,11 +139,13 @@ Options Options::fromEnvironment() {
   readFlag("GFX_SPECIALIZE", Result.Specialize);
   readFlag("GFX_SHOW_TIME", Result.ShowTime);
   readFlag("GFX_LOG_OFFLOAD", Result.Log);
+  readFlag("GFX_VERIFY", Result.Verify);
   readNumber("CILK_NWORKERS", Result.Workers, 1, MostWorkers);
   readNumber("GFX_MAX_THREAD_COUNT", Result.MaxThreads, 1, INT32_MAX);
   readNumber("GFX_JIT_TIMEOUT", Result.JitTimeout, 1, 86400);
   readNumber("GFX_HOST_JIT_WORK", Result.HostJitWork, 0, UINT64_MAX);
   readNumber("GFX_DEVICE_MEMORY", Result.DeviceMemory, 1, UINT64_MAX);
+  readNumber("GFX_CACHE_SIZE", Result.CacheSize, 0, UINT64_MAX);
   Result.CacheDir = findCacheDir();
   Result.Libdevice = findLibdevice();
   Result.JitProgram = libraryDir().parent_path() / "bin/gfx-jit";

@@ -22,11 +22,13 @@ struct Options {
   bool Specialize = false;
   bool ShowTime = false;
   bool Log = false;
+  bool Verify = false;
   unsigned Workers = 0; ///< 0 means one for each core.
   unsigned MaxThreads = MostWorkers;
   unsigned JitTimeout = 120;          ///< In seconds.
   uint64_t DeviceMemory = UINT64_MAX; ///< In bytes.
   uint64_t HostJitWork = uint64_t{1} << 29;
+  uint64_t CacheSize = uint64_t{1} << 28; ///< In bytes.
 
   std::filesystem::path CacheDir;  ///< Empty for no cache.
   std::filesystem::path Libdevice; ///< Empty when there is none.

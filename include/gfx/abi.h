@@ -103,13 +103,37 @@ enum GfxNeeds {
 };
 
 enum GfxPartKind {
-  GFX_PART_LOCATION,     /* "file:line", for people. */
-  GFX_PART_BITCODE,      /* One iteration, as docs/ir.md describes. */
-  GFX_PART_SPIRV,        /* A GfxPlan, then SPIR-V that assumes nothing. */
-  GFX_PART_NATIVE,       /* A GfxPlan, then a binary for Arch. */
-  GFX_PART_NO_NATIVE,    /* Why there is no binary for Arch, for people. */
-  GFX_PART_FP64_LOCATION /* "file:line:column" of a use of double. */
+  GFX_PART_LOCATION,      /* "file:line", for people. */
+  GFX_PART_BITCODE,       /* One iteration, as docs/ir.md describes. */
+  GFX_PART_SPIRV,         /* A GfxPlan, then SPIR-V that assumes nothing. */
+  GFX_PART_NATIVE,        /* A GfxPlan, then a binary for Arch. */
+  GFX_PART_NO_NATIVE,     /* Why there is no binary for Arch, for people. */
+  GFX_PART_FP64_LOCATION, /* "file:line:column" of a use of double. */
+  GFX_PART_RESULTS        /* 32 bits of GfxResultFlags, then GfxFields. */
 };
+
+/* What GFX_VERIFY must know of a loop to run it again and compare. */
+enum GfxResultFlags {
+  GFX_RESULTS_PRINTED = 1,
+  GFX_RESULTS_VOLATILE = 2,
+  /* It uses what an atomic operation has read. */
+  GFX_RESULTS_UNORDERED = 4,
+  /* It has arithmetic that two devices may round differently. */
+  GFX_RESULTS_ROUNDED = 8,
+  /* It has a GFX_OP_LAST variable. */
+  GFX_RESULTS_LAST = 16
+};
+
+/* Size bytes that recur every Stride bytes, from Offset bytes after a pointer
+   parameter. They hold numbers of Type. With GFX_TYPE_OTHER they may differ
+   between two right runs, as padding does. */
+typedef struct GfxField {
+  uint32_t Param;
+  uint32_t Type;
+  uint32_t Stride;
+  uint32_t Offset;
+  uint32_t Size;
+} GfxField;
 
 typedef struct GfxPart {
   uint32_t Kind;
