@@ -21,6 +21,7 @@ add_library(GfxOffload MODULE
   kernel/Guards.cpp
   kernel/HoistLoads.cpp
   kernel/HostAddresses.cpp
+  kernel/Instrumentation.cpp
   kernel/Invariants.cpp
   kernel/Legality.cpp
   kernel/Library.cpp

@@ -3,6 +3,7 @@
 #include "passes/kernel/Clone.h"
 #include "passes/Pipeline.h"
 #include "passes/device/DeviceVersions.h"
+#include "passes/kernel/Instrumentation.h"
 #include "passes/kernel/Library.h"
 #include "passes/kernel/MathFunctions.h"
 #include "passes/kernel/Messages.h"
@@ -43,18 +44,16 @@ void callDeviceVersion(CallBase &Call) {
       Call.setCalledOperand(Device);
 }
 
-/// Whether \p Call only serves the host's compiler, tools or data clauses.
+/// Whether \p Call only serves the host's compiler or data clauses.
 bool isIrrelevant(CallBase &Call) {
   switch (Call.getIntrinsicID()) {
   case Intrinsic::experimental_noalias_scope_decl:
   case Intrinsic::prefetch:
-  case Intrinsic::pseudoprobe:
   case Intrinsic::sideeffect:
   case Intrinsic::var_annotation:
     return true;
   default:
-    return isa<InstrProfInstBase>(Call) || asCallTo(&Call, marker::Clause) ||
-           asCallTo(&Call, marker::Transfer);
+    return asCallTo(&Call, marker::Clause) || asCallTo(&Call, marker::Transfer);
   }
 }
 
@@ -169,6 +168,7 @@ void Clone::flatten() {
   inlineCalls();
   unsigned Round = 0;
   do {
+    dropInstrumentation(*F);
     dropIrrelevant(*F);
     declareMathPure(*F);
     runPipeline(*F,
