@@ -10,8 +10,10 @@
 #include "passes/launch/Image.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/Marks.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
@@ -141,6 +143,16 @@ Constant *ownAddress(GlobalObject &Object) {
   return GlobalAlias::create(GlobalValue::PrivateLinkage, "gfx.own", &Object);
 }
 
+/// The runtime finds a body by its function's address. So that a linker folds
+/// no two functions with the same machine code, each gets bytes of its own.
+void preventFolding(Function &F) {
+  XXH128_hash_t Digest = xxh3_128bits(arrayRefFromStringRef(F.getName()));
+  const uint64_t Words[] = {Digest.low64, Digest.high64};
+  // The prefix comes after the padding, so it would undo a larger alignment.
+  if (!F.hasPrefixData() && F.getAlign().valueOrOne() <= sizeof Words)
+    F.setPrefixData(ConstantDataArray::get(F.getContext(), Words));
+}
+
 /// Returns a GfxExport.
 Constant *describeExport(GlobalObject &Object) {
   Module &M = *Object.getParent();
@@ -152,10 +164,12 @@ Constant *describeExport(GlobalObject &Object) {
   };
   Body Code;
   uint64_t Size = 0;
-  if (auto *Definition = dyn_cast<Function>(&Object))
+  if (auto *Definition = dyn_cast<Function>(&Object)) {
     Code = buildBody(*Definition);
-  else if (!Object.hasWeakAnyLinkage())
+    preventFolding(*Definition);
+  } else if (!Object.hasWeakAnyLinkage()) {
     Size = M.getDataLayout().getTypeAllocSize(Object.getValueType());
+  }
 
   Constant *Fields = ConstantStruct::getAnon(
       {B.getInt32(GFX_ABI_VERSION), B.getInt32(Code.Flags),
