@@ -325,9 +325,20 @@ Range Domain::rangeIf(Value *V, const Guards &Conditions) {
           B.CreateSelect(Narrowed.MayRun, Found.Most, B.number(INT64_MIN))};
 }
 
+/// GVN leaves a copy of an index's arithmetic in each branch that needs it.
+static bool hasOneValue(const PHINode &Phi) {
+  const auto *First = dyn_cast<Instruction>(Phi.getIncomingValue(0));
+  return all_of(drop_begin(Phi.incoming_values()), [&](const Value *Arm) {
+    return isa_and_present<BinaryOperator, CastInst, GetElementPtrInst>(
+               First) &&
+           isa<Instruction>(Arm) &&
+           First->isIdenticalTo(cast<Instruction>(Arm));
+  });
+}
+
 Form Domain::computeChoice(Instruction &I) {
   auto *Phi = dyn_cast<PHINode>(&I);
-  if (Phi && Phi->getNumIncomingValues() == 1)
+  if (Phi && hasOneValue(*Phi))
     return formOf(Phi->getIncomingValue(0));
   Range Either = {B.number(INT64_MAX), B.number(INT64_MIN)};
   for (Use &Arm : drop_begin(I.operands(), Phi ? 0 : 1)) {

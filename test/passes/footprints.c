@@ -191,6 +191,15 @@ LOOP(either) {
     x[i] = *(i < m ? a + i : b + (i - m));
 }
 
+// CHECK-LABEL: index_in_both_branches:
+// CHECK: b writes 4..104, exact, overwritten.
+LOOP(index_in_both_branches) {
+  cilk_for (int i = 0; i < 100; i++) {
+    int v = (x[(i + 1) % 100] & 3 ? 5 : a[i + 2]) / 2 ^ a[i + 2];
+    b[i + 4] = v;
+  }
+}
+
 int main(void) {
   static char a[1], b[1];
   static int x[1];
@@ -199,7 +208,8 @@ int main(void) {
       interior,  triangle,   band,      tiles,          guarded_tiles,
       window,    quotients,  neighbours, clamped,       both_sides,
       sometimes, never,      early_exit, gather,        checked_gather,
-      table,     wraps,      rows,      pointers,       either};
+      table,     wraps,      rows,      pointers,       either,
+      index_in_both_branches};
   for (unsigned k = 0; k < sizeof loops / sizeof *loops; k++)
     loops[k](a, b, x, 100, 10);
 }
