@@ -49,6 +49,7 @@ add_executable(gfx-jit
   transforms/Overlap.cpp
   transforms/PrivateAtomics.cpp
   transforms/ShareAddresses.cpp
+  transforms/SinkStores.cpp
   transforms/SpreadLoops.cpp
   transforms/StageTiles.cpp
   transforms/WidenAccesses.cpp)

@@ -80,6 +80,7 @@ std::vector<Stage> GpuTarget::sharedStages() const {
       {"tiles", [this](Kernel &K) { return stageTiles(K, *this); }},
       {"loops", [this](Kernel &K) { return buildGrid(K, *this); }},
       {"addresses", shareAddresses},
+      {"sink", sinkStores},
       {"widen", widenAccesses},
       {"entry", [this](Kernel &K) { return buildGpuEntry(K, *this); }},
       {"inline", inlineBody},

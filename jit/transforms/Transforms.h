@@ -55,6 +55,8 @@ jamIterations(Kernel &K, llvm::ArrayRef<llvm::SmallVector<unsigned>> Offsets);
 
 /// Rebuilds linear addresses from shared parts and a constant.
 llvm::Error shareAddresses(Kernel &K);
+/// Moves stores below loads of other bytes of the same array.
+llvm::Error sinkStores(Kernel &K);
 /// Merges neighbouring accesses into ones of up to VectorBytes.
 llvm::Error widenAccesses(Kernel &K);
 
