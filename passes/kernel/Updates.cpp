@@ -7,6 +7,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -266,6 +267,44 @@ void speculateArms(Function &F) {
   }
 }
 
+/// Whether the last of the tests in \p Select's condition orders its arms.
+bool ordersArms(SelectInst &Select) {
+  Value *Test = Select.getCondition();
+  for (Value *Last; match(Test, m_LogicalOp(m_Value(), m_Value(Last)));)
+    Test = Last;
+  auto *Compare = dyn_cast<CmpInst>(Test);
+  auto IsCompared = [&](Value *Arm) {
+    return any_of(Compare->operands(), [&](Value *Operand) {
+      return storeAlike(Arm, Operand, Select.getType());
+    });
+  };
+  return Compare && Compare->isRelational() &&
+         all_of(drop_begin(Select.operands()), IsCompared);
+}
+
+/// Turns `c && x > m ? x : m`, which simplifycfg also makes of two branches,
+/// into `c ? (x > m ? x : m) : m`; and likewise with `||`. A test that follows
+/// `x > m` stays, since it may be safe only for the values that m has in
+/// serial.
+void separateGuards(Function &F) {
+  SmallVector<SelectInst *> Work;
+  for (Instruction &I : instructions(F))
+    if (auto *Select = dyn_cast<SelectInst>(&I))
+      Work.push_back(Select);
+  while (!Work.empty()) {
+    SelectInst &Outer = *Work.pop_back_val();
+    Value *Test = Outer.getCondition(), *Guard, *Order;
+    if (!match(Test, m_LogicalOp(m_Value(Guard), m_Value(Order))) ||
+        !ordersArms(Outer))
+      continue;
+    auto *Inner = cast<SelectInst>(Outer.clone());
+    IRBuilder<>(&Outer).Insert(Inner)->setCondition(Order);
+    Outer.setCondition(Guard);
+    Outer.setOperand(match(Test, m_LogicalAnd()) ? 1 : 2, Inner);
+    Work.push_back(Inner);
+  }
+}
+
 } // namespace
 
 AllocaInst &redirectToLocal(const ScalarAccesses &Accesses) {
@@ -314,6 +353,8 @@ classifyUpdates(Function &F, ArrayRef<ScalarAccesses> Scalars) {
     speculateArms(Copy);
     runPipeline(Copy, "early-cse<memssa>,simplifycfg,adce");
   }
+  separateGuards(Copy);
+  runPipeline(Copy, "adce");
 
   SmallVector<std::optional<Update>> Updates;
   for (auto [Enter, Leave] : Ends)

@@ -10,6 +10,15 @@ void dependences(int *a, int n) {
   // expected-warning@+1 {{runs serially: its iterations share 'prefix'}}
   EACH a[i] = prefix += a[i];
 
+  // From a reduction's identity, the subscript could be negative.
+  int checked = 0;
+  // expected-warning@+1 {{its iterations share 'checked'}}
+  EACH if (a[i] > checked && a[a[i]]) checked = a[i];
+
+  int reset = 0;
+  // expected-warning@+1 {{its iterations share 'reset'}}
+  EACH if (i % 7 == 0 || a[i] > reset) reset = a[i];
+
   int mixed = 1;
   // expected-warning@+1 {{runs serially: its iterations share 'mixed'}}
   EACH mixed = mixed * 2 + a[i];

@@ -54,9 +54,26 @@ static void from_an_inner_loop(const int *a, int n) {
   SHOW(pairs);
 }
 
+static void guarded_extremes(const int *a, int n) {
+  float high = -1000;
+  int low = 1000;
+#pragma offload target(gfx) in(a : length(n))
+  cilk_for (int i = 0; i < n; i++) {
+    if (i > 8900 && a[i] % 2 && a[i] < low)
+      low = a[i];
+    float value = a[i];
+    if (i % 300 != 1)
+      continue;
+    if (value > high)
+      high = value;
+  }
+  printf("%d %a\n", low, high);
+}
+
 int main(void) {
   int *a = new_ints(9001);
   integers(a, 9001);
   floats_in_a_nest(a, 71, 113);
   from_an_inner_loop(a, 401);
+  guarded_extremes(a, 9001);
 }
