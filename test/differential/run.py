@@ -52,7 +52,7 @@ def parse_options() -> argparse.Namespace:
     devices = {device.name: device
                for device in all_devices(options.build.resolve())
                if device.present and device.computes
-               and not device.architecture}
+               and not device.architecture and not device.checker}
     try:
         options.devices = [devices[name] for name in
                            pick("device", options.device, list(devices))]

@@ -30,6 +30,8 @@ class Axis:
     declaration: str = ""
     # The array that the control variable points into.
     walks: Array | None = None
+    # Whether spans cannot be inferred if it is an inner loop.
+    is_opaque: bool = False
 
 
 def plain_axis(setup: Setup, count: int) -> Axis:
@@ -45,7 +47,7 @@ def ragged_axis(setup: Setup, count: int, edge: Value) -> Axis:
     cut = f"({kind.name}){edge}"
     first, limit = setup.dice.pick(("0", cut), (cut, setup.size(count, kind)))
     return Axis(f"({kind.name} {name} = {first}; {name} < {limit}; {name}++)",
-                count, Coordinate(name, max(count - 1, 0)))
+                count, Coordinate(name, max(count - 1, 0)), is_opaque=True)
 
 
 def step_text(setup: Setup, name: str, step: int) -> str:
@@ -60,7 +62,7 @@ def step_text(setup: Setup, name: str, step: int) -> str:
 
 def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
     dice = setup.dice
-    if dice.chance(0.55):
+    if not setup.odd(0.6):
         return plain_axis(setup, count)
     stride = dice.pick(1, 1, 1, 1, 2, 3 if count < 500 else 1)
     sign = dice.pick(1, 1, -1)
@@ -104,9 +106,9 @@ def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
                    (f"{kind} {name} = {start};", "")]
     declaration, opening = dice.choice(starts)
     check = dice.pick(f"{name} {test} {stop}", f"{stop} {mirrored} {name}")
-    return Axis(
-        f"({opening}; {check}; {step_text(setup, name, sign * stride)})",
-        count, at, name, declaration, walks)
+    step = step_text(setup, name, sign * stride)
+    return Axis(f"({opening}; {check}; {step})", count, at, name, declaration,
+                walks, is_opaque="= n" in step)
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ class Layout:
     @staticmethod
     def choose(setup: Setup) -> "Layout":
         dice = setup.dice
-        if dice.chance(0.55):
+        if not setup.odd(0.55):
             return Layout(as_matrix=not setup.is_cxx and dice.chance(0.15))
         return Layout(dice.pick(0, 0, 1, 3, 4), dice.pick(1, 1, 1, 1, 1, 2, 3),
                       dice.pick(0, 0, 1, 2, 3, 4), dice.randrange(-5, 2))

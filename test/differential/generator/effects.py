@@ -156,9 +156,9 @@ def take_effect(region: Region, value: Value, rectangular: bool) -> None:
         keep_last(region, value)
         return
     for _ in range(dice.pick(1, 1, 1, 1, 2)):
-        if dice.chance(0.06):
+        if region.setup.odd(0.1):
             region.add(f"if (!({guard(region, value)})) continue;")
-        elif dice.chance(0.1):
+        elif region.setup.odd(0.15):
             region.enter(f"if ({guard(region, value)})")
         dice.pick(*[store] * 9, store_either, store_record, store_aliased,
                   store_aliased, reduce, reduce, reduce, count_in_bins,

@@ -34,6 +34,7 @@ class Region:
         self.written: list[Array] = []
         # Those of them whose extent cannot be inferred.
         self.need_clauses: list[Array] = []
+        self.has_opaque_loop = False
 
     @property
     def where(self) -> list[Coordinate]:
@@ -60,10 +61,14 @@ class Region:
         yield
         self.leave(depth)
 
+    def header(self, keyword: str, axis: Axis) -> str:
+        self.has_opaque_loop |= axis.is_opaque and bool(self.axes)
+        return f"{keyword} {axis.header}"
+
     def parallel(self, axis: Axis) -> None:
+        self.enter(self.header("cilk_for", axis))
         self.axes.append(axis)
         self.iterations *= axis.count
-        self.enter(f"cilk_for {axis.header}")
 
     def nest(self, counts: list[int]) -> None:
         if self.setup.in_pieces:
@@ -138,6 +143,8 @@ class Region:
 
     def pragmas(self) -> list[str]:
         share = self.dice.pick(0, 0, 0.5, 1)
+        if self.has_opaque_loop and self.dice.chance(0.9):
+            share = 1
         clauses = [self.clause(array)
                    for array in dict.fromkeys(self.read + self.written)
                    if array in self.need_clauses or self.dice.chance(share)]

@@ -51,8 +51,12 @@ class Setup:
         # Whether the device has too little memory for a large loop.
         self.in_pieces = dice.chance(0.12)
         self.keeps_data = not self.in_pieces and dice.chance(0.15)
+        # Most transformations want plain loops, so some programs have few
+        # oddities.
+        self.oddness = dice.pick(0.15, 1)
         self.usual_type = dice.choice(NUMBERS)
-        self.index_type = dice.pick(I32, I32, I32, I64, I64, U32, U64)
+        self.index_type = dice.pick(I32, I32, I64, U32 if self.odd(1) else I64,
+                                    U64)
         self.arrays: list[Array] = []
         # Those that any loop may read or write.
         self.shared: list[Array] = []
@@ -64,29 +68,45 @@ class Setup:
     def name(self, stem: str) -> str:
         return f"{stem}{next(self.numbers)}"
 
+    def odd(self, share: float) -> bool:
+        return self.dice.chance(share * self.oddness)
+
+    def variable(self, lines: list[str], kind: str, stem: str,
+                 value: str) -> str:
+        """Declares a local, a static, or one that is behind a pointer."""
+        name = self.name(stem)
+        if not self.odd(0.12):
+            lines.append(f"{kind} {name} = {value};")
+        elif self.dice.chance(0.5):
+            lines.append(f"static {kind} {name}; {name} = {value};")
+        else:
+            lines.append(f"{kind} {name}_box = {value}; {kind} *{name} = "
+                         f"({kind} *)hide_pointer(&{name}_box);")
+            return f"{name}[0]"
+        return name
+
     def size(self, number: int, kind: Type | None = None) -> str:
         """Spells a number, mostly as a variable that no compiler can see."""
         kind = kind or self.index_type
         if (number, kind) not in self.sizes:
             text = f"({kind.name}){number}"
             if self.dice.chance(0.8):
-                text = self.name("n")
-                self.scalars.append(f"{kind.name} {text} = hide({number});")
+                text = self.variable(self.scalars, kind.name, "n",
+                                     f"hide({number})")
             self.sizes[number, kind] = text
         return self.sizes[number, kind]
 
     def scalar(self) -> Value:
-        kind, name = self.number_type(), self.name("k")
-        self.scalars.append(
-            f"{kind.name} {name} = hide({self.dice.randint(1, 7)});")
-        return anything(name, kind)
+        kind, value = self.number_type(), f"hide({self.dice.randint(1, 7)})"
+        return anything(self.variable(self.scalars, kind.name, "k", value),
+                        kind)
 
     def number_type(self) -> Type:
         usual = self.dice.chance(0.75)
         return self.usual_type if usual else self.dice.choice(NUMBERS)
 
     def element(self) -> Element:
-        is_record = self.dice.chance(0.08)
+        is_record = self.odd(0.15)
         return self.dice.choice(RECORDS) if is_record else self.number_type()
 
     def array(self, element: Element, on_host: bool = False) -> Array:
@@ -95,10 +115,10 @@ class Setup:
         return self.arrays[-1]
 
     def alias(self, array: Array, offset: int) -> Pointer:
-        name, kind = self.name("p"), array.element.name
+        kind = f"{array.element.name} *"
         array.has_aliases = True
-        self.aliases.append(f"{kind} *{name} = ({kind} *)"
-                            f"hide_pointer({array.name} + {offset});")
+        name = self.variable(self.aliases, kind, "p",
+                             f"({kind})hide_pointer({array.name} + {offset})")
         pointer = Pointer(name, array, offset)
         pointer.reach(0)
         return pointer
@@ -106,7 +126,8 @@ class Setup:
     def declarations(self) -> list[str]:
         lines = []
         for array in self.arrays:
-            place = self.dice.pick(*"0000000123", "FENCED", "FENCED")
+            place = (self.dice.pick("1", "2", "3", "FENCED", "FENCED")
+                     if self.odd(0.5) else "0")
             lines += [f"long {array.length} = hide({array.count});",
                       f"ARRAY({array.element.name}, {array.name}, "
                       f'"{filling(array.element)}", {place});']

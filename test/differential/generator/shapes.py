@@ -3,7 +3,7 @@ returns the value that an iteration computes."""
 
 from collections.abc import Callable
 
-from .axes import Axis, Coordinate, Layout, any_axis, ragged_axis
+from .axes import Axis, Coordinate, Layout, any_axis, plain_axis, ragged_axis
 from .folds import Fold
 from .region import Region
 from .setup import Pointer
@@ -64,8 +64,22 @@ def operand(region: Region) -> Value:
     return dice.choice(makers)()
 
 
+def local_table(region: Region, key: Value) -> Value:
+    """An element of an array that belongs to the iteration."""
+    dice, name = region.dice, region.setup.name("t")
+    kind, count = region.setup.number_type(), dice.pick(2, 3, 8)
+    axis = plain_axis(region.setup, count)
+    region.add(f"{kind.name} {name}[{count}];")
+    with region.block(f"for {axis.header}"):
+        region.assign(anything(f"{name}[{axis.at.text}]", kind),
+                      operation(dice, key, region.load([axis.at])))
+    return anything(f"{name}[{below(key, count)}]", kind)
+
+
 def mix(region: Region, values: list[Value]) -> Value:
-    extras = [operand(region) for _ in range(region.dice.pick(0, 0, 1, 1, 2))]
+    extras = [operand(region) for _ in range(2) if region.setup.odd(0.5)]
+    if region.setup.odd(0.08):
+        extras.append(local_table(region, values[0]))
     return combine(region.dice, values + extras)
 
 
@@ -120,14 +134,19 @@ def stencil(region: Region) -> Value:
 
 
 def accumulate(region: Region, loops: list[Axis],
-               term: Callable[[], Value]) -> Value:
+               term: Callable[[], Value], marked: float = 0.3) -> Value:
     """Inner loops that fold a term: in order, or marked as a reduction."""
     dice, name, depth = region.dice, region.setup.name("s"), region.depth
     value, trips = term(), 1
     for axis in loops:
         trips *= max(axis.count, 1)
-    keyword, pragma = "for", ""
-    if dice.chance(0.4):
+    keyword, pragma, is_marked = "for", "", dice.chance(marked)
+    in_memory = not is_marked and dice.chance(0.25)
+    if in_memory:
+        kind = value.type if value.type.real else value.type.wrapping
+        name = region.place(region.target(kind), region.where).text
+        region.read.append(region.written[-1])
+    if is_marked:
         fold = Fold.choose(dice, trips)
         total, start = fold.result(name), fold.start
         update = fold.update(dice, name, value)
@@ -143,23 +162,38 @@ def accumulate(region: Region, loops: list[Axis],
         value = convert(value, total.type)
         update = dice.pick(*[f"{name} += {value};"] * 3,
                            f"{name} = {name} * 3 ^ {value};")
-    region.add(f"{total.type.name} {name} = {start};")
+    if not in_memory:
+        region.add(f"{total.type.name} {name} = {start};")
+    elif dice.chance(0.5):
+        region.add(f"{name} = {start};")
+    # A second value that the loops carry, which may depend on their order.
+    seen = region.let(Value("0", I32, 1 + trips * 8)
+                      ) if dice.chance(0.15) else None
+    if seen and is_marked:
+        pragma += f" reduction(+ : {seen})"
     for axis in loops:
         if pragma:
             region.add(pragma)
-        region.enter(f"{keyword} {axis.header}")
-    if dice.chance(0.12):
+        region.enter(region.header(keyword, axis))
+    if region.setup.odd(0.2):
         jump = "continue" if pragma else dice.pick("continue", "break")
         region.add(f"if ({condition(dice, term())}) {jump};")
     region.add(update)
+    if seen:
+        change = "++" if is_marked else f" = {loops[-1].at.value}"
+        region.add(f"if ({condition(dice, value)}) {seen}{change};")
     region.leave(depth)
-    return within(total, 2 ** 40)
+    if in_memory and total.type.real:
+        region.assign(anything(name, total.type), total)
+        total = anything(name, total.type)
+    total = within(total, 2 ** 40)
+    return arithmetic(total, "+", seen) if seen else total
 
 
 def product(region: Region) -> Value:
     dice = region.dice
     if region.heavy:
-        depth = dice.between(*dice.pick((4, 32), (33, 140), (33, 140)))
+        depth = dice.between(*dice.pick((4, 32), *[(33, 140)] * 4))
         cells = dice.pick(1, 1, 1, 2, 4, 4, 12) * HEAVY // depth
         counts = dice.split(cells, 2)
     else:
@@ -185,7 +219,7 @@ def product(region: Region) -> Value:
 def rows(region: Region) -> Value:
     """Sums along rows or columns, which may be ragged, and a second pass."""
     setup, dice = region.setup, region.dice
-    length = dice.between(8, 5000) if region.heavy else dice.small(300)
+    length = dice.between(24, 5000) if region.heavy else dice.small(300)
     region.nest(space(region, dice.pick(1, 1, 1, 2), max(length, 1)))
     inner = any_axis(setup, length)
     if dice.chance(0.25):
@@ -199,7 +233,7 @@ def rows(region: Region) -> Value:
         weights = [region.load([inner.at])] if dice.chance(0.4) else []
         return combine(dice, [region.load(cell), *weights])
 
-    total = accumulate(region, [inner], term)
+    total = accumulate(region, [inner], term, marked=0.7)
     if dice.chance(0.35):
         value = operation(dice, term(), total)
         target = region.target(setup.number_type())
@@ -274,5 +308,5 @@ def divergent(region: Region) -> Value:
 
 
 SHAPES = [stream, stream, stream, stream, stencil, stencil, transpose,
-          transpose, product, product, rows, rows, rows, window, triangle,
-          divergent]
+          transpose, product, product, product, rows, rows, rows, window,
+          triangle, divergent]
