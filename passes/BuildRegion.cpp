@@ -1,7 +1,9 @@
 //===- BuildRegion.cpp - From an outlined loop to all that its launch needs ==//
 
 #include "passes/BuildRegion.h"
+#include "passes/footprint/Dependences.h"
 #include "passes/footprint/Footprints.h"
+#include "passes/footprint/Results.h"
 #include "passes/kernel/Cost.h"
 #include "passes/kernel/Extract.h"
 #include "passes/kernel/HoistLoads.h"
@@ -42,6 +44,11 @@ class RegionBuilder {
   Region R;
   /// A loop for the CPU holds one for the GPU, which a kernel would swallow.
   bool HoldsOffload = false;
+  /// Of each dimension, where it is a constant.
+  SmallVector<std::optional<uint64_t>> Counts;
+  std::optional<Results> Written;
+  /// Where an iteration reads an element that another writes.
+  Place RacingRead;
 
   bool absorbInnerLoop() {
     Invariants Invariant(F);
@@ -56,11 +63,13 @@ class RegionBuilder {
     IRBuilderBase &B = Prepare.builder();
     Prepare.addDimension(
         B.CreateSelect(Runs, Evaluate.get(Inner->count()), B.getInt64(0)));
+    Counts.push_back(constantCount(*Inner));
     C.absorb(*Inner);
     return true;
   }
 
   void findIterationSpace() {
+    Counts.push_back(constantCount(Loop));
     do {
       C.flatten();
       hoistInvariantLoads(F);
@@ -92,6 +101,7 @@ class RegionBuilder {
 
   std::optional<Problem> finishKernel(const Variables &Shared) {
     privatize(C, Shared.Found);
+    Written.emplace(F, Shared.Found);
     assumeImportsReturn(F);
     assumeRecursionReturns(F);
     C.simplify();
@@ -159,6 +169,8 @@ class RegionBuilder {
     if (ForGpu)
       remarkOnSlowArithmetic(Loop.call(), Inputs.Double, Inputs.Division);
     Place Double = Inputs.Double ? Place::of(*Inputs.Double) : Place();
+    std::string Described =
+        Written ? Written->describe(F, Inputs.Parameters) : "";
     std::unique_ptr<Module> Kernel = extractKernel(C, Inputs);
     if (ForGpu && !(Inputs.Needs & GFX_NEEDS_FP64))
       moveDoublesAsIntegers(*Kernel->getFunction("gfx.body"));
@@ -174,6 +186,7 @@ class RegionBuilder {
     Packed.Parts.push_back({GFX_PART_LOCATION,
                             R.Where.File + ":" + std::to_string(R.Where.Line),
                             ""});
+    Packed.Parts.push_back({GFX_PART_RESULTS, Described, ""});
     if (ForGpu)
       addDeviceCode(Packed, R, Double, Context);
     R.Image = &Packed.embed(*F.getParent());
@@ -193,6 +206,8 @@ class RegionBuilder {
     StringRef Verdict =
         !ForGpu ? "this loop runs serially" : "this loop stays on the host";
     warn(Context, R.Where, Verdict, *Why);
+    if (RacingRead.Line)
+      report(Context, Severity::Note, RacingRead, "it is read here");
     Remarks.emit(OptimizationRemarkMissed(RemarkName, "OnHost", &Loop.call())
                  << Verdict << ": " << Why->Reason);
   }
@@ -214,6 +229,11 @@ public:
     Variables Shared = findVariables(C);
     if (!Shared.Dependence)
       Shared.Dependence = findThreadDependence(F);
+    if (!Shared.Dependence)
+      if (auto Certain = findCertainDependence(C, Counts, Shared.Found)) {
+        Shared.Dependence = Certain->Why;
+        RacingRead = Certain->Read;
+      }
     if (!Shared.Dependence && For != Side::Host)
       for (const Problem &Doubt : Shared.Doubts)
         warn(Context, R.Where, "this loop may have a race", Doubt);

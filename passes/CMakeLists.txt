@@ -9,10 +9,13 @@ add_library(GfxOffload MODULE
   device/DeviceVersions.cpp
   device/KernelLoops.cpp
   footprint/Atoms.cpp
+  footprint/Dependences.cpp
   footprint/Domain.cpp
   footprint/Footprints.cpp
   footprint/Form.cpp
   footprint/Inductions.cpp
+  footprint/Polynomial.cpp
+  footprint/Results.cpp
   footprint/Values.cpp
   kernel/Accesses.cpp
   kernel/Clone.cpp

@@ -1,0 +1,38 @@
+//===- Results.h - What GFX_VERIFY may compare after a loop ---------------===//
+//
+//   struct { char c; float f; } *a;        a: every 8 bytes, a u8 at 0,
+//   cilk_for (...) a[i] = make(i);            padding at 1 and a float at 4
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_FOOTPRINT_RESULTS_H
+#define GFX_PASSES_FOOTPRINT_RESULTS_H
+
+#include "passes/kernel/Parameters.h"
+#include "passes/kernel/Variables.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace gfx {
+
+class Results {
+public:
+  /// Looks at a flattened clone, whose addresses still have their types.
+  Results(llvm::Function &Clone, llvm::ArrayRef<Variable> Variables);
+
+  /// The bytes of GFX_PART_RESULTS, once the clone is finished.
+  std::string describe(llvm::Function &Clone,
+                       llvm::ArrayRef<Parameter> Parameters) const;
+
+private:
+  struct Array {
+    llvm::WeakTrackingVH Root;
+    llvm::SmallVector<GfxField> Fields;
+  };
+
+  uint32_t Flags = 0;
+  llvm::SmallVector<Array, 0> Arrays;
+};
+
+} // namespace gfx
+
+#endif
