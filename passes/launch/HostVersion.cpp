@@ -89,6 +89,7 @@ void finishHostVersion(Function &Host, const ForCall &Loop, unsigned Rank) {
        Inner = ForCall::allIn(Loops))
     for (ForCall Serial : Inner)
       Serial.expand();
+  showLinesToGcov(Loops);
 }
 
 } // namespace gfx

@@ -4,6 +4,7 @@
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -88,6 +89,21 @@ void adoptDebugInfo(Function &F) {
   Adopter Adopt(*F.getSubprogram());
   for (Instruction &I : instructions(F))
     Adopt.adopt(I);
+}
+
+void showLinesToGcov(Function &F) {
+  if (!F.getParent()->getNamedMetadata("llvm.gcov"))
+    return;
+  auto Flatten = [&](auto &Code) {
+    if (const DILocation *Loc = Code.getDebugLoc().get())
+      Code.setDebugLoc(DILocation::get(F.getContext(), Loc->getLine(),
+                                       Loc->getColumn(), Loc->getScope()));
+  };
+  for (Instruction &I : instructions(F)) {
+    Flatten(I);
+    for_each(I.getDbgRecordRange(), Flatten);
+  }
+  adoptDebugInfo(F);
 }
 
 void redeclareVariable(Value &Original, Value &Copy, BasicBlock &Block) {

@@ -16,6 +16,10 @@ llvm::DebugLoc describeFunction(llvm::Function &New,
 /// function into F's own subprogram.
 void adoptDebugInfo(llvm::Function &F);
 
+/// gcov counts no line of inlined code, so under --coverage this makes what has
+/// been inlined into \p F look like its own.
+void showLinesToGcov(llvm::Function &F);
+
 /// Makes a debugger find the variable at \p Original at \p Copy as well, from
 /// the end of \p Block.
 void redeclareVariable(llvm::Value &Original, llvm::Value &Copy,
