@@ -108,6 +108,17 @@ void analyse(Site &S) {
   S.R.Function = Function;
 }
 
+/// The runtime would draw a false report as soon as it is loaded.
+void refuseMemorySanitizer(Module &M) {
+  if (any_of(M, [](const Function &F) {
+        return F.hasFnAttribute(Attribute::SanitizeMemory);
+      }))
+    report(M.getContext(), Severity::Error, {},
+           "'-fsanitize=memory' needs every library instrumented, and the "
+           "gfx-offload runtime, oneTBB and GPU drivers are not; check the "
+           "serial program with plain clang");
+}
+
 void removeScaffolding(Module &M, ArrayRef<Function *> Iterations) {
   for (Function *Iteration : Iterations)
     Iteration->dropAllReferences();
@@ -136,6 +147,7 @@ SmallVector<Function *> outlineModule(Module &M) {
 bool offloadModule(Module &M) {
   // A bad name is an error even in a file without loops.
   std::ignore = namedArchitectures(M.getContext());
+  refuseMemorySanitizer(M);
   bool Changed = registerKernels(M) || M.getNamedMetadata(DeviceMetadata);
   if (!checkMarkerTypes(M) || (!Changed && none_of(M, isOurs) &&
                                none_of(M, hasMarkedLoop) && !hasExports(M)))

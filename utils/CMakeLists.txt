@@ -12,4 +12,11 @@ endfunction()
 gfx_add_wrapper(gfxcc clang)
 gfx_add_wrapper(gfxc++ clang++)
 
+# ccache knows a compiler by its file's date, so a wrapper is never older than
+# what it runs.
+add_custom_command(OUTPUT wrappers.stamp DEPENDS GfxOffload GfxFrontend gfx-jit VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E touch wrappers.stamp
+          ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gfxcc ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gfxc++)
+add_custom_target(gfx-wrappers ALL DEPENDS wrappers.stamp)
+
 add_subdirectory(info)
