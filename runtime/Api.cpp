@@ -6,6 +6,8 @@
 #pragma GCC visibility pop
 
 #include "runtime/Api.h"
+#include "runtime/DriverUse.h"
+#include "runtime/Exports.h"
 #include "runtime/cpu/HostCode.h"
 #include "runtime/queue/KernelTable.h"
 #include "runtime/queue/Signals.h"
@@ -13,6 +15,7 @@
 #include <cstring>
 #include <cxxabi.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #define GFX_EXPORT extern "C" __attribute__((visibility("default")))
 
@@ -26,51 +29,85 @@ std::atomic<Runtime *> Instance = nullptr;
 
 Session *Asynchronous = nullptr;
 
-/// The child gets the results of what was queued before the fork.
-void beforeFork() {
-  Instance.load()->Tasks.finish();
+/// Held over a fork, so that a child never inherits half a runtime.
+std::mutex Starting;
+
+/// A driver may fork to run its compiler, with its own locks and ours held.
+/// That child never comes back to the runtime.
+template <void (*Handler)()> void unlessInDriver() {
+  if (!DriverUse::isOnThisThread())
+    Handler();
+}
+
+void lockForFork() {
+  Starting.lock();
   kernelTable().Mutex.lock();
-  Asynchronous->beforeFork();
-  Instance.load()->beforeFork();
+  if (Runtime *Started = Instance) {
+    Asynchronous->beforeFork();
+    Started->beforeFork();
+  }
+  exportsMutex().lock();
+}
+
+void unlockTables() {
+  exportsMutex().unlock();
+  kernelTable().Mutex.unlock();
+  Starting.unlock();
 }
 
 void afterForkInParent() {
-  Instance.load()->afterForkInParent();
-  Asynchronous->afterForkInParent();
-  kernelTable().Mutex.unlock();
+  if (Runtime *Started = Instance) {
+    Started->afterForkInParent();
+    Asynchronous->afterForkInParent();
+  }
+  unlockTables();
 }
 
 void afterForkInChild() {
-  Instance.load()->afterForkInChild();
-  Asynchronous->afterForkInChild();
-  kernelTable().Mutex.unlock();
+  DriverUse::afterForkInChild();
+  if (Runtime *Started = Instance) {
+    Started->afterForkInChild();
+    Asynchronous->afterForkInChild();
+  }
+  unlockTables();
 }
 
-/// Copies nothing back: the memory may be gone, and a later wait still can.
-void drainAtExit() {
-  if (Runtime *Started = Instance)
-    Started->Tasks.drain();
-}
+__attribute__((constructor)) void watchForkAndExit() {
+  // Nor does a child inherit half a table.
+  kernelTable();
+  exportsMutex();
+  pthread_atfork(unlessInDriver<lockForFork>, unlessInDriver<afterForkInParent>,
+                 unlessInDriver<afterForkInChild>);
 
-/// exit destroys its thread's variables first, before any static object or
-/// driver that queued work may need.
-__attribute__((constructor)) void drainBeforeStaticDestructors() {
-  struct Drain {
-    ~Drain() { drainAtExit(); }
+  // exit destroys its thread's variables first, before any static object or
+  // driver that queued work or another thread may need.
+  struct MainThread {
+    ~MainThread() {
+      drainAtExit();
+      DriverUse::beginExit();
+    }
   };
-  thread_local Drain AtExitOfThisThread;
+  if (gettid() == getpid())
+    thread_local MainThread Exits;
 }
 
-Runtime *start() {
+void start() {
+  Runtime *New = nullptr;
   try {
-    Instance = new Runtime(Options::fromEnvironment(), Backends);
+    New = new Runtime(Options::fromEnvironment(), Backends);
   } catch (const Error &Problem) {
     stop("", Problem.what());
   }
-  Asynchronous = new Session(*Instance);
-  pthread_atfork(beforeFork, afterForkInParent, afterForkInChild);
-  std::atexit(drainAtExit);
-  return Instance;
+  Asynchronous = new Session(*New);
+  Instance = New;
+}
+
+/// The child gets the results of what was queued before the fork. The later
+/// this is registered, the sooner it runs: before others lock what a task may
+/// need.
+void finishQueue() {
+  if (Runtime *Started = Instance)
+    Started->Tasks.finish();
 }
 
 /// Runs after the destructors of everything that links this library.
@@ -79,18 +116,31 @@ __attribute__((destructor)) void printTimesAtExit() {
     Started->printTimes();
 }
 
-std::string describeDefaultDevice() {
-  const Gpu *Found = session().defaultDevice();
-  if (Found)
-    return Found->info().Name + " (" + Found->label() + ")";
-  return cpuName() + " (cpu)";
+/// Unlike a static variable's guard, call_once survives a fork half way.
+template <typename Fn> const char *rememberName(Fn Describe) {
+  static std::once_flag Once;
+  static const std::string *Name = nullptr;
+  std::call_once(Once, [&] { Name = new std::string(Describe()); });
+  return Name->c_str();
 }
 
 } // namespace
 
+void gfx::drainAtExit() {
+  if (Runtime *Started = Instance)
+    Started->Tasks.drain();
+}
+
 Runtime &gfx::runtime() {
-  static Runtime *const Started = start();
-  return *Started;
+  if (Runtime *Started = Instance)
+    return *Started;
+  // Racing threads may each register these, which does no harm.
+  pthread_atfork(unlessInDriver<finishQueue>, nullptr, nullptr);
+  std::atexit(drainAtExit);
+  std::lock_guard Lock(Starting);
+  if (!Instance)
+    start();
+  return *Instance;
 }
 
 Session &gfx::session() {
@@ -124,8 +174,10 @@ GFX_EXPORT void __gfx_rethrow(void *Exception) {
 }
 
 GFX_EXPORT const char *_GFX_get_device_name() {
-  static const std::string *Name = new std::string(describeDefaultDevice());
-  return Name->c_str();
+  if (const Gpu *Found = session().defaultDevice())
+    return rememberName(
+        [&] { return Found->info().Name + " (" + Found->label() + ")"; });
+  return rememberName([] { return cpuName() + " (cpu)"; });
 }
 
 GFX_EXPORT int __cilkrts_get_nworkers() {

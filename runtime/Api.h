@@ -15,6 +15,10 @@ Runtime &runtime();
 Session &session();
 KernelTable &kernelTable();
 
+/// Waits for the queue, if there is one. It copies nothing back: the memory may
+/// be gone, and a later wait still can.
+void drainAtExit();
+
 /// The serial program would not have changed errno.
 class KeepErrno {
 public:

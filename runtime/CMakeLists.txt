@@ -8,6 +8,7 @@ add_library(gfx_runtime OBJECT
   Compiler.cpp
   DeviceList.cpp
   DiskCache.cpp
+  DriverUse.cpp
   Exports.cpp
   File.cpp
   Frame.cpp
@@ -33,17 +34,26 @@ add_library(gfx_runtime OBJECT
   StandIns.cpp
   StreamBuffers.cpp
   Subprocess.cpp
+  cpu/Arena.cpp
   cpu/HostCode.cpp
   cpu/HostRun.cpp
   cpu/Partition.cpp
   cpu/Workers.cpp
   openmp/Calls.cpp
-  openmp/Mappings.cpp)
+  openmp/Mappings.cpp
+  verify/Results.cpp
+  verify/Verify.cpp)
 target_compile_definitions(gfx_runtime PUBLIC XXH_INLINE_ALL
   PRIVATE GFX_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(gfx_runtime PRIVATE <algorithm> <condition_variable> <deque>
   <filesystem> <functional> <map> <memory_resource> <mutex> <span> <string> <vector>)
 target_link_libraries(gfx_runtime PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+
+# The file says why. It is optimised so as to share no template with the others.
+if(GFX_SANITIZE MATCHES thread)
+  set_source_files_properties(cpu/Arena.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=thread;-O1" SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 # The kernel that proves a pinning route.
 find_program(GFX_SPIRV_AS spirv-as REQUIRED)

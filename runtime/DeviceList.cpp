@@ -1,13 +1,18 @@
 // Starts drivers, best first, until one has a suitable device.
 #include "runtime/DeviceList.h"
 
+#include "runtime/DriverUse.h"
 #include "runtime/Report.h"
+#include "runtime/StandardStreams.h"
 
 namespace gfx {
 
 constexpr const char *ForkReason = "no GPU driver works after fork";
 
 Gpu *DeviceList::find(int64_t Number) {
+  DriverUse Starting;
+  if (DriverUse::refusal())
+    return nullptr;
   if (Now == Phase::Idle || Now == Phase::Starting) {
     std::lock_guard Lock(Mutex);
     if (Now != Phase::Ready) {
@@ -18,11 +23,13 @@ Gpu *DeviceList::find(int64_t Number) {
   }
   if (Now == Phase::Forked || Settings.DeviceNumber >= Gpus.size())
     return nullptr;
+  uint64_t Default = uint64_t{Settings.DeviceNumber} + Settings.LocalRank;
   uint64_t Step = Number < 0 ? 0 : Number;
-  return Gpus[(Settings.DeviceNumber + Step) % Gpus.size()].get();
+  return Gpus[(Default + Step) % Gpus.size()].get();
 }
 
 void DeviceList::discover() {
+  ReserveStandardStreams Reserved;
   bool Automatic = Settings.Backend == "auto";
   for (const Backend &Candidate : Candidates) {
     if (!Gpus.empty() || (!Automatic && Candidate.Name != Settings.Backend))
@@ -35,6 +42,8 @@ void DeviceList::discover() {
         Gpus.push_back(
             std::make_unique<Gpu>(std::move(Found.Devices[I]), I, Threads));
   }
+  if (!Gpus.empty())
+    DriverUse::closeAtExit();
   if (Settings.Log)
     for (const std::unique_ptr<Gpu> &Found : Gpus)
       say("found " + Found->label() + ", " + Found->info().Name);
@@ -43,6 +52,8 @@ void DeviceList::discover() {
 std::string DeviceList::whyNone() const {
   if (Now == Phase::Forked)
     return ForkReason;
+  if (const char *Reason = DriverUse::refusal())
+    return Reason;
   if (!Gpus.empty())
     return "GFX_DEVICE asks for device " +
            std::to_string(Settings.DeviceNumber) + ", but the last is " +

@@ -15,7 +15,8 @@ public:
       : Settings(Settings), Candidates(Candidates), Threads(Threads) {}
 
   /// The device for target(gfx:Number), counting round from the default one,
-  /// which a negative number also names. Null if there is none.
+  /// which a negative number also names. Null if there is none. The caller
+  /// needs a DriverUse, made beforehand, in order to work on it.
   Gpu *find(int64_t Number);
   /// Valid once find has given a device.
   size_t count() const { return Gpus.size(); }

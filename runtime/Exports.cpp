@@ -10,8 +10,6 @@
 #include <atomic>
 #include <cstring>
 #include <map>
-#include <mutex>
-#include <pthread.h>
 
 namespace gfx {
 namespace {
@@ -27,15 +25,13 @@ std::atomic<bool> AnyVariable = false;
 
 /// Never destroyed, since files unregister in their destructors.
 Table &table() {
-  static Table *const Only = [] {
-    auto Unlock = [] { table().Mutex.unlock(); };
-    pthread_atfork([] { table().Mutex.lock(); }, Unlock, Unlock);
-    return new Table;
-  }();
+  static Table *const Only = new Table;
   return *Only;
 }
 
 } // namespace
+
+std::mutex &exportsMutex() { return table().Mutex; }
 
 const GfxExport *findExport(const void *Address) {
   std::lock_guard Lock(table().Mutex);

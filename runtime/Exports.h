@@ -5,7 +5,12 @@
 
 #include "gfx/abi.h"
 
+#include <mutex>
+
 namespace gfx {
+
+/// For fork to hold.
+std::mutex &exportsMutex();
 
 /// Null if nothing at this host address is registered.
 const GfxExport *findExport(const void *Address);

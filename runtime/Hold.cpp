@@ -87,6 +87,8 @@ void Hold::keep(const Frame &Launch, std::span<const Use> Uses) {
       Stays |= !isEmpty(Bytes) && Ranges.keep(*Uses[I].Home, Bytes);
     if (!Stays)
       continue;
+    if (!InDriver)
+      InDriver.emplace();
     Kept.forEachGapIn(Uses[I].Bytes, [&](Span Gap) {
       KeptBytes += sizeOf(Gap);
       ++Additions;
@@ -125,8 +127,10 @@ void Hold::forget(Span Bytes, Costs &Spent) {
   Ranges.drop(Bytes, Spent);
   Kept.remove(Bytes);
   KeptBytes -= sizeOf(Bytes);
-  if (empty())
+  if (empty()) {
     Additions = 0;
+    InDriver.reset();
+  }
 }
 
 void Hold::access(Span Bytes, uint32_t Kind) {

@@ -3,6 +3,7 @@
 #ifndef GFX_RUNTIME_HOLD_H
 #define GFX_RUNTIME_HOLD_H
 
+#include "runtime/DriverUse.h"
 #include "runtime/Frame.h"
 
 namespace gfx {
@@ -50,6 +51,8 @@ private:
   Gpu *Owner = nullptr;
   Loop *Latest = nullptr;
   std::optional<Event> Running;
+  /// Makes exit wait until the data is back.
+  std::optional<DriverUse> InDriver;
 };
 
 /// Set from the start of a held launch until its launcher takes it.

@@ -28,11 +28,16 @@ public:
   Variants &variantsOn(const Gpu *Device);
   /// Returns the work of all its launches on the CPU so far.
   uint64_t addHostWork(uint64_t Work);
+  /// Returns whether this was the first.
+  bool noteRunOnDevice() { return !RanOnDevice && !RanOnDevice.exchange(true); }
 
   void record(const std::string &Device, const Costs &Spent,
               const std::string &FallbackReason);
   /// One row for each device that it has run on.
   void printRows();
+
+  /// GFX_VERIFY has said why it passes over this loop.
+  std::atomic<bool> SaidUnverified = false;
 
 private:
   struct Row {
@@ -45,6 +50,7 @@ private:
   std::optional<Image> Code;
   Lazy<LinkedKernel> Linked;
   std::atomic<uint64_t> HostWork = 0;
+  std::atomic<bool> RanOnDevice = false;
 
   std::mutex Mutex;
   std::map<const Gpu *, Variants> Loaded;

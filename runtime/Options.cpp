@@ -45,11 +45,25 @@ void readNumber(const char *Name, T &Number, uint64_t Least, uint64_t Most) {
   Number = static_cast<T>(*Value);
 }
 
+/// Slurm's comes last, because the ranks of an mpirun in a batch script inherit
+/// the script's. These variables are not ours, so a bad one is passed over.
+unsigned findLocalRank() {
+  for (const char *Name :
+       {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+        "MPI_LOCALRANKID", "SLURM_LOCALID"})
+    if (std::optional<uint64_t> Rank = parseNumber(variable(Name));
+        Rank && *Rank <= INT32_MAX)
+      return *Rank;
+  return 0;
+}
+
 void readDevice(Options &Result) {
   std::string Text = variable("GFX_DEVICE");
+  size_t Colon = Text.find(':');
+  if (Colon == std::string::npos)
+    Result.LocalRank = findLocalRank();
   if (Text.empty())
     return;
-  size_t Colon = Text.find(':');
   Result.Backend = Text.substr(0, Colon);
   std::optional<uint64_t> Number =
       Colon == std::string::npos ? 0 : parseNumber(Text.substr(Colon + 1));

@@ -16,6 +16,7 @@ struct Options {
 
   std::string Backend = "auto";
   unsigned DeviceNumber = 0;
+  unsigned LocalRank = 0; ///< 0 if GFX_DEVICE has a number.
   bool CpuBackup = true;
   bool ZeroCopy = true;
   bool Jit = true;

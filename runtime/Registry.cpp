@@ -394,6 +394,13 @@ void Registry::afterForkInChild() {
     Home->Copy.afterFork();
     Home->Users = 0;
   }
+  // What nobody claims was in use by a thread that the child lacks, and that
+  // may have been changing it. So it is forgotten, but not destroyed.
+  for (const std::shared_ptr<Range> &Home : overlapping(AllMemory))
+    if (Home->Claims.empty()) {
+      Orphans.push_back(Home);
+      erase(*Home);
+    }
   afterForkInParent();
 }
 

@@ -128,6 +128,7 @@ private:
   RangeMap Ranges;                        ///< By first address. No two overlap.
   std::multimap<uint64_t, Span> Sections; ///< Every claim, by its Base.
   std::atomic<size_t> OwnedRanges = 0;
+  RangeList Orphans; ///< Those that other threads had at a fork.
 };
 
 /// Holds the ranges of some uses while it lives.

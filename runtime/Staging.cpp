@@ -156,7 +156,7 @@ void Staging::runStaged(std::span<const Transfer> List, size_t RingCount) {
       Failures[Part] = std::current_exception();
     }
   };
-  Threads.forEach(RingCount, TakeChunks, Workers::Job::Copy);
+  Threads.forEach(RingCount, TakeChunks);
 
   for (const std::exception_ptr &Failure : Failures) {
     try {

@@ -3,6 +3,7 @@
 #include "runtime/cpu/HostCode.h"
 
 #include "runtime/Compiler.h"
+#include "runtime/DriverUse.h"
 
 #include <dlfcn.h>
 #include <fstream>
@@ -34,6 +35,9 @@ Target hostTarget() {
 
 GfxHostKernel *loadObject(const Options &Settings, Bytes Object) {
   using Loader = void *(const void *, size_t, const char *, char *, size_t);
+  DriverUse InLlvm;
+  if (const char *Reason = DriverUse::refusal())
+    throw Error(Reason);
   void *Library = dlopen(Settings.OrcLibrary.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void *Load = Library ? dlsym(Library, "gfxOrcLoad") : nullptr;
   if (!Load)
@@ -41,6 +45,7 @@ GfxHostKernel *loadObject(const Options &Settings, Bytes Object) {
   char Problem[512] = "";
   void *Entry = reinterpret_cast<Loader *>(Load)(
       Object.data(), Object.size(), GFX_KERNEL_NAME, Problem, sizeof Problem);
+  DriverUse::closeAtExit();
   if (!Entry)
     throw Error(Problem);
   return reinterpret_cast<GfxHostKernel *>(Entry);

@@ -1,19 +1,17 @@
-// Runs parts in a oneTBB arena of our own.
+// Shares the parts of a job among threads.
 #include "runtime/cpu/Workers.h"
 
+#include "runtime/cpu/Arena.h"
 #include "runtime/queue/Context.h"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
+#include <vector>
 
 namespace gfx {
 namespace {
 
 thread_local unsigned WorkerNumber = 0;
-
-unsigned countCores() { return tbb::info::default_concurrency(); }
+/// Inner loops stay in it, so that a number means one thread in the whole nest.
+thread_local Arena *Joined = nullptr;
 
 /// The parts that one thread starts on. It gets the same ones in every launch,
 /// so it finds their data in its cache. Then it helps the others with theirs.
@@ -27,24 +25,33 @@ struct alignas(64) Share {
 
 } // namespace
 
+/// Each outermost job has an arena to itself. In a shared one, every place
+/// could be taken by iterations that wait for a thread which then finds none,
+/// as they do for the queue's. The arenas all draw on the same threads.
 struct Workers::Pool {
-  explicit Pool(unsigned Count)
-      : Arena(static_cast<int>(Count)), CopyArena(static_cast<int>(Count)) {
-    if (Count > countCores())
-      Oversubscribe.emplace(tbb::global_control::max_allowed_parallelism,
-                            Count);
-    Arena.initialize();
+  /// The latest to be given back, so that one caller keeps to one arena.
+  std::unique_ptr<Arena> take(unsigned Count) {
+    std::lock_guard Lock(Mutex);
+    if (Idle.empty())
+      return std::make_unique<Arena>(Count);
+    std::unique_ptr<Arena> Latest = std::move(Idle.back());
+    Idle.pop_back();
+    return Latest;
   }
 
-  std::optional<tbb::global_control> Oversubscribe;
-  tbb::task_arena Arena;
-  tbb::task_arena CopyArena;
+  void giveBack(std::unique_ptr<Arena> Used) {
+    std::lock_guard Lock(Mutex);
+    Idle.push_back(std::move(Used));
+  }
+
+  std::mutex Mutex;
+  std::vector<std::unique_ptr<Arena>> Idle;
 };
 
 Workers::Workers(const Options &Settings)
     : Limit(Settings.MaxThreads),
-      Count(std::min(Limit,
-                     Settings.Workers ? Settings.Workers : countCores())) {}
+      Count(std::min(Limit, Settings.Workers ? Settings.Workers
+                                             : Arena::countCores())) {}
 
 Workers::~Workers() = default;
 
@@ -60,13 +67,12 @@ unsigned Workers::currentNumber() { return WorkerNumber; }
 Workers::Pool &Workers::pool() {
   std::call_once(Once, [&] {
     Started = true;
-    Threads = std::make_unique<Pool>(Count);
+    Threads = std::make_unique<Pool>();
   });
   return *Threads;
 }
 
-void Workers::forEach(size_t Parts, const std::function<void(size_t)> &Run,
-                      Job Kind) {
+void Workers::forEach(size_t Parts, const std::function<void(size_t)> &Run) {
   if (Orphaned || Count == 1) {
     for (size_t Part = 0; Part < Parts; ++Part)
       Run(Part);
@@ -77,27 +83,21 @@ void Workers::forEach(size_t Parts, const std::function<void(size_t)> &Run,
     Shares[I].Next = Parts * I / Shares.size();
     Shares[I].End = Parts * (I + 1) / Shares.size();
   }
-  auto RunAsWorker = [&, ForTask = InsideTask](size_t) {
+  std::unique_ptr<Arena> Own = Joined ? nullptr : pool().take(Count);
+  Arena *Place = Joined ? Joined : Own.get();
+  auto RunAsWorker = [&, ForTask = InsideTask](unsigned Number) {
     Override Inherited(InsideTask, ForTask);
-    Override Numbered(WorkerNumber,
-                      unsigned(tbb::this_task_arena::current_thread_index()));
+    Override Inside(Joined, Place);
+    Override Numbered(WorkerNumber, Number);
     for (size_t I = 0; I < Shares.size(); ++I) {
       Share &From = Shares[(WorkerNumber + I) % Shares.size()];
       for (size_t Part = From.take(); Part < From.End; Part = From.take())
         Run(Part);
     }
   };
-  // Workers take the caller's rounding mode, and a cancellation in the
-  // program's own use of oneTBB does not cut the loop short.
-  tbb::task_group_context Context(tbb::task_group_context::isolated,
-                                  tbb::task_group_context::fp_settings);
-  (Kind == Job::Copy ? pool().CopyArena : pool().Arena).execute([&] {
-    // A thread that waits for an inner loop must not start an outer iteration.
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(size_t{0}, Shares.size(), RunAsWorker,
-                        tbb::simple_partitioner(), Context);
-    });
-  });
+  Place->run(Shares.size(), std::ref(RunAsWorker));
+  if (Own)
+    pool().giveBack(std::move(Own));
 }
 
 } // namespace gfx

@@ -13,9 +13,6 @@ namespace gfx {
 
 class Workers {
 public:
-  /// A copy never waits for a place among loops, which may be waiting for it.
-  enum class Job { Loop, Copy };
-
   explicit Workers(const Options &Settings);
   ~Workers();
 
@@ -26,9 +23,9 @@ public:
   /// Below count(), and 0 outside a parallel loop.
   static unsigned currentNumber();
 
-  /// Calls Run, which must not throw, for each number below Parts.
-  void forEach(size_t Parts, const std::function<void(size_t)> &Run,
-               Job Kind = Job::Loop);
+  /// Calls Run, which must not throw, for each number below Parts. The caller
+  /// takes part, and never waits for another thread's job to make room.
+  void forEach(size_t Parts, const std::function<void(size_t)> &Run);
 
   /// In a child process, which inherits no threads.
   void afterFork() { Orphaned = Started.load(); }

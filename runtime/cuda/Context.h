@@ -3,6 +3,7 @@
 #define GFX_RUNTIME_CUDA_CONTEXT_H
 
 #include "runtime/Lanes.h"
+#include "runtime/StandardStreams.h"
 #include "runtime/cuda/Api.h"
 
 namespace gfx::cuda {
@@ -11,6 +12,7 @@ namespace gfx::cuda {
 class PrimaryContext {
 public:
   explicit PrimaryContext(DeviceHandle Gpu) : Gpu(Gpu) {
+    ReserveStandardStreams Reserved;
     GFX_CUDA(cuDevicePrimaryCtxRetain, &Handle, Gpu);
   }
   PrimaryContext(const PrimaryContext &) = delete;
@@ -24,14 +26,21 @@ private:
   ContextObject *Handle = nullptr;
 };
 
-/// Makes a context current, then puts back the one that the thread had. If that
-/// fails, so does the next driver call, which reports it.
+/// Makes a context current, then puts back the one that the thread had.
 class Current {
 public:
-  explicit Current(const PrimaryContext &Wanted) {
-    api().cuCtxGetCurrent(&Previous);
-    Switched = Previous != Wanted.handle() &&
-               api().cuCtxSetCurrent(Wanted.handle()) == Success;
+  /// Throws rather than let calls go to a context of the program's own.
+  explicit Current(const PrimaryContext &Wanted)
+      : Current(Wanted, std::nothrow) {
+    check(Status, "entering the GPU's context");
+  }
+  /// For destructors.
+  Current(const PrimaryContext &Wanted, std::nothrow_t)
+      : Status(api().cuCtxGetCurrent(&Previous)) {
+    if (Status != Success || Previous == Wanted.handle())
+      return;
+    Status = api().cuCtxSetCurrent(Wanted.handle());
+    Switched = Status == Success;
   }
   Current(const Current &) = delete;
   Current &operator=(const Current &) = delete;
@@ -42,7 +51,8 @@ public:
 
 private:
   ContextObject *Previous = nullptr;
-  bool Switched;
+  Result Status;
+  bool Switched = false;
 };
 
 /// Recording an event costs about as much as a launch, so the main lane only

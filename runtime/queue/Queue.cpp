@@ -1,6 +1,9 @@
 // Runs tasks in order, and hands their memory back to whoever waits.
 #include "runtime/queue/Queue.h"
 
+#include "runtime/Api.h"
+#include "runtime/DriverUse.h"
+#include "runtime/queue/Library.h"
 #include "runtime/queue/Status.h"
 
 namespace gfx {
@@ -31,38 +34,59 @@ Queue::~Queue() {
   Thread->join();
 }
 
-uint64_t Queue::submit(Job Work) {
-  std::lock_guard Lock(Mutex);
+uint64_t Queue::submit(Job Work, std::unique_lock<std::mutex> Placed) {
+  // Exit may be past its last wait, so have another when this handler returns.
+  if (DriverUse::isExitingThread())
+    std::atexit(drainAtExit);
+  const bool Here = Work.Library && !InsideTask && isCalledByLoader();
+  // A library that is being unloaded cannot be kept, and now need not be.
+  if (Here)
+    Work.Library = nullptr;
+  std::unique_lock Lock(Mutex);
   if (!Thread)
     Thread = std::make_unique<std::thread>(&Queue::serve, this);
-  Task &New =
-      Pending.emplace_back(Task{Issued + 1, std::move(Work), {}, {}, {}});
+  const uint64_t Id = Issued + 1;
+  Task &New = Pending.emplace_back(Task{Id, std::move(Work), {}, {}, {}, Here});
   std::fegetenv(&New.Rounding);
   if (New.Work.Tag)
-    Signals[*New.Work.Tag] = New.Id;
+    Signals[*New.Work.Tag] = Id;
+  Issued = Id;
+  if (Placed)
+    Placed.unlock();
+  if (Here) {
+    Progressed.wait(Lock, [&] { return Finished + 1 == Id; });
+    Override AsTask(InsideTask, true);
+    runFirst(Lock);
+  }
   Submitted.notify_one();
-  return ++Issued;
+  return Id;
 }
 
 void Queue::serve() {
   InsideTask = true;
   while (true) {
     std::unique_lock Lock(Mutex);
-    Submitted.wait(Lock, [&] { return Stopping || !Pending.empty(); });
+    Submitted.wait(Lock, [&] {
+      return Pending.empty() ? Stopping : !Pending.front().RunByCaller;
+    });
     if (Pending.empty())
       return;
-    Task &Next = Pending.front();
-    Lock.unlock();
-    run(Next);
-
-    Lock.lock();
-    Task Done = std::move(Next);
-    Pending.pop_front();
-    record(Done);
-    // Unloading Done's library runs destructors, which may use the queue.
-    Lock.unlock();
-    Progressed.notify_all();
+    runFirst(Lock);
   }
+}
+
+/// Returns with the lock released.
+void Queue::runFirst(std::unique_lock<std::mutex> &Lock) {
+  Task &Next = Pending.front();
+  Lock.unlock();
+  run(Next);
+
+  Lock.lock();
+  Task Done = std::move(Next);
+  Pending.pop_front();
+  record(Done);
+  Lock.unlock();
+  Progressed.notify_all();
 }
 
 void Queue::run(Task &Next) {
@@ -85,6 +109,19 @@ void Queue::record(Task &Done) {
   }
   if (Signals[*Done.Work.Tag] == Done.Id)
     Signals.erase(*Done.Work.Tag);
+  if (Done.Work.Library) {
+    Unneeded.push_back(std::move(Done.Work.Library));
+    AnyUnneeded = true;
+  }
+}
+
+void Queue::releaseLibraries() {
+  if (!AnyUnneeded || InsideTask)
+    return;
+  std::vector<std::shared_ptr<void>> Old; // Destroyed without the lock.
+  std::lock_guard Lock(Mutex);
+  Old.swap(Unneeded);
+  AnyUnneeded = false;
 }
 
 /// Id has finished. Later tasks may be using the same bytes: whatever they
@@ -143,6 +180,7 @@ void Queue::wait(uint64_t Id, int Milliseconds) {
     throw Refusal(GFX_TIMEOUT, nameOf(Id) + " has not finished");
   Lock.unlock();
   settle(Id);
+  releaseLibraries();
   retire(Id);
 }
 

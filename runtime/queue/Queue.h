@@ -29,8 +29,12 @@ public:
   explicit Queue(Registry &Ranges) : Ranges(Ranges) {}
   ~Queue();
 
-  /// Returns the task's id.
-  uint64_t submit(Job Work);
+  /// Returns the task's id. Unlocks Placed once the task has its place.
+  ///
+  /// A library's constructor or destructor runs the task itself, before this
+  /// returns. It has the loader's lock, without which the queue's thread could
+  /// start no driver and no compiler.
+  uint64_t submit(Job Work, std::unique_lock<std::mutex> Placed = {});
 
   /// Implements _GFX_wait. Throws Refusal.
   void wait(uint64_t Id, int Milliseconds);
@@ -40,6 +44,10 @@ public:
   void drain();
   /// Drains and settles, but retires nothing.
   void finish();
+
+  /// Lets go of the libraries of finished regions, which may unload them. The
+  /// caller holds no lock, since their destructors may use the runtime.
+  void releaseLibraries();
 
   void beforeFork();
   void afterForkInParent();
@@ -52,9 +60,11 @@ private:
     std::fenv_t Rounding;
     KernelRun Kernel;
     std::exception_ptr Failure;
+    bool RunByCaller = false;
   };
 
   void serve();
+  void runFirst(std::unique_lock<std::mutex> &Lock);
   void run(Task &Next);
   void record(Task &Done);
   void settle(uint64_t Id);
@@ -71,6 +81,10 @@ private:
   std::deque<Task> Pending;             ///< The first may be running.
   std::deque<Task> Unretired;           ///< Finished kernels.
   std::map<uint64_t, uint64_t> Signals; ///< Each tag's latest pending task.
+  /// The queue's thread never unloads one: it would take the loader's lock, and
+  /// finish the program's dlclose at a moment that the program cannot know.
+  std::vector<std::shared_ptr<void>> Unneeded;
+  std::atomic<bool> AnyUnneeded = false;
 
   // The latest id to have reached each stage.
   std::atomic<uint64_t> Issued = 0;

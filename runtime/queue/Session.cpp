@@ -2,6 +2,7 @@
 // except that those a queued loop touches stay on the device until a wait.
 #include "runtime/queue/Session.h"
 
+#include "runtime/DriverUse.h"
 #include "runtime/queue/Library.h"
 
 namespace gfx {
@@ -32,7 +33,7 @@ uint64_t Session::enqueue(const GfxKernelFunction &Function,
                           std::span<const Actual> Actuals) {
   std::shared_ptr<void> Library = keepLoaded(&Function);
   // Under one lock, so that no unshare falls between the check and the task.
-  std::lock_guard Lock(Mutex);
+  std::unique_lock Lock(Mutex);
   auto Call = std::make_shared<BoundCall>(
       Function, Actuals, [&](uint64_t Address) { return isShared(Address); });
   bool OnlyLoops = Function.Flags & GFX_KERNEL_ONLY_LOOPS;
@@ -44,7 +45,8 @@ uint64_t Session::enqueue(const GfxKernelFunction &Function,
     Override Running(CurrentKernel, &This);
     Call->run();
   };
-  return Shared.Tasks.submit({std::move(Run), Library, std::nullopt});
+  return Shared.Tasks.submit({std::move(Run), Library, std::nullopt},
+                             std::move(Lock));
 }
 
 void Session::wait(uint64_t Id, int Milliseconds) {
@@ -96,6 +98,7 @@ void Session::unshare(const void *Start) { remove(addressOf(Start), false); }
 void *Session::allocateSvm(size_t Size) {
   refuseInsideTask();
   Size = std::max<size_t>(Size, 1);
+  DriverUse InDriver;
   void *Start = Shared.Svm.allocateBlock(Size, defaultDevice());
   Span Bytes = {addressOf(Start), addressOf(Start) + Size};
   try {

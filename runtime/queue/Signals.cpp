@@ -50,16 +50,18 @@ void launchInOrder(Runtime &Shared, const GfxRegion &Region,
 
   // The queue is in order, which satisfies a signalled region's waits.
   auto Signal = std::ranges::find(List, GFX_CLAUSE_SIGNAL, &GfxClause::Kind);
-  if (Signal != List.end() && !InsideTask)
-    return submitCopy(Shared, Region, List, Captures, Count,
-                      addressOf(Signal->Base));
-
-  for (const GfxClause &Clause : List)
-    if (Clause.Kind == GFX_CLAUSE_WAIT)
-      Shared.Tasks.waitForTag(addressOf(Clause.Base));
-  if (followsQueue(Region, List))
-    Shared.Tasks.finish();
-  Shared.launch(Region, List, Captures, Count);
+  if (Signal != List.end() && !InsideTask) {
+    submitCopy(Shared, Region, List, Captures, Count, addressOf(Signal->Base));
+  } else {
+    for (const GfxClause &Clause : List)
+      if (Clause.Kind == GFX_CLAUSE_WAIT)
+        Shared.Tasks.waitForTag(addressOf(Clause.Base));
+    if (followsQueue(Region, List))
+      Shared.Tasks.finish();
+    Shared.launch(Region, List, Captures, Count);
+  }
+  if (!Region.Host || (Region.Flags & GFX_REGION_OFFLOAD))
+    Shared.Tasks.releaseLibraries();
 }
 
 } // namespace gfx

@@ -1,0 +1,41 @@
+// Keeps drivers and LLVM from being torn down under a thread that is using
+// them, and from being used afterwards.
+//
+// They register exit handlers and static destructors as they start and as they
+// compile. Those run before any that the program registered earlier, and while
+// its other threads go on.
+#ifndef GFX_RUNTIME_DRIVERUSE_H
+#define GFX_RUNTIME_DRIVERUSE_H
+
+namespace gfx {
+
+/// While one lives, exit waits. It belongs to the thread that made it, and must
+/// not last over the program's own code, which may block or exit.
+class DriverUse {
+public:
+  DriverUse();
+  DriverUse(const DriverUse &) = delete;
+  DriverUse &operator=(const DriverUse &) = delete;
+  ~DriverUse();
+
+  static bool isOnThisThread();
+
+  /// Why this thread must begin no new work in a driver, or null. Work may go
+  /// on for as long as the use lives that the thread had when it asked.
+  static const char *refusal();
+
+  /// From now on only this thread, which is in exit, and the queue may begin
+  /// work. Waits for the other threads' uses.
+  static void beginExit();
+  static bool isExitingThread();
+  /// Makes exit wait for the queue, refuse all threads and wait for their uses,
+  /// before it runs the handlers that have been registered so far.
+  static void closeAtExit();
+
+  /// The thread that forked had no use.
+  static void afterForkInChild();
+};
+
+} // namespace gfx
+
+#endif
