@@ -103,6 +103,11 @@ install_openmp() {
   fi
 }
 
+# What the tests build programs with: lld, the sanitizers' libraries and ccache.
+install_build_tools() {
+  install_packages "lld-$llvm_version" "libclang-rt-$llvm_version-dev" ccache
+}
+
 install_product_packages() {
   # Installing these refreshes apt's lists, which a new machine lacks.
   install_packages cmake ninja-build libtbb-dev libze-dev libze1 \
@@ -135,7 +140,8 @@ build_product() {
 # Takes CMake options.
 build_tests() {
   install_product_packages
-  install_packages intel-opencl-icd libgtest-dev
+  install_packages intel-opencl-icd libgtest-dev libopenmpi-dev openmpi-bin
+  install_build_tools
   install_openmp
   install_pocl
   install_translator
