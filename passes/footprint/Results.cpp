@@ -48,7 +48,8 @@ bool mayRound(const Instruction &I, bool HasMarkedLoop) {
 
 uint32_t findFlags(Function &F, ArrayRef<Parameter> Parameters) {
   bool HasMarkedLoop = any_of(F, [](BasicBlock &Block) {
-    return isMarked(Block.getTerminator()->getMetadata(LLVMContext::MD_loop));
+    MDNode *Id = Block.getTerminator()->getMetadata(LLVMContext::MD_loop);
+    return isMarked(Id) || hasMark(Id, mark::Simd);
   });
   uint32_t Flags = 0;
   for (Instruction &I : instructions(F))

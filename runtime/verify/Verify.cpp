@@ -85,7 +85,14 @@ enum class Order {
   BackwardsToLast
 };
 
-void runOneByOne(const Frame &Launch, Order How) {
+/// Fills what the caller's next call will use for its local variables.
+__attribute__((noinline)) void fillStack(uint8_t Fill) {
+  uint8_t Below[8 << 10];
+  std::memset(Below, Fill, sizeof Below);
+  asm volatile("" : : "r"(Below) : "memory");
+}
+
+void runOneByOne(const Frame &Launch, Order How, std::optional<uint8_t> Fill) {
   Override Nested(Rehearsing, true);
   std::vector<void *> Addresses;
   for (const GfxVariable &Variable : Launch.variables())
@@ -100,41 +107,76 @@ void runOneByOne(const Frame &Launch, Order How) {
       One.Begin[D] = Number % Launch.Counts[D];
       One.End[D] = One.Begin[D] + 1;
     }
+    if (Fill)
+      fillStack(*Fill);
     Launch.Region.Host(Launch.Captures, One.Begin.data(), One.End.data(),
                        Addresses.data());
   }
 }
 
-void requireSame(const Results &Memory, const Snapshot &Serial,
-                 const Snapshot &Other, const std::string &Verdict,
-                 const std::string &Circumstance) {
-  if (std::optional<Difference> First = Memory.compare(Serial, Other))
-    throw Error("GFX_VERIFY: " + Verdict + ": " + First->Element + " is " +
-                First->Expected + " after a serial run, but " + First->Found +
-                " " + Circumstance);
-}
+/// The serial answer of a launch that has not yet run.
+class Reference {
+public:
+  Reference(const Frame &Launch, std::span<const GfxField> Fields)
+      : Launch(Launch), Memory(Launch, Fields), Before(Memory.take()) {
+    for (const Footprint &Reached : Launch.Footprints)
+      Launch.Ranges.download(Reached.Known == Footprint::Certainty::Unknown
+                                 ? AllMemory
+                                 : Reached.Read,
+                             Launch.Spent);
+    Serial = rehearse(Order::Forwards);
+  }
 
-/// Returns the serial answer, and leaves memory as it was.
-Snapshot rehearse(const Frame &Launch, const Results &Memory, uint32_t Flags) {
-  for (const Footprint &Reached : Launch.Footprints)
-    Launch.Ranges.download(Reached.Known == Footprint::Certainty::Unknown
-                               ? AllMemory
-                               : Reached.Read,
-                           Launch.Spent);
-  const Snapshot Before = Memory.take();
-  auto Try = [&](Order How) {
-    runOneByOne(Launch, How);
+  void checkOrder(Order How) const {
+    check(rehearse(How), "its iterations depend on each other",
+          "in reverse order");
+  }
+
+  void checkLaunch() const {
+    check(Memory.take(), "its answer is not the serial one",
+          "after the real launch");
+  }
+
+private:
+  /// Runs from the first values, and leaves memory as it found it.
+  Snapshot rehearse(Order How, std::optional<uint8_t> Fill = {}) const {
+    const Snapshot Found = Memory.take();
+    Memory.restore(Found, Before);
+    runOneByOne(Launch, How, Fill);
     Snapshot After = Memory.take();
-    Memory.restore(After, Before);
+    Memory.restore(After, Found);
     return After;
-  };
-  Snapshot Serial = Try(Order::Forwards);
-  requireSame(
-      Memory, Serial,
-      Try(Flags & GFX_RESULTS_LAST ? Order::BackwardsToLast : Order::Backwards),
-      "its iterations depend on each other", "in reverse order");
-  return Serial;
-}
+  }
+
+  /// A struct may be copied out with members or bits that were never set.
+  /// Those follow what the stack held.
+  void forgiveUnsetBits(Snapshot &Other) const {
+    for (uint8_t Fill : {0x00, 0xff}) {
+      const Snapshot Again = rehearse(Order::Forwards, Fill);
+      for (size_t Run = 0; Run < Other.size(); ++Run)
+        for (size_t At = 0; At < Other[Run].size(); ++At) {
+          std::byte Right = Serial[Run][At], &Byte = Other[Run][At];
+          Byte ^= (Byte ^ Right) & (Again[Run][At] ^ Right);
+        }
+    }
+  }
+
+  void check(Snapshot Other, const std::string &Verdict,
+             const std::string &Circumstance) const {
+    if (!Memory.compare(Serial, Other))
+      return;
+    forgiveUnsetBits(Other);
+    if (std::optional<Difference> First = Memory.compare(Serial, Other))
+      throw Error("GFX_VERIFY: " + Verdict + ": " + First->Element + " is " +
+                  First->Expected + " after a serial run, but " + First->Found +
+                  " " + Circumstance);
+  }
+
+  const Frame &Launch;
+  const Results Memory;
+  const Snapshot Before;
+  Snapshot Serial;
+};
 
 } // namespace
 
@@ -157,21 +199,17 @@ void runVerified(const Frame &Launch, Loop &State,
   if (std::optional<std::string> Reason = findSideEffect(Known.Flags))
     return Skip(*Reason);
 
-  const Results Memory(Launch, Known.Fields);
-  auto WithRoom = [](auto Action) {
-    try {
-      return Action();
-    } catch (const std::bad_alloc &) {
-      throw Error("GFX_VERIFY: there is no memory for copies of its results");
-    }
-  };
-  const Snapshot Serial =
-      WithRoom([&] { return rehearse(Launch, Memory, Known.Flags); });
-  Run();
-  // One rounding can flip a comparison, so no tolerance is safe.
-  if (!(Known.Flags & GFX_RESULTS_ROUNDED) && !Launch.Region.OnGpu)
-    requireSame(Memory, Serial, WithRoom([&] { return Memory.take(); }),
-                "its answer is not the serial one", "after the real launch");
+  try {
+    const Reference Serial(Launch, Known.Fields);
+    Serial.checkOrder(Known.Flags & GFX_RESULTS_LAST ? Order::BackwardsToLast
+                                                     : Order::Backwards);
+    Run();
+    // One rounding can flip a comparison, so no tolerance is safe.
+    if (!(Known.Flags & GFX_RESULTS_ROUNDED) && !Launch.Region.OnGpu)
+      Serial.checkLaunch();
+  } catch (const std::bad_alloc &) {
+    throw Error("GFX_VERIFY: there is no memory for copies of its results");
+  }
 }
 
 } // namespace gfx
