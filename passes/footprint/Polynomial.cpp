@@ -17,7 +17,8 @@ bool isWide(const Type *T) {
 
 void addTerm(Polynomial &Sum, const std::vector<Value *> &Product,
              uint64_t Factor) {
-  if ((Sum.Terms[Product] += Factor) == 0)
+  Sum.Terms[Product] += Factor;
+  if (Sum.Terms[Product] == 0)
     Sum.Terms.erase(Product);
 }
 
