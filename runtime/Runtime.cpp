@@ -8,6 +8,7 @@
 #include "runtime/StandIns.h"
 #include "runtime/cpu/HostCode.h"
 #include "runtime/cpu/HostRun.h"
+#include "runtime/verify/Verify.h"
 
 namespace gfx {
 namespace {
@@ -32,6 +33,7 @@ private:
   bool wantsGpu() const;
   const LinkedKernel *link(const GfxRegion &Side, Loop &Kept);
   void runLoop(Frame &&Launch);
+  void dispatch(Frame &Launch, bool Conflict);
   std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
   std::optional<std::string> tryDeviceVersion(const Frame &Host);
   void fallBack(const std::string &Reason);
@@ -109,6 +111,12 @@ void Launcher::runLoop(Frame &&Launch) {
       return runLoop(Frame(Region, State.image(), Launch.Captures,
                            Launch.Counts[0], Pragma, Shared.Ranges, Memory,
                            Spent, &Linked));
+  if (Settings.Verify && Launch.iterations() != 0)
+    return runVerified(Launch, State, [&] { dispatch(Launch, Conflict); });
+  dispatch(Launch, Conflict);
+}
+
+void Launcher::dispatch(Frame &Launch, bool Conflict) {
   if (wantsGpu()) {
     std::optional<std::string> Reason =
         Region.OnGpu ? tryDeviceVersion(Launch) : tryGpu(Launch, Conflict);
@@ -218,6 +226,9 @@ void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
   bool Compiled = Code && Code->OnCpu;
   bool Serial = !Compiled && (Conflict || Launch.hostVersionIsSerial());
   logCode(Code, Serial);
+  std::optional<ParallelOnCpu> Announced;
+  if (Settings.Verify && !Serial)
+    Announced.emplace();
   if (Compiled)
     runHostCode(Launch, *Code, Shared.Threads);
   else if (Serial)

@@ -158,7 +158,13 @@ def all_devices(build: Path) -> list[Device]:
         devices += [device, device.with_settings("copy", GFX_ZERO_COPY="0")]
         if "spirv" in device.features:
             devices.append(device.with_settings("embedded", GFX_JIT="0"))
-    cuda = next(device for device in computing if device.name == "cuda")
+    cpu, on_pocl, cuda = computing[:3]
+    devices += [
+        cpu.with_settings("verify", GFX_VERIFY="1"),
+        cuda.with_settings("verify", GFX_VERIFY="1"),
+        replace(on_pocl.with_settings("verify", GFX_VERIFY="1",
+                                      GFX_ZERO_COPY="0"), only_build="O2"),
+    ]
     sm = nvidia_architecture() if cuda.present else None
     if sm:
         devices.append(embedded_only(cuda, sm))
