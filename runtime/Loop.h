@@ -28,6 +28,7 @@ public:
   Variants &variantsOn(const Gpu *Device);
   /// Returns the work of all its launches on the CPU so far.
   uint64_t addHostWork(uint64_t Work);
+  bool hasRunOnDevice() const { return RanOnDevice; }
   /// Returns whether this was the first.
   bool noteRunOnDevice() { return !RanOnDevice && !RanOnDevice.exchange(true); }
 

@@ -1,11 +1,13 @@
 // The path of a launch: choose a device, try it, and fall back to the CPU.
 #include "runtime/Runtime.h"
 
+#include "runtime/DriverUse.h"
 #include "runtime/GpuCode.h"
 #include "runtime/GpuRun.h"
 #include "runtime/Hold.h"
 #include "runtime/Pieces.h"
 #include "runtime/StandIns.h"
+#include "runtime/StandardStreams.h"
 #include "runtime/cpu/HostCode.h"
 #include "runtime/cpu/HostRun.h"
 #include "runtime/verify/Verify.h"
@@ -53,6 +55,7 @@ private:
   Costs Spent;
   KernelRun *const Queued = CurrentKernel;
   Hold *const Holder = std::exchange(OfferedHold, nullptr);
+  std::optional<DriverUse> InDriver;
   Gpu *Chosen = nullptr;
   std::string FallbackReason;
 };
@@ -66,8 +69,10 @@ bool Launcher::wantsGpu() const {
 
 void Launcher::run(const void *Captures, uint64_t Count) {
   Override InBody(CurrentKernel, nullptr);
-  if (wantsGpu())
+  if (wantsGpu()) {
+    InDriver.emplace();
     Chosen = Shared.Devices.find(Pragma.DeviceNumber);
+  }
   if (!Region.Host && wantsGpu() && !Chosen && Pragma.Mandatory)
     fallBack(Shared.Devices.whyNone());
 
@@ -162,6 +167,9 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
     return Choice.TooLarge;
   Override InPieces(Launch.Split, Choice.Split ? &*Choice.Split : nullptr);
 
+  std::optional<ReserveStandardStreams> Reserved;
+  if (!GpuState.hasRunOnDevice())
+    Reserved.emplace();
   const Variant *Code = nullptr;
   try {
     Code = &findGpuCode(Settings, GpuState, Launch, *Chosen);
@@ -190,6 +198,9 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   }
   if (Failure)
     return Failure;
+  // A driver may compile as late as a kernel's first launch.
+  if (GpuState.noteRunOnDevice())
+    DriverUse::closeAtExit();
   Copies->writeBack();
   logCode(Code);
   return std::nullopt;
@@ -221,6 +232,7 @@ void Launcher::fallBack(const std::string &Reason) {
 void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
   if (Holder)
     Holder->release();
+  InDriver.reset();
   const Variant *Code =
       Conflict ? nullptr : findHostCode(Settings, State, Launch);
   bool Compiled = Code && Code->OnCpu;

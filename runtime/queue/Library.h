@@ -2,6 +2,8 @@
 #ifndef GFX_RUNTIME_QUEUE_LIBRARY_H
 #define GFX_RUNTIME_QUEUE_LIBRARY_H
 
+#include "runtime/Span.h"
+
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
@@ -33,8 +35,7 @@ inline std::shared_ptr<void> keepLoaded(const void *Address) {
 inline bool isCalledByLoader() {
   bool Found = false;
   auto Visit = [](_Unwind_Context *Caller, void *Result) {
-    const link_map *Library =
-        libraryOf(reinterpret_cast<const void *>(_Unwind_GetIP(Caller)));
+    const link_map *Library = libraryOf(pointerTo(_Unwind_GetIP(Caller)));
     bool InLoader =
         Library && *Library->l_name && Library->l_addr == getauxval(AT_BASE);
     // The code between this one and the loader cannot be unwound.

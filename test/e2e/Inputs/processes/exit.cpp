@@ -1,4 +1,4 @@
-// Loops before main and during exit, in the way that the argument names.
+// Loops before main and during exit, in the way that MODE names.
 #include "add.h"
 #include <atomic>
 #include <string_view>
@@ -22,7 +22,7 @@ static struct Early {
     }
     if (mode == "late")
       REQUIRE(queued.areAll(1));
-    if (mode == "late" || mode == "only-late")
+    if (mode == "late" || mode == "only-late" || mode == "new-code")
       check("early static");
   }
 } early;
@@ -67,6 +67,8 @@ int main() {
       check("atexit");
       addLater(queued.values, 1);
     });
+  } else if (mode == "new-code") {
+    checkLoops();
   } else if (mode == "queued") {
     queueMany();
   } else if (mode == "elsewhere") {
