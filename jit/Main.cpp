@@ -7,6 +7,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace gfx;
@@ -53,7 +54,8 @@ cl::opt<std::string>
               cl::desc("Write the IR after a stage, and stop"));
 cl::opt<Output> Emit(
     "emit", cl::init(Output::Both), cl::cat(Ours), cl::desc("What to write"),
-    cl::values(clEnumValN(Output::Both, "both", "a GfxPlan, then the code"),
+    cl::values(clEnumValN(Output::Both, "both",
+                          "a GfxPlan, code and a checksum"),
                clEnumValN(Output::Code, "code", "only the code"),
                clEnumValN(Output::Plan, "plan", "only the plan, as text")));
 
@@ -160,11 +162,23 @@ static void printPlan(const Kernel &K) {
   outs() << '\n';
 }
 
+template <typename T> static std::string bytesOf(const T &Object) {
+  return {reinterpret_cast<const char *>(&Object), sizeof Object};
+}
+
+/// The checksum tells the caller that it has all of the answer, and no more.
+static void printAnswer(StringRef Answer) {
+  outs() << Answer << bytesOf(xxh3_64bits(Answer));
+}
+
 static int linkStandardInput() {
   LLVMContext Context;
   catchErrors(Context);
   auto Request = check(errorOrToExpected(MemoryBuffer::getSTDIN()));
-  check(linkKernel(Request->getBuffer(), Context, outs()));
+  std::string Answer;
+  raw_string_ostream Stream(Answer);
+  check(linkKernel(Request->getBuffer(), Context, Stream));
+  printAnswer(Answer);
   return 0;
 }
 
@@ -196,9 +210,9 @@ int main(int Argc, char **Argv) {
   } else {
     std::string Code = generateCode(*K.M, *T);
     if (Emit == Output::Both)
-      outs().write(reinterpret_cast<const char *>(&K.Map.Plan),
-                   sizeof(GfxPlan));
-    outs() << Code;
+      printAnswer(bytesOf(K.Map.Plan) + Code);
+    else
+      outs() << Code;
   }
   return 0;
 }

@@ -52,7 +52,7 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
         std::ranges::count(Assumed, Fact::Kind::Piece, &Fact::What) != 0;
   };
 
-  DiskCache Cache(Settings.CacheDir);
+  DiskCache Cache(Settings);
   std::string Key = cacheKey(Command, Bitcode, For);
   if (std::optional<std::vector<std::byte>> Cached = Cache.find(Key)) {
     try {

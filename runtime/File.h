@@ -4,6 +4,7 @@
 
 #include "runtime/Image.h"
 
+#include <sys/stat.h>
 #include <vector>
 
 namespace gfx {
@@ -19,7 +20,13 @@ public:
   explicit operator bool() const { return Descriptor >= 0; }
   int descriptor() const { return Descriptor; }
 
-  // Both start at the beginning, and leave the file's position alone.
+  /// All zeros if the file is not open.
+  struct stat status() const;
+
+  // Past the process's limit on file sizes, these two fail without a signal.
+  [[nodiscard]] bool resize(uint64_t Size) const;
+  /// Starts at the beginning, or at the end under O_APPEND. Like read, it
+  /// leaves the file's position alone.
   [[nodiscard]] bool write(Bytes Contents) const;
   /// Everything up to the end or the first error.
   std::vector<std::byte> read() const;

@@ -33,7 +33,7 @@ std::unique_ptr<Kernel> loadThroughCache(const Options &Settings, Gpu &Where,
   if (!Settings.Jit)
     return Where.device().load(Format, Code);
 
-  DiskCache Cache(Settings.CacheDir);
+  DiskCache Cache(Settings);
   std::string Key = "native " GFX_VERSION "\n" + digest(Code) + "\n" +
                     Where.info().Backend + "\n" + Where.info().Identity;
   if (std::optional<std::vector<std::byte>> Native = Cache.find(Key)) {

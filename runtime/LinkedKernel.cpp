@@ -152,7 +152,7 @@ void LinkedKernel::link(const Options &Settings, const GfxRegion &Region) {
   GpuOnly = Wanted.GpuOnly;
 
   std::vector<std::byte> Input = Wanted.bytes();
-  DiskCache Cache(Settings.CacheDir);
+  DiskCache Cache(Settings);
   std::string Key = "link " GFX_VERSION "\n" + digest(Input) + "\n" +
                     identifyFile(Settings.JitProgram);
   try {

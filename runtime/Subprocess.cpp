@@ -2,7 +2,8 @@
 //
 // The three streams are files in memory, so nothing blocks and no SIGPIPE is
 // raised. A program that ignores SIGCHLD, or reaps every child, takes the exit
-// status away; then the helper has succeeded if it wrote output and no error.
+// status away; then the checksum at the end of its output alone tells whether
+// the helper has succeeded.
 #include "runtime/Subprocess.h"
 
 #include "runtime/Error.h"
@@ -18,9 +19,12 @@
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
+#include <xxhash.h>
 
 namespace gfx {
 namespace {
+
+constexpr off_t MostOutputMiB = 256;
 
 /// Its number is above 2, even in a program that has closed its own streams.
 int createStream() {
@@ -52,14 +56,20 @@ pid_t spawn(const std::vector<std::string> &Command, const File &In,
 
 /// The child's status, unless the program has taken it.
 std::optional<int> waitFor(pid_t Child, const std::string &Name,
-                           std::chrono::seconds Limit) {
+                           std::chrono::seconds Limit, const File &Out,
+                           const File &Err) {
   auto Deadline = std::chrono::steady_clock::now() + Limit;
   int Status = 0;
   pid_t Ended = 0;
   while ((Ended = waitpid(Child, &Status, WNOHANG)) == 0) {
-    if (std::chrono::steady_clock::now() > Deadline) {
+    bool Floods = Out.status().st_size + Err.status().st_size > MostOutputMiB
+                                                                    << 20;
+    if (Floods || std::chrono::steady_clock::now() > Deadline) {
       kill(Child, SIGKILL);
       TEMP_FAILURE_RETRY(waitpid(Child, &Status, 0));
+      if (Floods)
+        throw Error(Name + " wrote more than " + std::to_string(MostOutputMiB) +
+                    " MiB");
       throw Error(Name + " took more than " + std::to_string(Limit.count()) +
                   " s (GFX_JIT_TIMEOUT)");
     }
@@ -74,6 +84,16 @@ std::string firstLine(const std::vector<std::byte> &Text) {
           static_cast<size_t>(End - Text.begin())};
 }
 
+/// Takes the checksum off the end, and returns whether it was right.
+bool removeChecksum(std::vector<std::byte> &Output) {
+  XXH64_hash_t Sum = 0;
+  if (Output.size() <= sizeof Sum)
+    return false;
+  std::memcpy(&Sum, &Output[Output.size() - sizeof Sum], sizeof Sum);
+  Output.resize(Output.size() - sizeof Sum);
+  return Sum == XXH3_64bits(Output.data(), Output.size());
+}
+
 } // namespace
 
 std::vector<std::byte> runFilter(const std::vector<std::string> &Command,
@@ -86,12 +106,14 @@ std::vector<std::byte> runFilter(const std::vector<std::string> &Command,
 
   std::string Name = Command[0].substr(Command[0].rfind('/') + 1);
   std::optional<int> Status =
-      waitFor(spawn(Command, In, Out, Err), Name, Limit);
+      waitFor(spawn(Command, In, Out, Err), Name, Limit, Out, Err);
   std::vector<std::byte> Output = Out.read();
-  std::string Complaint = firstLine(Err.read());
-  if (!Output.empty() && (Status ? *Status == 0 : Complaint.empty()))
+  if (Status.value_or(0) == 0 && removeChecksum(Output))
     return Output;
 
+  std::string Complaint = firstLine(Err.read());
+  if (Status.value_or(0) == 0 && Complaint.empty())
+    Complaint = "its output is damaged";
   std::string Message = Name + " failed";
   if (Status && WIFSIGNALED(*Status))
     Message += " with signal " + std::to_string(WTERMSIG(*Status));

@@ -10,8 +10,9 @@
 
 namespace gfx {
 
-/// Gives Input to the program Command[0] and returns its output. If it fails
-/// or is too slow, throws an Error with what it wrote to standard error.
+/// Gives Input to the program Command[0] and returns its output, less the
+/// XXH3-64 checksum that must end it. If the program fails or is too slow,
+/// throws an Error with what it wrote to standard error.
 std::vector<std::byte> runFilter(const std::vector<std::string> &Command,
                                  Bytes Input, std::chrono::seconds Limit);
 

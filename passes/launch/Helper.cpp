@@ -2,8 +2,10 @@
 
 #include "passes/launch/Helper.h"
 #include "passes/launch/Tool.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include <dlfcn.h>
 
 using namespace llvm;
@@ -24,7 +26,17 @@ std::string besidePlugin(StringRef Relative) {
 
 Expected<std::string> generateCode(StringRef Bitcode,
                                    ArrayRef<StringRef> Options) {
-  return runFilter(besidePlugin("../bin/gfx-jit"), Options, Bitcode);
+  Expected<std::string> Output =
+      runFilter(besidePlugin("../bin/gfx-jit"), Options, Bitcode);
+  if (!Output)
+    return Output;
+  // A checksum follows the answer.
+  if (Output->size() > sizeof(uint64_t)) {
+    StringRef Answer = StringRef(*Output).drop_back(sizeof(uint64_t));
+    if (support::endian::read64le(Answer.end()) == xxh3_64bits(Answer))
+      return Answer.str();
+  }
+  return createStringError("gfx-jit failed: its output is damaged");
 }
 
 } // namespace gfx

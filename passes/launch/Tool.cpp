@@ -12,7 +12,16 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
-constexpr unsigned TimeLimitSeconds = 120;
+/// In seconds, with the default and the range that the runtime has.
+Expected<unsigned> readTimeLimit() {
+  StringRef Text = std::getenv("GFX_JIT_TIMEOUT");
+  unsigned Seconds = 120;
+  if (!Text.empty() &&
+      (Text.getAsInteger(10, Seconds) || Seconds < 1 || Seconds > 86400))
+    return createStringError("GFX_JIT_TIMEOUT='" + Text +
+                             "' is not valid: use a number from 1 to 86400");
+  return Seconds;
+}
 
 std::string readFile(StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path);
@@ -57,6 +66,9 @@ public:
 
   Error execute(StringRef Program, ArrayRef<StringRef> Arguments,
                 StringRef Input) {
+    Expected<unsigned> Seconds = readTimeLimit();
+    if (!Seconds)
+      return Seconds.takeError();
     if (Error Failure = prepare(Input))
       return Failure;
     std::string In = path("input"), Out = path(ToolOutputName),
@@ -72,7 +84,7 @@ public:
 
     int Status =
         sys::ExecuteAndWait(Program, Words, std::nullopt, {In, Stdout, Stderr},
-                            TimeLimitSeconds, 0, &Failure);
+                            *Seconds, 0, &Failure);
     if (Status == 0)
       return Error::success();
     StringRef Name = sys::path::filename(Program);

@@ -3,6 +3,7 @@
 
 #include <fstream>
 #include <numeric>
+#include <xxhash.h>
 
 namespace fs = std::filesystem;
 
@@ -85,8 +86,10 @@ RuntimeTest::RuntimeTest() : Code(makeImage()) {
   Current = this;
   std::string Name = testing::TempDir() + "gfx unit XXXXXX";
   Folder = mkdtemp(Name.data());
+  XXH64_hash_t Sum = XXH3_64bits(&Code.Plan, sizeof(GfxPlan) + 8);
   std::ofstream(Folder / "output")
-      .write(reinterpret_cast<const char *>(&Code.Plan), sizeof(GfxPlan) + 8);
+      .write(reinterpret_cast<const char *>(&Code.Plan), sizeof(GfxPlan) + 8)
+      .write(reinterpret_cast<const char *>(&Sum), sizeof Sum);
   Settings.CpuBackup = false;
   Settings.Workers = 4;
   Settings.CacheDir = Folder / "cache";

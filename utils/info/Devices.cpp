@@ -11,12 +11,6 @@
 namespace gfx::info {
 namespace {
 
-std::string inUnits(uint64_t Size) {
-  constexpr uint64_t MiB = 1 << 20;
-  return Size >= MiB ? std::to_string(Size / MiB) + " MiB"
-                     : std::to_string(Size) + " bytes";
-}
-
 std::string kindOf(const DeviceInfo &Info) {
   if (!Info.IsGpu)
     return "CPU, used only with GFX_DEVICE=" + Info.Backend;

@@ -1,4 +1,5 @@
-// gfx-info: reads the command line, and picks one of three jobs.
+// gfx-info: reads the command line, and picks a job.
+#include "utils/info/Cache.h"
 #include "utils/info/Devices.h"
 #include "utils/info/Kernels.h"
 #include "utils/info/SelfTest.h"
@@ -15,6 +16,7 @@ constexpr const char *Usage =
     R"(usage: gfx-info
        gfx-info [--extract=FOLDER] FILE...
        gfx-info --self-test [--large]
+       gfx-info --cache | --clear-cache
 
 Lists the devices, or the kernels in each executable, shared library, object
 file or archive.
@@ -22,6 +24,8 @@ file or archive.
   --extract=FOLDER  also write each kernel's SPIR-V into FOLDER
   --self-test       try every pinning route, and copying, on every device
   --large           include an array of over 4 GB, which takes that much memory
+  --cache           print the folder, size and limit of the kernel cache
+  --clear-cache     remove its entries
   --help            print this
   --version         print the version
 )";
@@ -61,12 +65,15 @@ Status run(int Count, char **Words) {
   const option Options[] = {{"extract", required_argument, nullptr, 'x'},
                             {"self-test", no_argument, nullptr, 's'},
                             {"large", no_argument, nullptr, 'l'},
+                            {"cache", no_argument, nullptr, 'c'},
+                            {"clear-cache", no_argument, nullptr, 'C'},
                             {"help", no_argument, nullptr, 'h'},
                             {"version", no_argument, nullptr, 'v'},
                             {}};
   const char *Folder = nullptr;
   bool SelfTest = false;
   bool Large = false;
+  void (*CacheJob)() = nullptr;
   for (int Got;
        (Got = getopt_long(Count, Words, "h", Options, nullptr)) >= 0;) {
     if (Got == '?')
@@ -77,8 +84,17 @@ Status run(int Count, char **Words) {
     }
     SelfTest |= Got == 's';
     Large |= Got == 'l';
+    if (Got == 'c' || Got == 'C')
+      CacheJob = Got == 'c' ? listCache : clearCache;
     if (Got == 'x')
       Folder = optarg;
+  }
+
+  if (CacheJob) {
+    if (Count != 2)
+      return misuse("--cache and --clear-cache each stand alone");
+    CacheJob();
+    return Success;
   }
 
   std::span<char *> Paths(Words + optind, Words + Count);

@@ -26,6 +26,12 @@ inline std::string listOf(const std::vector<std::string> &Words) {
   return List.empty() ? "none" : List;
 }
 
+inline std::string inUnits(uint64_t Size) {
+  constexpr uint64_t MiB = 1 << 20;
+  return Size >= MiB ? std::to_string(Size / MiB) + " MiB"
+                     : std::to_string(Size) + " bytes";
+}
+
 inline void printField(const std::string &Name, const std::string &Value) {
   std::cout << "  " << std::left << std::setw(16) << Name << ' '
             << printable(Value) << '\n';
