@@ -2,6 +2,7 @@
 on all devices. A script is one test for each device that it names."""
 
 import copy
+import shlex
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -51,6 +52,8 @@ class Format(lit.formats.FileBasedTest):  # type: ignore[misc]
                      source: Source) -> Iterator[Case]:
         for device in self.matrix.devices:
             suits = device.computes or device.name in source.keywords
+            if device.checker:
+                suits = "checked" in source.keywords
             if (suits and not device.variant
                     and device.features.issuperset(source.keywords)):
                 own = copy.copy(config)
@@ -60,6 +63,7 @@ class Format(lit.formats.FileBasedTest):  # type: ignore[misc]
                                    "GFX_CPU_BACKUP": "0",
                                    "GFX_LOG_OFFLOAD": "1"}
                 own.substitutions = [("%backend", device.backend),
+                                     ("%checker", shlex.join(device.checker)),
                                      *config.substitutions]
                 yield Case(suite, path, own, source, device.name)
 

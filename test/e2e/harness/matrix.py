@@ -37,6 +37,8 @@ class Device:
     code: str | None = None
     # Whether loops that use double have to run on it.
     fp64: bool = True
+    # A tool, with its options, that runs a program and checks its kernels.
+    checker: tuple[str, ...] = ()
 
     @property
     def environment(self) -> dict[str, str]:
@@ -50,6 +52,10 @@ class Device:
             words.add("gpu")
         if self.backend in ("opencl", "level_zero"):
             words.add("spirv")
+        if self.backend != "cpu" and "TEST_ZE_ROLE" not in self.settings:
+            words.add("real-driver")
+        if self.checker:
+            words.add("checked")
         return words
 
     def with_settings(self, suffix: str, **settings: str) -> "Device":
@@ -122,13 +128,32 @@ def capture_devices(present: bool) -> list[Device]:
     return devices
 
 
-def nvidia_architecture() -> str | None:
-    """That of the first GPU, if there is also a ptxas to build for it."""
+def find_cuda_tool(name: str) -> str | None:
     toolkits = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"),
                 "/usr/local/cuda"]
     path = [*os.get_exec_path(), *(f"{top}/bin" for top in toolkits if top)]
-    if not (shutil.which("nvidia-smi")
-            and shutil.which("ptxas", path=os.pathsep.join(path))):
+    return shutil.which(name, path=os.pathsep.join(path))
+
+
+def checked_devices(cuda: Device) -> list[Device]:
+    """The GPU under compute-sanitizer. The runtime expects some driver calls
+    to fail, and its child gfx-jit uses no GPU."""
+    program = find_cuda_tool("compute-sanitizer")
+
+    def under(suffix: str, tool: str) -> Device:
+        return replace(
+            cuda, name=f"cuda-{suffix}", only_build="O2",
+            present=cuda.present and program is not None,
+            checker=(program or "compute-sanitizer", "--tool", tool,
+                     "--error-exitcode", "87", "--report-api-errors", "no",
+                     "--target-processes", "application-only"))
+
+    return [under("sanitizer", "memcheck"), under("racecheck", "racecheck")]
+
+
+def nvidia_architecture() -> str | None:
+    """That of the first GPU, if there is also a ptxas to build for it."""
+    if not (shutil.which("nvidia-smi") and find_cuda_tool("ptxas")):
         return None
     query = subprocess.run(
         ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"],
@@ -168,6 +193,7 @@ def all_devices(build: Path) -> list[Device]:
     sm = nvidia_architecture() if cuda.present else None
     if sm:
         devices.append(embedded_only(cuda, sm))
+    devices += checked_devices(cuda)
     devices += capture_devices(level_zero)
     devices += test_driver_devices(build)
     return devices

@@ -79,9 +79,9 @@ class Program:
         self.scratch.mkdir(parents=True)
         expected = self.serial_output()
         self.build()
-        # Loops that stay on the host have no embedded code to try.
+        # Loops that stay on the host have no code to try, or to check.
         devices = [device for device in matrix.devices
-                   if self.offloaded or not device.code]
+                   if self.offloaded or not (device.code or device.checker)]
         self.build_native([d for d in devices if d.architecture])
         failures = []
         try:
@@ -174,6 +174,19 @@ class Program:
                 self.run([matrix.translator, "-r", "--spirv-ext=-all", module,
                           "-o", module.with_suffix(".bc")])
 
+    def run_on(self, device: Device, settings: Mapping[str, str]) -> Outcome:
+        if not device.checker:
+            return self.run([self.binary_for(device)], 0, **settings)
+        # Otherwise the report would be mixed with the program's output.
+        log = self.scratch / f"{device.name}.log"
+        log.touch()
+        try:
+            return self.run([*device.checker, "--log-file", log.name,
+                             self.binary_for(device)], 0, **settings)
+        except Failure as failure:
+            report = log.read_text(errors="replace")[:4000]
+            raise Failure(f"{failure}\n{report}") from failure
+
     def check_on(self, device: Device, expected: str) -> None:
         settings = {**device.environment, "GFX_LOG_OFFLOAD": "1",
                     "GFX_CACHE_DIR": str(self.scratch / "cache"),
@@ -187,7 +200,7 @@ class Program:
         if not device.fp64:
             settings.pop("GFX_CPU_BACKUP", None)
 
-        outcome = self.run([self.binary_for(device)], 0, **settings)
+        outcome = self.run_on(device, settings)
         if device.computes:
             actual = outcome.stdout
             relaxed = "-ffast-math" in self.flags
