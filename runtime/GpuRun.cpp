@@ -47,6 +47,7 @@ public:
   bool mayHaveChangedData() const;
 
 private:
+  Event start();
   void selectPiece(size_t Number);
   void collectReductionsAndLogs();
   size_t partialsSize(size_t Index) const;
@@ -166,11 +167,23 @@ std::span<const Argument> GpuRun::listArguments() const {
   return List;
 }
 
+Event GpuRun::start() {
+  Device &Live = Where.device();
+  try {
+    Event Done =
+        Live.launch(*Code.OnGpu, Groups, Code.Plan.GroupSize, listArguments());
+    Started = true;
+    return Done;
+  } catch (const Error &Problem) {
+    // The device may have taken the kernel before it was lost.
+    Started |= Problem.deviceLost();
+    throw;
+  }
+}
+
 void GpuRun::execute() {
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
-  Event Done = Where.device().launch(*Code.OnGpu, Groups, Code.Plan.GroupSize,
-                                     listArguments());
-  Started = true;
+  Event Done = start();
   if (!Launch.Holder || !Launch.Holder->runAhead(Launch, Uses, Done))
     Where.wait(Done);
 }
@@ -190,9 +203,7 @@ void GpuRun::executePieces() {
   for (size_t I = 0; I < Count; ++I) {
     selectPiece(I);
     Logs.allocate(Launch, Where);
-    Event Done = Where.device().launch(*Code.OnGpu, Groups, Code.Plan.GroupSize,
-                                       listArguments());
-    Started = true;
+    Event Done = start();
     Streams->exchange(I + 1 < Count ? std::optional(I + 1) : std::nullopt,
                       I > 0 ? std::optional(I - 1) : std::nullopt,
                       Launch.Spent);

@@ -9,24 +9,28 @@ static void block(EventObject *Done) {
 
 Context::Context(DeviceHandle Gpu) : PrimaryContext(Gpu), Copies(block) {
   Current Scope(*this);
-  for (Owned<StreamObject> &Stream : Streams) {
+  // A local, so that a failure destroys them while the context is current.
+  decltype(Streams) Created;
+  for (Owned<StreamObject> &Stream : Created) {
     StreamObject *Handle = nullptr;
     GFX_CUDA(cuStreamCreate, &Handle, StreamNonBlocking);
     Stream.reset(Handle);
   }
+  Streams = std::move(Created);
 }
 
 Context::~Context() {
-  Current Scope(*this);
+  Current Scope(*this, std::nothrow);
   drain();
   Streams = {};
 }
 
 std::shared_ptr<EventObject> Context::record(Lane Where) {
   EventObject *Handle = nullptr;
-  GFX_CUDA(cuEventCreate, &Handle, EventDisableTiming);
+  // Without its event, nobody can tell when a copy has ended.
+  checkWait(api().cuEventCreate(&Handle, EventDisableTiming), "cuEventCreate");
   Owned<EventObject> Done(Handle);
-  GFX_CUDA(cuEventRecord, Handle, stream(Where));
+  checkWait(api().cuEventRecord(Handle, stream(Where)), "cuEventRecord");
   return Done;
 }
 
@@ -64,7 +68,7 @@ void Context::finish() {
 }
 
 void Context::drain() noexcept {
-  Current Scope(*this);
+  Current Scope(*this, std::nothrow);
   if (Passed < Submitted)
     api().cuStreamSynchronize(stream(Lane::Main));
   Copies.drain();

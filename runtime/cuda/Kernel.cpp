@@ -62,7 +62,7 @@ CudaKernel::CudaKernel(Context &Owner, CodeFormat Format,
 }
 
 CudaKernel::~CudaKernel() {
-  Current Scope(Owner);
+  Current Scope(Owner, std::nothrow);
   Owner.drain();
   Module.reset();
 }

@@ -42,7 +42,7 @@ std::unique_ptr<Memory> Memory::borrow(Context &Owner, void *Host,
 }
 
 Memory::~Memory() {
-  Current Scope(Owner);
+  Current Scope(Owner, std::nothrow);
   Owner.drain();
   switch (From) {
   case Origin::Device:

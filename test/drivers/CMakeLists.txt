@@ -18,4 +18,7 @@ set_target_properties(gfx_fake_cuda PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${Files})
 add_dependencies(gfx-backend-tests gfx_fake_cuda)
 
+add_library(gfx_faulty_driver MODULE FaultyDriver.cpp)
+set_target_properties(gfx_faulty_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${Files})
+
 add_subdirectory(level_zero)

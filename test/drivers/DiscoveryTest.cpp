@@ -84,7 +84,7 @@ void expectLeanAndTidyCuda() {
     Gpu->finish();
     Gpu->allocateHost(4);
     Gpu->pin(&Word, 4, /*ReadOnly=*/false);
-    Gpu->load(CodeFormat::Ptx, std::as_bytes(std::span(".entry gfx_kernel(")));
+    Gpu->load(CodeFormat::Ptx, std::as_bytes(std::span(".entry gfx_kernel()")));
   }
   Found.Devices.clear();
   EXPECT_EQ(callsTo("create"), callsTo("destroy"));

@@ -1,12 +1,14 @@
 // A libcuda.so.1 with a discrete and an integrated GPU. It works at once, in
-// host memory, and knows only the kernel of add.ptx. It ends the process on a
-// call without a current context, and counts the others.
+// host memory, and knows only the kernels of add.ptx and every_stage.c. It ends
+// the process on a call without a current context, and counts the others.
 #include "runtime/cuda/Api.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <numeric>
 
 using namespace gfx::cuda;
 
@@ -14,6 +16,20 @@ namespace {
 
 constexpr Result InvalidPtx = 218;
 constexpr size_t CubinSize = 64;
+
+/// Stands for a cubin: it gives the places of a kernel's parameters.
+struct Layout {
+  uint8_t In, Out, Addend;
+  uint8_t Sums = 0; ///< Each group's sum of In, if the kernel has that.
+};
+constexpr std::string_view Magic = "\177ELF";
+
+Layout layoutOf(const char *Entry) {
+  if (std::strstr(Entry, "addend"))
+    return {1, 2, 3};
+  bool Sums = std::count(Entry, std::strchr(Entry, ')'), ',') == 4;
+  return Sums ? Layout{2, 4, 3, 1} : Layout{1, 3, 2};
+}
 
 thread_local ContextObject *CurrentContext = nullptr;
 std::mutex Lock;
@@ -131,29 +147,45 @@ Result cuEventSynchronize(void *) { return countInContext("synchronize"); }
 Result cuLinkCreate_v2(unsigned, void *, void *, void **Out) {
   return create(Out, CubinSize);
 }
-Result cuLinkAddData_v2(void *, int, char *Ptx, size_t, const char *, unsigned,
-                        void *, void *) {
-  return std::strstr(Ptx, ".entry gfx_kernel(") ? Success : InvalidPtx;
+Result cuLinkAddData_v2(void *Link, int, char *Ptx, size_t, const char *,
+                        unsigned, void *, void *) {
+  const char *Entry = std::strstr(Ptx, ".entry gfx_kernel(");
+  if (!Entry)
+    return InvalidPtx;
+  char *Cubin = static_cast<char *>(std::memset(Link, 0, CubinSize));
+  new (std::ranges::copy(Magic, Cubin).out) Layout(layoutOf(Entry));
+  return Success;
 }
 Result cuLinkComplete(void *Link, void **Cubin, size_t *Size) {
-  *Cubin = std::strncpy(static_cast<char *>(Link), "\177ELF", CubinSize);
+  *Cubin = Link;
   return give(Size, CubinSize);
 }
 Result cuLinkDestroy(void *Link) { return destroy(Link); }
-Result cuModuleLoadData(void **Out, const void *) { return create(Out); }
+Result cuModuleLoadData(void **Out, const char *Cubin) {
+  Result Status = create(Out);
+  std::memcpy(*Out, Cubin + Magic.size(), sizeof(Layout));
+  return Status;
+}
 Result cuModuleUnload(void *Module) { return destroy(Module); }
 Result cuModuleGetFunction(void **Out, void *Module, const char *) {
   return give(Out, Module);
 }
 Result cuFuncGetAttribute(int *Out, int, void *) { return give(Out, 1024); }
 
-Result cuLaunchKernel(void *, unsigned Groups, unsigned, unsigned,
+Result cuLaunchKernel(const Layout *Kernel, unsigned Groups, unsigned, unsigned,
                       unsigned GroupSize, unsigned, unsigned, unsigned, void *,
                       uint64_t **Parameters, void *) {
-  const auto *In = static_cast<uint32_t *>(pointer(*Parameters[1]));
-  auto *Out = static_cast<uint32_t *>(pointer(*Parameters[2]));
-  for (uint64_t I = 0; I < *Parameters[0] && I < Groups * GroupSize; ++I)
-    Out[I] = In[I] + *Parameters[3];
+  auto Array = [&](int Index) {
+    return static_cast<uint32_t *>(pointer(*Parameters[Index]));
+  };
+  uint64_t Count = *Parameters[0];
+  const uint32_t *In = Array(Kernel->In);
+  if (Kernel->Sums) {
+    std::fill_n(Array(Kernel->Sums), Groups, 0);
+    *Array(Kernel->Sums) = std::accumulate(In, In + Count, 0U);
+  }
+  for (uint64_t I = 0; I < Count && I < Groups * GroupSize; ++I)
+    Array(Kernel->Out)[I] = In[I] + *Parameters[Kernel->Addend];
   return countInContext("launch");
 }
 

@@ -81,6 +81,8 @@ TEST_F(FallbackDeathTest, AFailureInPinnedMemoryStopsTheProgram) {
   Settings.CpuBackup = Fake.Info.Integrated = true;
   Fake.Failing = {{"wait", ErrorKind::DeviceLost}};
   EXPECT_STOP(increment(), "failed while writing to pinned memory");
+  Fake.Failing = {{"launch", ErrorKind::DeviceLost}};
+  EXPECT_STOP(increment(), "failed while writing to pinned memory");
 }
 
 TEST_F(FallbackDeathTest, AConflictRunsSerially) {

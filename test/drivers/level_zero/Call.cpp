@@ -31,6 +31,11 @@ bool needsDevice(std::string_view Name) {
          Name == "zexDriverImportExternalPointer";
 }
 
+bool releases(std::string_view Name) {
+  return Name.ends_with("Destroy") || Name == "zeMemFree" ||
+         Name == "zexDriverReleaseImportedPointer";
+}
+
 void injectFaults(Calls &State, const char *Name) {
   uint64_t Number = ++State.Made.find(Name)->second;
   for (const Fault &Each : role().Faults) {
@@ -71,11 +76,18 @@ ze_result_t serve(const char *Name, const std::function<void()> &Body) {
   std::lock_guard Guard(State.Lock);
   ze_result_t Result = ZE_RESULT_SUCCESS;
   try {
-    injectFaults(State, Name);
+    // A release takes effect even if it is to report a failure.
+    if (!releases(Name))
+      injectFaults(State, Name);
     Body();
+    if (releases(Name))
+      injectFaults(State, Name);
   } catch (const Refusal &Refused) {
     Result = Refused.Result;
   }
+  if (const char *Path = std::getenv("TEST_ZE_CALLS"))
+    std::ofstream(Path, std::ios::app)
+        << Name << (Result == ZE_RESULT_SUCCESS ? "\n" : " failed\n");
   Current = nullptr;
   return Result;
 }

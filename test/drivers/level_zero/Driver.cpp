@@ -24,7 +24,7 @@ void init(ze_init_flags_t) {
 
 /// Runs after the program's and the runtime's exit handlers. The runtime leaks
 /// its handles on purpose, but must have let go of the program's memory, unless
-/// it is stopping the program.
+/// it is stopping the program or the device is lost.
 [[gnu::destructor]] void finish() {
   if (StartedIn != getpid())
     return;
@@ -34,7 +34,7 @@ void init(ze_init_flags_t) {
               << " launches=" << Counts.Launches
               << " builds=" << Counts.SpirvBuilds
               << " imports=" << Counts.Imports << '\n';
-  if (ExitStatus == 0)
+  if (ExitStatus == 0 && !isLost())
     for (const auto &[Address, Each] : regions())
       require(!Each.isProgramMemory(), "an import or a memmap is still alive");
 }
