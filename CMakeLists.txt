@@ -10,6 +10,8 @@ if(NOT GFX_LLVM_VERSION MATCHES "^(19|22)$")
   message(FATAL_ERROR "GFX_LLVM_VERSION must be 19 or 22, not '${GFX_LLVM_VERSION}'.")
 endif()
 option(GFX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(GFX_SANITIZE "" CACHE STRING
+  "Sanitizers for the runtime and its tests: 'address,undefined' or 'thread'")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -41,6 +43,11 @@ target_compile_options(gfx_llvm_headers INTERFACE -fno-exceptions)
 
 add_subdirectory(passes)
 add_subdirectory(jit)
+# What comes before this runs inside clang or beside LLVM, which have no sanitizer.
+if(GFX_SANITIZE)
+  add_compile_options(-fsanitize=${GFX_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${GFX_SANITIZE})
+endif()
 add_subdirectory(runtime)
 add_subdirectory(utils)
 if(GFX_TESTS)

@@ -2,6 +2,8 @@
 #include "runtime/Backends.h"
 #include "runtime/cuda/Device.h"
 
+#include <dlfcn.h>
+
 namespace gfx::cuda {
 
 static int query(DeviceHandle Gpu, Attribute Which) {
@@ -63,11 +65,23 @@ static Description describe(int Ordinal) {
   return Gpu;
 }
 
+static void startDriver() {
+  try {
+    GFX_CUDA(cuInit, 0);
+  } catch (const Error &Failure) {
+    if (!dlsym(RTLD_DEFAULT, "__asan_init"))
+      throw;
+    throw Error(std::string(Failure.what()) +
+                "; under AddressSanitizer, CUDA needs "
+                "ASAN_OPTIONS=protect_shadow_gap=0");
+  }
+}
+
 static void findDevices(Discovery &Found) {
   if (!loadApi())
     return;
+  startDriver();
   int Count = 0;
-  GFX_CUDA(cuInit, 0);
   GFX_CUDA(cuDeviceGetCount, &Count);
   for (int Ordinal = 0; Ordinal < Count; ++Ordinal)
     Found.attempt(

@@ -40,7 +40,10 @@ template <typename Map> auto *lastAtOrBefore(const Map &Table, uint64_t Key) {
 }
 
 /// A block has a spare byte, so that a pointer to its end is not in the next.
-size_t paddedSize(size_t Size) { return Size + 1; }
+/// libstdc++'s pool aligns only sizes that are multiples of the alignment.
+size_t paddedSize(size_t Size) {
+  return (Size / BlockAlignment + 1) * BlockAlignment;
+}
 
 } // namespace
 

@@ -47,7 +47,7 @@ std::vector<Device *> findAllDevices() {
 }
 
 const std::vector<Device *> &allDevices() {
-  static const std::vector<Device *> All = findAllDevices();
+  static const auto &All = *new std::vector<Device *>(findAllDevices());
   return All;
 }
 
@@ -69,7 +69,8 @@ protected:
   }
 
   const Kernel &adder() {
-    static std::map<Device *, Kernel *> Loaded;
+    // Kernels must not be destroyed at exit, nor look like leaks.
+    static auto &Loaded = *new std::map<Device *, Kernel *>;
     if (!Loaded[&Dev])
       Loaded[&Dev] = load(Format, source()).release();
     return *Loaded[&Dev];

@@ -4,6 +4,7 @@
 
 #include <future>
 #include <random>
+#include <thread>
 
 namespace gfx::test {
 namespace {
@@ -66,6 +67,28 @@ TEST_F(Queued, DataStaysOnTheDeviceUntilAWait) {
   EXPECT_EQ(A, sequence(100, 10));
 }
 
+TEST_F(Queued, ThreadsQueueWaitAndLaunchAtOnce) {
+  auto Work = [&] {
+    auto A = sequence(20), B = sequence(20), Direct = sequence(20);
+    share(A);
+    share(B);
+    for (int Round = 1; Round <= 25; ++Round) {
+      increment(B.data(), A.data(), 20);
+      uint64_t Last = increment(A.data(), B.data(), 20);
+      run({Direct.data(), Direct.data(), 20});
+      // Another thread's wait may have retired it.
+      int Code = waitCode(Last);
+      EXPECT_TRUE(Code == GFX_SUCCESS || Code == GFX_TASKID_NOT_FOUND) << Code;
+      EXPECT_EQ(A, sequence(20, 2 * Round));
+    }
+    api().unshare(A.data());
+    api().unshare(B.data());
+    EXPECT_EQ(Direct, sequence(20, 25));
+  };
+  api();
+  std::jthread First(Work), Second(Work), Third(Work), Fourth(Work);
+}
+
 TEST_F(Queued, CodeOutsideTheLoopSeesCurrentData) {
   auto A = sequence(10), B = sequence(10);
   share(A);
@@ -112,6 +135,12 @@ TEST_F(Queued, APragmaCompletesOnSharedDataAndLeavesItShared) {
   run({B.data(), A.data(), 10}, {clause(GFX_CLAUSE_OUT, B.data(), 10)});
   EXPECT_EQ(B, sequence(10, 1));
   EXPECT_EQ(sizeOf(runtime().Ranges.extentAround(addressOf(B.data()))), 40U);
+}
+
+TEST_F(Queued, SvmBlocksOfEverySizeAreAligned) {
+  for (size_t Size = 1; Size < 5000; Size += 1 + Size / 16)
+    for (int Copy = 0; Copy < 2; ++Copy)
+      ASSERT_EQ(addressOf(api().allocateSvm(Size)) % 64, 0U) << Size;
 }
 
 TEST_F(Queued, ATimeOutRetiresNothing) {

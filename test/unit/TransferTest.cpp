@@ -27,6 +27,22 @@ TEST_F(TransferTest, LargeCopiesAreStagedAndRingsAreKept) {
   EXPECT_EQ(Fake.Calls["allocateHost"], Pinned);
 }
 
+TEST_F(TransferTest, ThreadsStageAtOnce) {
+  constexpr uint64_t Stride = 100'000;
+  const std::vector<int> From = sequence(Large);
+  auto Launch = [&] {
+    std::vector<int> To(Large);
+    run({To.data(), From.data(), Large, Inferred, Stride});
+    for (uint64_t I = 0; I < Large; I += Stride / 2)
+      ASSERT_EQ(To[I], I % Stride ? 0 : From[I] + 1);
+  };
+  runtime();
+  {
+    std::jthread First(Launch), Second(Launch), Third(Launch);
+  }
+  EXPECT_GT(Fake.Calls["download"], 3);
+}
+
 TEST_F(TransferTest, AFailedStagedUploadFallsBack) {
   Settings.CpuBackup = true;
   Fake.Failing["upload"] = ErrorKind::Failed;
