@@ -251,6 +251,8 @@ std::optional<LoopHeader> parseLoopHeader(Preprocessor &PP,
                                           TokenRange Tokens,
                                           LoopSyntax Syntax) {
   HeaderParser Parser(PP, Keyword, Syntax);
+  if (Syntax != LoopSyntax::Quiet && !checkSize(PP, Tokens, "this loop header"))
+    return std::nullopt;
   if (!Parser.parse(Tokens))
     return std::nullopt;
   return Parser.Result;

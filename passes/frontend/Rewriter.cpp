@@ -96,6 +96,8 @@ TokenList Rewrite::takePragma() {
     Pragma.push_back(In.take());
   while (In.peek().isNot(tok::eof) && wordOf(In.peek()) != PragmaEnd);
   In.take();
+  if (!checkSize(PP, Pragma, "this pragma"))
+    Pragma.resize(1);
   return Pragma;
 }
 
@@ -106,6 +108,8 @@ TokenList Rewrite::takeParentheses() {
 }
 
 Rewritten Rewrite::rewriteNext() {
+  if (PP.getDiagnostics().hasFatalErrorOccurred())
+    In.abandon();
   SourceLocation Loc = In.peek().getLocation();
   switch (Owner.classify(In.peek())) {
   case Trigger::None:
@@ -172,6 +176,12 @@ Rewritten Rewrite::rewriteStandalonePragma() {
 }
 
 void Rewrite::addPragma(LoopPrefix &Prefix) {
+  constexpr size_t MaxPragmas = 256;
+  if (Prefix.Pragmas.size() == MaxPragmas) {
+    failFatally(PP, In.peek().getLocation(),
+                "a loop takes at most " + Twine(MaxPragmas) + " pragmas");
+    return In.abandon();
+  }
   TokenRange Pragma = Prefix.Pragmas.emplace_back(takePragma());
   StringRef Name = wordOf(Pragma.front());
   SourceLocation Loc = Pragma.front().getLocation();

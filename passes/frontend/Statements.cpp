@@ -84,7 +84,8 @@ bool StatementCopier::copyStatementPart() {
   case tok::kw_while:
   case tok::kw_switch:
     copyKeywordAndCondition();
-    return true;
+    copyStatement();
+    return false;
   case tok::kw_do:
     copyToken();
     copyStatement();
@@ -134,12 +135,9 @@ void StatementCopier::copyStatement() {
 }
 
 void StatementCopier::refuseNesting() {
-  DiagnosticsEngine &Diags = PP.getDiagnostics();
-  Diags.Report(In.peek().getLocation(),
-               Diags.getCustomDiagID(DiagnosticsEngine::Fatal,
-                                     "statements in a parallel loop are nested "
-                                     "more than %0 deep"))
-      << MaxNesting;
+  failFatally(PP, In.peek().getLocation(),
+              "statements in a parallel loop are nested more than " +
+                  llvm::Twine(MaxNesting) + " deep");
   In.abandon();
 }
 

@@ -45,6 +45,12 @@ void TokenStream::read() {
     lowerNotation(PP, Pieces, Tokens);
   else if (Token Tok = lex(); Tok.isNot(tok::eof))
     Tokens.push_back(Tok);
+  // No more is reported, and the rest may be whatever broke a limit.
+  if (PP.getDiagnostics().hasFatalErrorOccurred()) {
+    Tokens.clear();
+    while (lex().isNot(tok::eof))
+      continue;
+  }
   SawEnd = Tokens.empty();
   llvm::append_range(Pending, Tokens);
 }

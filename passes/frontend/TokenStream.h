@@ -28,7 +28,9 @@ public:
   }
 
   /// Whether some token has been peeked at and not yet taken.
-  bool hasPending() const { return !Pending.empty() || Pieces.hasPending(); }
+  bool hasPending() const {
+    return !Pending.empty() || (!SawEnd && Pieces.hasPending());
+  }
   bool sawEnd() const { return SawEnd; }
 
   /// Skips the rest of the file.

@@ -88,4 +88,29 @@ bool fail(Preprocessor &PP, SourceLocation Loc, const Twine &Message) {
   return false;
 }
 
+bool failFatally(Preprocessor &PP, SourceLocation Loc, const Twine &Message) {
+  DiagnosticsEngine &Diags = PP.getDiagnostics();
+  Diags.Report(Loc, Diags.getCustomDiagID(DiagnosticsEngine::Fatal, "%0"))
+      << Message.str();
+  // hasFatalErrorOccurred is true only from the next error, which is not shown.
+  return fail(PP, Loc, Message);
+}
+
+bool checkSize(Preprocessor &PP, TokenRange Tokens, StringRef What) {
+  constexpr unsigned MaxTokens = 4096;
+  constexpr int MaxDepth = 256;
+  if (Tokens.size() > MaxTokens)
+    return failFatally(PP, Tokens.front().getLocation(),
+                       What + " has more than " + Twine(MaxTokens) + " tokens");
+  int Depth = 0;
+  for (const Token &Tok : Tokens) {
+    Depth += isOpening(Tok) - isClosing(Tok);
+    if (Depth > MaxDepth)
+      return failFatally(PP, Tok.getLocation(),
+                         What + " nests brackets more than " + Twine(MaxDepth) +
+                             " deep");
+  }
+  return true;
+}
+
 } // namespace gfx

@@ -45,6 +45,14 @@ std::string quote(llvm::StringRef Text);
 bool fail(clang::Preprocessor &PP, SourceLocation Loc,
           const llvm::Twine &Message);
 
+/// Likewise, and the rest of the file is dropped.
+bool failFatally(clang::Preprocessor &PP, SourceLocation Loc,
+                 const llvm::Twine &Message);
+
+/// Fails fatally if \p Tokens are too many, or too deep in brackets, to parse.
+bool checkSize(clang::Preprocessor &PP, TokenRange Tokens,
+               llvm::StringRef What);
+
 } // namespace gfx
 
 #endif

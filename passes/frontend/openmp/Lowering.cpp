@@ -313,7 +313,8 @@ Rewritten Lowering::rewrite() {
   if (!Owner.OpenMP || !Ours)
     return leaveToHost(D);
 
-  takeDirective();
+  if (!checkSize(PP, takeDirective(), "this pragma"))
+    return Rewritten::Fragment;
   if (D.isCompute() && D.startsWith("target"))
     return rewriteTarget(D);
   if (is_contained({"target data", "target enter data", "target exit data",

@@ -53,11 +53,9 @@ private:
 bool Lowering::isTooDeep(SourceLocation Loc) {
   if (Nesting <= MaxNesting)
     return false;
-  DiagnosticsEngine &Diags = PP.getDiagnostics();
-  Diags.Report(
-      Loc, Diags.getCustomDiagID(DiagnosticsEngine::Fatal,
-                                 "array notation is nested more than %0 deep"))
-      << MaxNesting;
+  failFatally(PP, Loc,
+              "array notation is nested more than " + Twine(MaxNesting) +
+                  " deep");
   return true;
 }
 
@@ -91,6 +89,8 @@ TokenList Lowering::lowerInner(TokenRange Tokens, const Governing &Above) {
     } else if (isReduction(Tok) && I + 1 < Tokens.size() &&
                Tokens[I + 1].is(tok::l_paren)) {
       TokenRange Call = unitAt(Tokens, I + 1);
+      if (!checkSize(PP, Call, "this reduction"))
+        return {Tok};
       writeReduction(PP, Tok, lowerInner(inside(Call)), Above, Result);
       I += 1 + Call.size();
     } else {
@@ -193,7 +193,7 @@ unsigned Lowering::writeBranch(Nest &Loops, TokenList &Body,
     return 0;
   }
   Piece Next = In.next();
-  if (isTooDeep(Loc))
+  if (isTooDeep(Loc) || !checkSize(PP, Next.Tokens, "this array statement"))
     return 0;
   TokenList Tokens = lowerInner(Next.Tokens);
   ElementWriter Writer(Loops, Body);
@@ -272,6 +272,8 @@ void Lowering::lowerPiece() {
   if (!findVarying(Tokens)) {
     append_range(Out, Above.Pragmas);
     append_range(Out, Tokens);
+  } else if (!checkSize(PP, Next.Tokens, "this array statement")) {
+    return;
   } else if (Next.startsWith(tok::kw_if)) {
     lowerIf(Tokens, Above);
   } else if (Tokens.back().is(tok::semi) && !isDeclarationOrJump(Tokens)) {

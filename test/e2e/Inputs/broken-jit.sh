@@ -1,4 +1,4 @@
-#!/bin/sh
+#!/bin/bash
 # Stands in for gfx-jit, and goes wrong as FAULT says. REAL_JIT is the real one.
 case $FAULT in
 crash) ulimit -c 0 && kill -SEGV $$ ;;
