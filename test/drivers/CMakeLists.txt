@@ -16,6 +16,10 @@ target_link_libraries(gfx-backend-tests PRIVATE gfx_runtime GTest::gtest_main)
 add_library(gfx_fake_cuda MODULE FakeCuda.cpp)
 set_target_properties(gfx_fake_cuda PROPERTIES
   OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${Files})
+# Its handles are not the runtime's opaque types, as a real driver's are not.
+if(GFX_SANITIZE)
+  target_compile_options(gfx_fake_cuda PRIVATE -fno-sanitize=function)
+endif()
 add_dependencies(gfx-backend-tests gfx_fake_cuda)
 
 add_library(gfx_faulty_driver MODULE FaultyDriver.cpp)

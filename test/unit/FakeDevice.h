@@ -12,6 +12,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace gfx::test {
 
@@ -28,6 +29,13 @@ struct FakeState {
   uint64_t Copied = 0; ///< Within the device.
   int LiveBuffers = 0;
   SpanSet Pinned;
+  std::set<const Buffer *> Buffers;
+
+  /// The runtime abandons a lost device's buffers on purpose.
+  ~FakeState() {
+    while (!Failing.empty() && !Buffers.empty())
+      delete *Buffers.begin();
+  }
 
   std::unique_lock<std::recursive_mutex> enter(const std::string &Call) {
     std::unique_lock Lock(Mutex);
@@ -48,6 +56,7 @@ public:
         Sort(Sort), Start(static_cast<std::byte *>(Start)) {
     EXPECT_NE(Size, 0U);
     ++State.LiveBuffers;
+    State.Buffers.insert(this);
     if (Sort != Kind::Pin) {
       std::memset(Start, 0xCD, Size);
       return;
@@ -58,6 +67,7 @@ public:
   ~FakeBuffer() override {
     std::lock_guard Lock(State.Mutex);
     --State.LiveBuffers;
+    State.Buffers.erase(this);
     if (Sort == Kind::Pin)
       State.Pinned.remove(bytes());
     else
