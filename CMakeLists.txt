@@ -1,14 +1,30 @@
 cmake_minimum_required(VERSION 3.25)
-project(GfxOffload VERSION 0.1.0 LANGUAGES C CXX)
 
 set(default_llvm 22)
 if(EXISTS /usr/lib/llvm-19/lib/cmake AND NOT EXISTS /usr/lib/llvm-22/lib/cmake)
   set(default_llvm 19)
 endif()
+# An enclosing project has already chosen the compiler that will load the plugin.
+foreach(language C CXX)
+  if("${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}"
+     MATCHES "^Clang (19|22)\\.")
+    set(default_llvm ${CMAKE_MATCH_1})
+  endif()
+endforeach()
 set(GFX_LLVM_VERSION ${default_llvm} CACHE STRING "Major version of LLVM and clang: 19 or 22")
 if(NOT GFX_LLVM_VERSION MATCHES "^(19|22)$")
   message(FATAL_ERROR "GFX_LLVM_VERSION must be 19 or 22, not '${GFX_LLVM_VERSION}'.")
 endif()
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-${GFX_LLVM_VERSION} clang++ c++)
+endif()
+
+project(GfxOffload VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Runs C and C++ loops on the GPU, by one pragma")
+file(STRINGS include/gfx/abi.h GFX_ABI_VERSION REGEX "^#define GFX_ABI_VERSION ")
+string(REGEX MATCH "[0-9]+" GFX_ABI_VERSION "${GFX_ABI_VERSION}")
+
+option(GFX_INSTALL "Add the rules that install gfx-offload" ${PROJECT_IS_TOP_LEVEL})
 option(GFX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(GFX_SANITIZE "" CACHE STRING
   "Sanitizers for the runtime and its tests: 'address,undefined' or 'thread'")
@@ -27,6 +43,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(utils/cmake/Subproject.cmake)
+endif()
 add_compile_options(-Wall -Wextra)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 

@@ -1,5 +1,11 @@
 add_subdirectory(frontend)
 
+# GfxOffload.so checks who has loaded it, then opens the passes below.
+add_library(gfx-plugin MODULE Loader.cpp)
+set_target_properties(gfx-plugin PROPERTIES PREFIX "" OUTPUT_NAME GfxOffload)
+target_link_libraries(gfx-plugin PRIVATE gfx_llvm_headers ${CMAKE_DL_LIBS})
+target_link_options(gfx-plugin PRIVATE LINKER:-z,defs)
+
 add_library(GfxOffload MODULE
   BuildRegion.cpp
   Diagnostics.cpp
@@ -60,12 +66,15 @@ add_library(GfxOffload MODULE
   loops/ReadMarkers.cpp
   loops/ScalarRule.cpp
   loops/Unwinding.cpp
+  remarks/Formulas.cpp
+  remarks/LoopRemarks.cpp
   residency/Effects.cpp
   residency/Plan.cpp
   residency/Residency.cpp
 )
-set_target_properties(GfxOffload PROPERTIES PREFIX "")
+set_target_properties(GfxOffload PROPERTIES PREFIX "" OUTPUT_NAME GfxPasses)
 target_link_libraries(GfxOffload PRIVATE gfx_llvm_headers)
+add_dependencies(GfxOffload gfx-plugin)
 set_source_files_properties(Plugin.cpp PROPERTIES
   COMPILE_DEFINITIONS GFX_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(GfxOffload PRIVATE
@@ -83,7 +92,8 @@ set(library ${CMAKE_CURRENT_SOURCE_DIR}/kernel/library)
 set(library_bitcode ${CMAKE_CURRENT_BINARY_DIR}/Library.bc)
 add_custom_command(OUTPUT ${library_bitcode}
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -O1 -Wall -Wextra -fPIC -fno-builtin -fno-math-errno
-          -ffp-contract=off -emit-llvm -c ${library}/Library.c -o ${library_bitcode}
+          -ffp-contract=off -emit-llvm -c Library.c -o ${library_bitcode}
+  WORKING_DIRECTORY ${library}
   DEPENDS ${library}/Library.c ${library}/Complex.inc
   VERBATIM)
 target_sources(GfxOffload PRIVATE ${library_bitcode})

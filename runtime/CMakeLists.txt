@@ -66,6 +66,7 @@ set_source_files_properties(PinCheck.cpp PROPERTIES OBJECT_DEPENDS ${PinCheckSpi
   COMPILE_DEFINITIONS GFX_PIN_CHECK_SPIRV="${PinCheckSpirv}")
 
 add_library(gfxrt SHARED)
+set_target_properties(gfxrt PROPERTIES SOVERSION ${GFX_ABI_VERSION})
 target_link_libraries(gfxrt PRIVATE gfx_runtime)
 # Worker threads and drivers outlive any dlclose.
 target_link_options(gfxrt PRIVATE LINKER:-z,nodelete LINKER:-z,defs
