@@ -1,4 +1,6 @@
-// Plain OpenMP: compile with gfxcc -qopenmp-offload=gfx.
+// Plain OpenMP. The array stays on the device from one loop to the next.
+//
+//   gfxcc -O2 -qopenmp-offload=gfx openmp.c -o openmp
 #include <stdio.h>
 #include <stdlib.h>
 
