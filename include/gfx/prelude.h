@@ -3,6 +3,7 @@
    it makes the dialect read as serial code. */
 #ifndef GFX_PRELUDE_H
 #define GFX_PRELUDE_H
+#pragma clang system_header
 
 /* The plugin defines __cilk before a compile, and by this pragma under -E. */
 #ifndef __cilk

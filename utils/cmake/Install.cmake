@@ -74,10 +74,11 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTOR
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# dpkg-shlibdeps finds the linked libraries. It sees neither the compiler nor
-# the drivers' loaders, which are opened if they are there.
+# dpkg-shlibdeps finds the linked libraries, except in LLVM's own folder. The
+# drivers' loaders are optional: they are opened if they are there.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR} (>= 1:${LLVM_PACKAGE_VERSION}~)")
+set(llvm_release "${LLVM_VERSION_MAJOR} (>= 1:${LLVM_PACKAGE_VERSION}~)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm_release}, libllvm${llvm_release}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libze1, ocl-icd-libopencl1 | libopencl1")
 if(translator)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", llvm-spirv-${LLVM_VERSION_MAJOR}")
