@@ -29,7 +29,7 @@ function(_gfx_check_compilers llvm result)
       string(CONCAT problem
         "This gfx-offload needs clang-${llvm}, but the ${language} compiler is ${found}. "
         "Configure a new build folder with\n"
-        "  -DCMAKE_C_COMPILER=clang-${llvm} -DCMAKE_CXX_COMPILER=clang++-${llvm}\n")
+        "  -DCMAKE_C_COMPILER=clang-${llvm} -DCMAKE_CXX_COMPILER=clang++-${llvm}")
       set(${result} "${problem}" PARENT_SCOPE)
     endif()
   endforeach()

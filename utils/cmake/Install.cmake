@@ -74,7 +74,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTOR
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# dpkg-shlibdeps finds the linked libraries, except in LLVM's own folder. The
+# dpkg-shlibdeps finds the linked libraries, but not always LLVM's. The
 # drivers' loaders are optional: they are opened if they are there.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(llvm_release "${LLVM_VERSION_MAJOR} (>= 1:${LLVM_PACKAGE_VERSION}~)")
