@@ -203,6 +203,9 @@ private:
     };
     if (Map.Overlaps)
       return Whole();
+    if (!Map.Copied.empty())
+      return emitWithRecords(K, Gpu, B, Params, Corners[0],
+                             [&] { emitIfInside(First); });
     if (PerThread == 1)
       return emitIfInside(First);
     auto Edge = [&] {

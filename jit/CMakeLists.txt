@@ -49,8 +49,8 @@ add_executable(gfx-jit
   transforms/Overlap.cpp
   transforms/PrivateAtomics.cpp
   transforms/ShareAddresses.cpp
-  transforms/SinkStores.cpp
   transforms/SpreadLoops.cpp
+  transforms/StageRecords.cpp
   transforms/StageTiles.cpp
   transforms/WidenAccesses.cpp)
 target_link_libraries(gfx-jit PRIVATE gfx_llvm_headers LLVM)

@@ -35,6 +35,20 @@ struct Bins {
   llvm::Constant *Memory = nullptr;
 };
 
+/// An array of which each iteration has one record, made of words of one size.
+struct Records {
+  unsigned Param;
+  int64_t Start; ///< In bytes, from the parameter to iteration 0's first word.
+  unsigned Word; ///< In bytes.
+  unsigned Fields;
+  uint32_t Loaded = 0, Stored = 0; ///< A bit for each field.
+  llvm::Constant *Memory = nullptr;
+
+  /// In group memory, an odd number of words keeps threads to their own banks.
+  unsigned pitch() const { return Fields | 1; }
+  unsigned bytes(unsigned Threads) const { return Threads * pitch() * Word; }
+};
+
 struct Mapping {
   /// The dimensions, from the one that varies fastest to the slowest.
   llvm::SmallVector<unsigned, GFX_MAX_RANK> Order;
@@ -54,6 +68,9 @@ struct Mapping {
   /// group holds Slice trips at a time, or all outside any.
   llvm::SmallVector<llvm::LoadInst *> Staged;
   unsigned Slice = 1;
+
+  /// Arrays that pass through group memory. A thread then has one iteration.
+  llvm::SmallVector<Records, 1> Copied;
 
   llvm::SmallVector<Bins, 1> Private;
 

@@ -5,6 +5,7 @@
 //   register tile  an inner loop's loads are shared along rows or columns
 //   teams          an inner loop is contiguous where the dimensions are not
 //   transpose      some load is contiguous, but not along the fastest dimension
+//   records        an iteration uses most fields of a struct
 //   stream         anything else
 #include "jit/Builder.h"
 #include "jit/Stages.h"
@@ -26,6 +27,7 @@ constexpr unsigned ArrayGroupsPerUnit = 2;
 /// And for bins, given how many of them fit in a compute unit.
 constexpr unsigned BinGroupsPerUnit = 6;
 constexpr uint64_t MaxBinBytes = 32768;
+constexpr uint64_t MaxRecordBytes = 28672;
 /// Every thread has a copy of every accumulator.
 constexpr uint64_t MaxAccumulatorBytes = 16384;
 /// Neighbours this far apart share no cache line.
@@ -76,7 +78,8 @@ public:
   }
 
   void plan() {
-    if (!planRegisterTile() && !planTeams() && !planTranspose())
+    if (!planRegisterTile() && !planTeams() && !planTranspose() &&
+        !planRecords())
       planStream();
     planBins();
     planGrid();
@@ -156,10 +159,12 @@ private:
     Grow(Fast, UINT32_MAX);
   }
 
-  /// The group memory that is not needed to combine reductions.
+  /// The group memory that is not needed for reductions or records.
   uint64_t spareMemory() const {
     uint64_t Taken =
         K.Reductions.empty() ? 0 : PreferredGroupSize * sizeof(uint64_t);
+    for (const Records &Array : Map.Copied)
+      Taken += Array.bytes(Map.groupSize());
     return K.Limits.LocalMemory -
            std::min<uint64_t>(Taken, K.Limits.LocalMemory);
   }
@@ -270,6 +275,26 @@ private:
       }
     Map.Dims.assign(K.Rank, {});
     return false;
+  }
+
+  bool planRecords() {
+    if (iterations() < resident() / 8 || !Flow.LI.empty())
+      return false;
+    unsigned Threads = largestGroup(PreferredGroupSize);
+    uint64_t Room = std::min(spareMemory(), MaxRecordBytes);
+    for (unsigned P = 0; P < K.paramCount(); ++P) {
+      std::optional<Records> Array = findRecords(P, K, Flow);
+      unsigned Used = Array ? popcount(Array->Loaded | Array->Stored) : 0;
+      // One vector holds a whole record of some sizes.
+      if (Used < 3 || 2 * Used < Array->Fields ||
+          VectorBytes % (Array->Fields * Array->Word) == 0 ||
+          Array->bytes(Threads) > Room)
+        continue;
+      Room -= Array->bytes(Threads);
+      Map.Copied.push_back(*Array);
+      Map.Dims[Fast].Threads = Threads;
+    }
+    return !Map.Copied.empty();
   }
 
   //===-- Teams -----------------------------------------------------------===//
@@ -405,7 +430,8 @@ private:
       Room -= Array->Kind.bytes() * Array->Copies;
       Map.Private.push_back(*Array);
       // The host adds up every group's partials, so groups are few and large.
-      while (Array->IsPartial && K.Rank == 1 && K.Reductions.size() == 1 &&
+      while (Array->IsPartial && K.Rank == 1 && Map.Copied.empty() &&
+             K.Reductions.size() == 1 &&
              Map.groupSize() < largestGroup(2 * PreferredGroupSize))
         Map.Dims[Fast].Threads *= 2;
     }

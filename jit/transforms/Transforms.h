@@ -38,6 +38,16 @@ uint64_t stagedBytes(const Kernel &K);
 /// Applies Mapping::Staged.
 llvm::Error stageTiles(Kernel &K, const GpuTarget &Gpu);
 
+/// How a parameter is an array of records, if a group can copy it as one.
+std::optional<Records> findRecords(unsigned Param, const Kernel &K,
+                                   const ControlFlow &Flow);
+/// Applies Mapping::Copied to the body.
+llvm::Error stageRecords(Kernel &K, const GpuTarget &Gpu);
+/// What the whole group must do around the iterations of the tile at \p Corner.
+void emitWithRecords(const Kernel &K, const GpuTarget &Gpu,
+                     llvm::IRBuilder<> &B, llvm::ArrayRef<llvm::Value *> Params,
+                     llvm::Value *Corner, llvm::function_ref<void()> Iteration);
+
 /// The bins that a parameter's accesses could go to instead, one copy of each.
 std::optional<Bins> findBins(unsigned Param, const Kernel &K);
 /// Applies Mapping::Private to the body.
@@ -55,8 +65,6 @@ jamIterations(Kernel &K, llvm::ArrayRef<llvm::SmallVector<unsigned>> Offsets);
 
 /// Rebuilds linear addresses from shared parts and a constant.
 llvm::Error shareAddresses(Kernel &K);
-/// Moves stores below loads of other bytes of the same array.
-llvm::Error sinkStores(Kernel &K);
 /// Merges neighbouring accesses into ones of up to VectorBytes.
 llvm::Error widenAccesses(Kernel &K);
 

@@ -4,7 +4,7 @@
 //
 // RUN: %gfxcc -O2 -Werror -ffp-contract=off %s -lm -o %t
 // RUN: env GFX_HOST_JIT_WORK=0 %t | FileCheck %s --implicit-check-not=wrong
-// CHECK: 27 loops
+// CHECK: 28 loops
 #include <cilk/cilk.h>
 #include <math.h>
 #include <stdint.h>
@@ -52,6 +52,13 @@ LOOP(product_of_doubles, int depth = 40, ROWS, COLUMNS {
   double least = 1e9;
   DEPTH least = fmin(least, (double)a[i * depth + k] + b[k * m + j]);
   c[i * m + j] = least > 3 ? least : -1;
+})
+LOOP(records, , ROWS, {
+  float *own = c + 7 * i + 1;
+  const float *other = a + 6 * i;
+  own[0] += own[3] * other[1];
+  own[4] = own[0] + other[2] - other[5];
+  own[5] -= own[2];
 })
 LOOP(transpose, , ROWS, COLUMNS c[i * m + j] = a[j * n + i] + b[i * m + j];)
 LOOP(transpose_in_place, , ROWS, COLUMNS c[i * m + j] -= a[j * n + i];)
@@ -204,6 +211,7 @@ int main(void) {
   CHECK(product, 1604, 1540);
   CHECK(product_in_place, 1601, 1499);
   CHECK(product_of_doubles, 701, 900);
+  CHECK(records, 700001, 0);
   CHECK(transpose, 1204, 1100);
   CHECK(transpose_in_place, 1001, 1203);
   CHECK(stencil, 2100, 2204);
