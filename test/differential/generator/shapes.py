@@ -240,7 +240,8 @@ def rows(region: Region) -> Value:
         place = region.place(target, cell)
         if dice.chance(0.3):
             # A running value, so that the trips must stay in order.
-            carried = region.let(storable(total, place.type))
+            first = region.let(storable(total, place.type))
+            carried = anything(first.text, first.type)
             with region.block(f"for {inner.header}"):
                 region.assign(carried, operation(dice, carried, value))
                 region.assign(place, carried)
