@@ -21,6 +21,7 @@
 #include "passes/launch/Register.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/Marks.h"
+#include "passes/remarks/LoopRemarks.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -41,6 +42,7 @@ class RegionBuilder {
   Clone C;
   Function &F;
   PrepareBuilder Prepare;
+  LoopRemarks Remarks;
   Region R;
   /// A loop for the CPU holds one for the GPU, which a kernel would swallow.
   bool HoldsOffload = false;
@@ -61,8 +63,10 @@ class RegionBuilder {
     Value *Runs =
         Evaluate.reaches(*Inner->call().getParent(), F.getEntryBlock());
     IRBuilderBase &B = Prepare.builder();
-    Prepare.addDimension(
-        B.CreateSelect(Runs, Evaluate.get(Inner->count()), B.getInt64(0)));
+    Value *Count =
+        B.CreateSelect(Runs, Evaluate.get(Inner->count()), B.getInt64(0));
+    Prepare.addDimension(Count);
+    Remarks.addDimension(Count);
     Counts.push_back(constantCount(*Inner));
     C.absorb(*Inner);
     return true;
@@ -140,7 +144,7 @@ class RegionBuilder {
       return;
     OptimizationRemarkEmitter(Loop.call().getFunction())
         .emit(OptimizationRemarkMissed(RemarkName, "NoExtent", &Loop.call())
-              << "the extent of '" << Name
+              << "the extent of '" << ore::NV("Array", Name)
               << "' is unknown, so this loop stays on the host unless that is "
                  "resident or shared: add '"
               << (P.Description.Flags & GFX_PARAM_WRITTEN ? "inout(" : "in(")
@@ -154,6 +158,8 @@ class RegionBuilder {
     for (auto [P, Reached] : zip(Inputs.Parameters, Footprints)) {
       Prepare.addArg(Evaluate.get(P.Source), Reached.Fields);
       R.ParamNames.push_back(sourceName(*P.Source));
+      if (ForGpu)
+        Remarks.addArray(P, Reached);
       if (For != Side::Host)
         checkDirection(P, R.ParamNames.back());
       if (Reached.IsWild && ForGpu && !(R.Flags & GFX_REGION_KERNEL))
@@ -193,30 +199,24 @@ class RegionBuilder {
   }
 
   void explain(const std::optional<Problem> &Why, bool IsSerial) {
-    OptimizationRemarkEmitter Remarks(Loop.call().getFunction());
-    if (!Why) {
-      Remarks.emit(OptimizationRemark(RemarkName, "Offloaded", &Loop.call())
-                   << (ForGpu ? "offloaded" : "parallelised")
-                   << " a loop of rank " << ore::NV("Rank", R.Rank));
-      return;
-    }
-    R.Obstacle = Why->Reason;
-    if (!ForGpu && !IsSerial)
-      return;
-    StringRef Verdict =
-        !ForGpu ? "this loop runs serially" : "this loop stays on the host";
-    warn(Context, R.Where, Verdict, *Why);
+    if (Why)
+      R.Obstacle = Why->Reason;
+    if (!Why || (!ForGpu && !IsSerial))
+      return Remarks.emit(ForGpu);
+    explainRefusal(Loop,
+                   ForGpu ? "this loop stays on the host"
+                          : "this loop runs serially",
+                   *Why);
     if (RacingRead.Line)
       report(Context, Severity::Note, RacingRead, "it is read here");
-    Remarks.emit(OptimizationRemarkMissed(RemarkName, "OnHost", &Loop.call())
-                 << Verdict << ": " << Why->Reason);
   }
 
 public:
   RegionBuilder(const ForCall &Loop, const Clauses &Markers, Side For)
       : Loop(Loop), Markers(Markers), For(For),
         Context(Loop.call().getContext()), C(Loop, For == Side::Device),
-        F(C.function()), Prepare(Loop) {
+        F(C.function()), Prepare(Loop),
+        Remarks(Loop, *Prepare.builder().GetInsertBlock()->getParent()) {
     R.Flags = Loop.wantsOffload() ? GFX_REGION_OFFLOAD : 0;
     if (Loop.call().getFunction()->hasFnAttribute(KernelAttribute))
       R.Flags |= GFX_REGION_KERNEL;
@@ -237,6 +237,7 @@ public:
     if (!Shared.Dependence && For != Side::Host)
       for (const Problem &Doubt : Shared.Doubts)
         warn(Context, R.Where, "this loop may have a race", Doubt);
+    Remarks.addVariables(F, Shared.Found);
     addHostVersion(Shared);
 
     std::optional<Problem> Why = Shared.Dependence;

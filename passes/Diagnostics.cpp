@@ -1,11 +1,13 @@
 //===- Diagnostics.cpp - Messages that point into the user's source -------===//
 
 #include "passes/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/GlobalValue.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -51,6 +53,28 @@ bool isInSystemHeader(const DILocation &Loc) {
          StringRef(Path).contains("/include/c++/");
 }
 
+constexpr StringLiteral OurPrefix = "__gfx_";
+
+/// Whether clang gives \p Name to addresses or temporaries. LLVM adds digits.
+bool isClangsName(StringRef Name) {
+  return Name.starts_with("add.ptr") || Name.starts_with("incdec.ptr") ||
+         Name.starts_with("ref.tmp") || Name.starts_with("agg.tmp") ||
+         Name.starts_with("arrayidx") || Name.starts_with("arraydecay");
+}
+
+/// Our front end ends a variable's name with what it stands for: the control
+/// variable of a cilk_for, or an expression in hexadecimal.
+std::string decodeOurName(StringRef Name) {
+  Name = Name.split('.').first.rtrim("0123456789");
+  if (Name.consume_front("first_"))
+    return Name.drop_back().str();
+  std::string Text;
+  if (Name.starts_with("once") &&
+      tryGetFromHex(Name.split('_').second.rtrim('_'), Text) && !Text.empty())
+    return Text;
+  return Name == "result" ? "__sec_reduce" : "a temporary";
+}
+
 } // namespace
 
 Place Place::of(const DILocation *Loc) {
@@ -86,16 +110,29 @@ void warn(LLVMContext &Context, const Place &Loop, const Twine &Verdict,
 
 std::string sourceName(const Value &V) {
   StringRef Name = V.getName();
+  if (const auto *Step = dyn_cast<GEPOperator>(&V);
+      Step && (Name.empty() || isClangsName(Name)))
+    return sourceName(*Step->getPointerOperand());
   if (Name.empty())
     return "a variable";
-  // The start of a cilk_for goes by the name of its control variable.
-  Name.consume_front("__gfx_first_");
+  if (!isa<GlobalValue>(V) && Name.consume_front(OurPrefix))
+    return decodeOurName(Name);
+  if (!isa<GlobalValue>(V) && isClangsName(Name))
+    return "a temporary";
+  // Where a method that has been inlined or outlined keeps its object.
+  if (!isa<GlobalValue>(V) && Name.split('.').first == "this1")
+    return "this";
   if (!isa<GlobalValue>(V))
     return Name.split('.').first.str();
   // C names a static local "function.variable".
   if (isa<GlobalVariable>(V) && Name.contains('.') && !Name.starts_with("_Z"))
     return Name.split('.').second.split('.').first.str();
   return demangle(Name);
+}
+
+bool isUsersName(const Value &V) {
+  return V.hasName() && !V.getName().starts_with(OurPrefix) &&
+         !isClangsName(V.getName());
 }
 
 } // namespace gfx

@@ -46,6 +46,9 @@ void warn(llvm::LLVMContext &Context, const Place &Loop,
 /// The name that the source gives a variable or function, as near as IR tells.
 std::string sourceName(const llvm::Value &V);
 
+/// Whether \p V has a name that neither clang nor our front end made up.
+bool isUsersName(const llvm::Value &V);
+
 } // namespace gfx
 
 #endif

@@ -12,6 +12,7 @@
 #include "passes/loops/Marks.h"
 #include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
+#include "passes/remarks/LoopRemarks.h"
 
 using namespace llvm;
 
@@ -81,7 +82,7 @@ Region buildKernelSides(const ForCall &Loop, Function &Kernel,
     Device->call().eraseFromParent();
     return R;
   }
-  warn(Kernel.getContext(), Loop.place(), "this loop stays on the host", Why);
+  explainRefusal(Loop, "this loop stays on the host", Why);
   Region R = buildRegion(Loop, Markers, Side::Host);
   R.Obstacle = Why.Reason;
   return R;

@@ -249,24 +249,8 @@ public:
   }
 };
 
-/// What is stored in a local variable that is set once and only loaded.
-Value *onlyValueOf(const LoadInst &Load) {
-  auto *Local = dyn_cast<AllocaInst>(Load.getPointerOperand());
-  if (!Local)
-    return nullptr;
-  Value *Only = nullptr;
-  for (const User *U : Local->users()) {
-    if (isa<LoadInst>(U) || cast<Instruction>(U)->isLifetimeStartOrEnd())
-      continue;
-    if (Only || !isa<StoreInst>(U) ||
-        U->getOperand(0)->getType() != Load.getType())
-      return nullptr;
-    Only = U->getOperand(0);
-  }
-  return Only;
-}
-
-/// Folds through such variables, and through the phi of a ?: expression.
+/// Folds through variables that are set once, and through the phi of a ?:
+/// expression.
 Constant *fold(Value *V, unsigned &Budget) {
   auto *I = dyn_cast_or_null<Instruction>(V);
   if (!I || Budget == 0)
@@ -275,10 +259,8 @@ Constant *fold(Value *V, unsigned &Budget) {
   if (auto *Load = dyn_cast<LoadInst>(I))
     return fold(onlyValueOf(*Load), Budget);
   if (auto *Phi = dyn_cast<PHINode>(I)) {
-    BasicBlock *Top = Phi->getIncomingBlock(0)->getSinglePredecessor();
-    auto *Fork = Top ? dyn_cast<BranchInst>(Top->getTerminator()) : nullptr;
-    if (!Fork || !Fork->isConditional() || Phi->getNumIncomingValues() != 2 ||
-        Phi->getIncomingBlock(1)->getSinglePredecessor() != Top)
+    BranchInst *Fork = forkOf(*Phi);
+    if (!Fork)
       return nullptr;
     Constant *Test = fold(Fork->getCondition(), Budget);
     return Test ? fold(Phi->getIncomingValueForBlock(
@@ -297,6 +279,33 @@ Constant *fold(Value *V, unsigned &Budget) {
 }
 
 } // namespace
+
+Value *onlyValueOf(const LoadInst &Load) {
+  auto *Local = dyn_cast<AllocaInst>(Load.getPointerOperand());
+  if (!Local)
+    return nullptr;
+  Value *Only = nullptr;
+  for (const User *U : Local->users()) {
+    if (isa<LoadInst>(U) || cast<Instruction>(U)->isLifetimeStartOrEnd())
+      continue;
+    if (Only || !isa<StoreInst>(U) ||
+        U->getOperand(0)->getType() != Load.getType())
+      return nullptr;
+    Only = U->getOperand(0);
+  }
+  return Only;
+}
+
+BranchInst *forkOf(const PHINode &Phi) {
+  if (Phi.getNumIncomingValues() != 2)
+    return nullptr;
+  BasicBlock *Top = Phi.getIncomingBlock(0)->getSinglePredecessor();
+  auto *Fork = Top ? dyn_cast<BranchInst>(Top->getTerminator()) : nullptr;
+  return Fork && Fork->isConditional() &&
+                 Phi.getIncomingBlock(1)->getSinglePredecessor() == Top
+             ? Fork
+             : nullptr;
+}
 
 std::optional<uint64_t> constantCount(const ForCall &Loop) {
   unsigned Budget = 256;

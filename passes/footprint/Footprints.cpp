@@ -228,6 +228,8 @@ public:
         {Bounded, covers(SurelyRead, Read), covers(SurelyWritten, Written)});
     Value *IsOverwritten = B.all(
         {Bounded, B.CreateNot(isEmpty(Written)), covers(Filled, Written)});
+    ArgFields Inferred = {flag(Bounded, GFX_ARG_BOUNDED), tidy(Read),
+                          tidy(Written)};
     Span Object = hull(SurelyRead, SurelyWritten);
     if (uint64_t Size = variableSize(S.C, P.Source)) {
       Span Whole = Object = {B.number(0), B.number(Size)};
@@ -249,7 +251,7 @@ public:
         B.CreateOr({flag(Bounded, GFX_ARG_BOUNDED),
                     flag(IsValid, GFX_ARG_VALID), flag(IsExact, GFX_ARG_EXACT),
                     flag(IsOverwritten, GFX_ARG_OVERWRITTEN)});
-    return {{Flags, tidy(Read), tidy(Written)}, IsWild};
+    return {{Flags, tidy(Read), tidy(Written)}, IsWild, Inferred};
   }
 };
 

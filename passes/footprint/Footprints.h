@@ -20,6 +20,8 @@ struct Footprint {
   ArgFields Fields;
   /// No launch can bound one of the accesses.
   bool IsWild = false;
+  /// For remarks: the spans before a variable's size cuts them down.
+  ArgFields Inferred;
 };
 
 /// Emits the fields of each of \p Parameters, in order.

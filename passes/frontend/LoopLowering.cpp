@@ -102,7 +102,7 @@ static void writeRangeHint(CodeBuilder &Code) {
 
 static void bindVariable(CodeBuilder &Code, const LoopHeader &Header) {
   // Messages about a pointer or an iterator take its name from this one.
-  std::string First = ("@first_" + wordOf(*Header.Variable)).str();
+  std::string First = ("@first_" + wordOf(*Header.Variable) + "_").str();
   Code.bind("variable", *Header.Variable)
       .bindText("first", First)
       .bindText("current",

@@ -21,12 +21,18 @@ namespace {
 
 /// What users call the value at \p Address: a vector's name, not "_M_start".
 std::string ownerName(Value *Address) {
+  std::string Subscripts;
   while (auto *Member = dyn_cast<GEPOperator>(Address)) {
-    if (Member->hasName() && !Member->getName().starts_with("_"))
+    if (isUsersName(*Member) && !Member->getName().starts_with("_"))
       break;
+    if (Member->getName().starts_with("arrayidx")) {
+      auto *Index = dyn_cast<ConstantInt>(*std::prev(Member->idx_end()));
+      Subscripts.insert(
+          0, "[" + (Index ? std::to_string(Index->getSExtValue()) : "?") + "]");
+    }
     Address = Member->getPointerOperand();
   }
-  return sourceName(*Address);
+  return sourceName(*Address) + Subscripts;
 }
 
 /// Drivers limit the size of a kernel's parameters. Past this many, only

@@ -45,7 +45,7 @@ Value *safeDivisor(IRBuilderBase &B, Instruction &Division) {
 
 /// LLVM numbers equal names, and messages show a name up to its first dot.
 std::string nameLike(const Instruction &I) {
-  return I.hasName() ? sourceName(I) + ".ahead" : "";
+  return isUsersName(I) ? sourceName(I) + ".ahead" : I.getName().str();
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "passes/loops/DebugInfo.h"
 #include "passes/loops/Marks.h"
 #include "passes/loops/Unwinding.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -138,7 +139,11 @@ class Outliner {
     for (const Capture &C : Captures) {
       Argument *Arg = C.isPassed() ? Next++ : nullptr;
       if (Arg) {
-        Arg->setName(sourceName(*C.Outside) + ".captured");
+        // A name of ours may stand for an expression with a '.' in it.
+        Arg->setName((C.Outside->getName().starts_with("__gfx_")
+                          ? C.Outside->getName().str()
+                          : sourceName(*C.Outside)) +
+                     ".captured");
         AttrBuilder Attributes(B.getContext(), C.Attributes);
         Arg->addAttrs(Attributes);
       }
@@ -225,8 +230,13 @@ Function *outlineLoop(Loop &L, const DominatorTree &DT) {
     if (!Why)
       return Outliner(*Counted, Blocks, L.getStartLoc()).run(LoopId);
   }
-  warn(LoopId->getContext(), placeOf(LoopId),
-       "this loop stays on the host, and runs serially", *Why);
+  StringRef Verdict = "this loop stays on the host, and runs serially";
+  LoopId->getContext().diagnose(
+      OptimizationRemarkMissed(RemarkName, "OnHost", L.getStartLoc(),
+                               L.getHeader())
+      << Verdict << ": "
+      << DiagnosticInfoOptimizationBase::Argument("Reason", Why->Reason));
+  warn(LoopId->getContext(), placeOf(LoopId), Verdict, *Why);
   L.setLoopID(makePostTransformationMetadata(LoopId->getContext(), LoopId,
                                              {"gfx.loop."}, {}));
   return nullptr;

@@ -3,8 +3,10 @@
 #include "passes/residency/Residency.h"
 #include "passes/Compat.h"
 #include "passes/launch/Launch.h"
+#include "passes/remarks/LoopRemarks.h"
 #include "passes/residency/Plan.h"
-#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -67,20 +69,72 @@ std::string describe(const Instruction &Blocker) {
   return Call->isInlineAsm() ? "inline assembly" : "an indirect call";
 }
 
+/// Adds the arrays of a launch, or of all that a call may make.
+void addArrays(const CallBase &Call, SetVector<StringRef> &Names,
+               SmallPtrSetImpl<const Function *> &Seen) {
+  if (isLaunch(Call)) {
+    for (StringRef Name : arraysOf(Call))
+      Names.insert(Name);
+  } else if (const Function *Callee = Call.getCalledFunction();
+             Callee && Seen.insert(Callee).second) {
+    for (const Instruction &I : instructions(*Callee))
+      if (const auto *Inner = dyn_cast<CallBase>(&I))
+        addArrays(*Inner, Names, Seen);
+  }
+}
+
+/// Whether one of \p Launches can follow \p From before the data is released.
+bool reachesLaunch(const Plan &P, Instruction &From,
+                   const SetVector<Instruction *> &Launches) {
+  SetVector<Instruction *> Reached;
+  auto Follow = [&](Instruction &I) {
+    if (!I.isTerminator()) {
+      Reached.insert(I.getNextNode());
+      return;
+    }
+    for (BasicBlock *To : successors(&I))
+      if (!is_contained(P.ReleaseOnEdge, std::pair(I.getParent(), To)))
+        Reached.insert(&To->front());
+  };
+  Follow(From);
+  for (size_t Done = 0; Done < Reached.size(); ++Done) {
+    if (is_contained(P.ReleaseBefore, Reached[Done]))
+      continue;
+    if (Launches.contains(Reached[Done]))
+      return true;
+    Follow(*Reached[Done]);
+  }
+  return false;
+}
+
+void remarkOnResident(const CallBase &Launch) {
+  SetVector<StringRef> Names;
+  SmallPtrSet<const Function *, 8> Seen;
+  addArrays(Launch, Names, Seen);
+  OptimizationRemark Remark(RemarkName, "Resident", &Launch);
+  Remark << "data stays on the device from this offloaded loop to the next";
+  for (StringRef Name : Names)
+    Remark << (Name == Names.front() ? ": '" : ", '") << ore::NV("Array", Name)
+           << "'";
+  Launch.getContext().diagnose(Remark);
+}
+
 void explain(const Plan &P) {
   LLVMContext &Context = P.F.getContext();
+  if (!OptimizationRemarkEmitter::allowExtraAnalysis(Context, RemarkName))
+    return;
   for (Instruction *Blocker : P.Blockers)
     Context.diagnose(
         OptimizationRemarkMissed(RemarkName, "NotResident", Blocker)
         << "data returns to the host between offloaded loops because of "
-        << describe(*Blocker));
-  const auto *First = find_if(P.Held, [](const auto &Step) {
-    return Step.second.Kind == Effect::Launch;
-  });
-  if (First != P.Held.end() && !P.CalledInHold)
-    Context.diagnose(OptimizationRemark(RemarkName, "Resident", First->first)
-                     << "data stays on the device from this offloaded loop to "
-                        "the next");
+        << ore::NV("Barrier", describe(*Blocker)));
+  SetVector<Instruction *> Launches;
+  for (const auto &[I, Does] : P.Held)
+    if (Does.Kind == Effect::Launch && !P.CalledInHold)
+      Launches.insert(I);
+  for (Instruction *Launch : Launches)
+    if (reachesLaunch(P, *Launch, Launches))
+      remarkOnResident(cast<CallBase>(*Launch));
 }
 
 class Residency {

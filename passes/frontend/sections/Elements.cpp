@@ -211,7 +211,7 @@ void ElementWriter::writeScalar(TokenRange Tokens, const Context &Where) {
 
 void ElementWriter::evaluateOnce(TokenRange Tokens, const Context &Where,
                                  bool Reference) {
-  std::string Name = Loops.newName();
+  std::string Name = Loops.newName(Tokens);
   CodeBuilder Code = Loops.setup(Tokens.front().getLocation());
   StringRef Auto = Reference ? "auto &&" : "auto";
   Code.bindText("name", Name)

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/frontend/sections/Nest.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -16,6 +17,14 @@ constexpr size_t MaxComparedLengths = 8;
 
 std::string Nest::indexName(unsigned Dimension) {
   return "@index" + std::to_string(Dimension);
+}
+
+std::string Nest::newName(TokenRange Value) {
+  constexpr size_t MaxSpelledTokens = 24;
+  std::string Text = Value.size() > MaxSpelledTokens ? "" : spell(PP, Value);
+  if (StringRef(Text).contains("__gfx_"))
+    Text.clear();
+  return "@once" + std::to_string(Names++) + "_" + toHex(Text) + "_";
 }
 
 void Nest::refuseIfFalse(CodeBuilder Code, StringRef Condition,

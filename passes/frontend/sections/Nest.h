@@ -25,7 +25,8 @@ public:
   CodeBuilder code(TokenList &Out) const { return {PP, Out, Loc}; }
   /// Writes statements that run once, before the loops.
   CodeBuilder setup(SourceLocation At) { return {PP, Setup, At}; }
-  std::string newName() { return "@once" + std::to_string(Names++); }
+  /// Messages will call the variable by the text of \p Value.
+  std::string newName(TokenRange Value = {});
   static std::string indexName(unsigned Dimension);
 
   /// \p Name holds a section's length. \p Written is that length as an
