@@ -2,6 +2,7 @@
 // describes the options, and docs/jit.md the stages.
 #include "jit/Target.h"
 #include "jit/link/Link.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Verifier.h"
@@ -182,9 +183,21 @@ static int linkStandardInput() {
   return 0;
 }
 
+static int disassembleStandardInput() {
+  LLVMContext Context;
+  catchErrors(Context);
+  auto Bitcode = check(errorOrToExpected(MemoryBuffer::getSTDIN()));
+  std::string Text;
+  raw_string_ostream(Text) << *check(parseBitcodeFile(*Bitcode, Context));
+  printAnswer(Text);
+  return 0;
+}
+
 int main(int Argc, char **Argv) {
   if (Argc == 2 && StringRef(Argv[1]) == "--link")
     return linkStandardInput();
+  if (Argc == 2 && StringRef(Argv[1]) == "--disassemble")
+    return disassembleStandardInput();
   cl::HideUnrelatedOptions(Ours);
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "gfx-jit " GFX_VERSION "\nLLVM " LLVM_VERSION_STRING

@@ -65,6 +65,7 @@ void afterForkInParent() {
 
 void afterForkInChild() {
   DriverUse::afterForkInChild();
+  restartTraceInChild();
   if (Runtime *Started = Instance) {
     Started->afterForkInChild();
     Asynchronous->afterForkInChild();
@@ -95,6 +96,7 @@ void start() {
   Runtime *New = nullptr;
   try {
     New = new Runtime(Options::fromEnvironment(), Backends);
+    startTrace(New->Settings);
   } catch (const Error &Problem) {
     stop("", Problem.what());
   }

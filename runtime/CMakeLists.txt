@@ -1,5 +1,6 @@
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # An object library, so that the unit tests can reach what libgfxrt hides.
 add_library(gfx_runtime OBJECT
@@ -9,6 +10,7 @@ add_library(gfx_runtime OBJECT
   DeviceList.cpp
   DiskCache.cpp
   DriverUse.cpp
+  Dump.cpp
   Exports.cpp
   File.cpp
   Frame.cpp
@@ -34,6 +36,8 @@ add_library(gfx_runtime OBJECT
   StandIns.cpp
   StreamBuffers.cpp
   Subprocess.cpp
+  TimeTable.cpp
+  Trace.cpp
   cpu/Arena.cpp
   cpu/HostCode.cpp
   cpu/HostRun.cpp
@@ -47,7 +51,8 @@ target_compile_definitions(gfx_runtime PUBLIC XXH_INLINE_ALL
   PRIVATE GFX_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(gfx_runtime PRIVATE <algorithm> <condition_variable> <deque>
   <filesystem> <functional> <map> <memory_resource> <mutex> <span> <string> <vector>)
-target_link_libraries(gfx_runtime PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(gfx_runtime PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE nlohmann_json::nlohmann_json)
 
 # The file says why. It is optimised so as to share no template with the others.
 if(GFX_SANITIZE MATCHES thread)

@@ -77,7 +77,7 @@ void Clauses::uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const {
   Lease Held(Ranges, Where, {&Wanted, 1}, Spent);
   try {
     Stopwatch Timer(Spent, &Costs::Transfer);
-    Costs Untimed;
+    Costs Untimed = {.Timed = false};
     Wanted.Home->Copy.place(Where, Wanted.Home->How);
     Wanted.Home->Copy.upload(Bytes, Untimed);
     Where.device().finish();

@@ -2,6 +2,7 @@
 #include "runtime/Compiler.h"
 
 #include "runtime/DiskCache.h"
+#include "runtime/Dump.h"
 #include "runtime/Subprocess.h"
 
 #include <sys/stat.h>
@@ -42,8 +43,10 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
   for (const Fact &Known : Assumed)
     Described += " " + Command.emplace_back(Known.option());
 
+  const Dump Files(Settings, Source, std::span(Command).subspan(1));
   auto Accept = [&](Bytes Output, const char *Origin) {
     PlannedCode Generated(Output);
+    Files.addCode(Generated.Code);
     Load(Generated);
     Result.Plan = Generated.Plan;
     Result.Origin = Origin;

@@ -50,11 +50,11 @@ bool File::resize(uint64_t Size) const {
   return ftruncate(Descriptor, Size) == 0;
 }
 
-bool File::write(Bytes Contents) const {
+bool File::write(Bytes Contents, uint64_t Offset) const {
   QuietSizeLimit Guard;
   for (size_t Done = 0; Done < Contents.size();) {
-    ssize_t Count = TEMP_FAILURE_RETRY(
-        pwrite(Descriptor, &Contents[Done], Contents.size() - Done, Done));
+    ssize_t Count = TEMP_FAILURE_RETRY(pwrite(
+        Descriptor, &Contents[Done], Contents.size() - Done, Offset + Done));
     if (Count <= 0)
       return false;
     Done += Count;

@@ -25,9 +25,9 @@ public:
 
   // Past the process's limit on file sizes, these two fail without a signal.
   [[nodiscard]] bool resize(uint64_t Size) const;
-  /// Starts at the beginning, or at the end under O_APPEND. Like read, it
+  /// Starts at Offset, or at the end under O_APPEND. Like read, it
   /// leaves the file's position alone.
-  [[nodiscard]] bool write(Bytes Contents) const;
+  [[nodiscard]] bool write(Bytes Contents, uint64_t Offset = 0) const;
   /// Everything up to the end or the first error.
   std::vector<std::byte> read() const;
 

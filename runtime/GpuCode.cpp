@@ -3,6 +3,7 @@
 
 #include "runtime/Compiler.h"
 #include "runtime/DiskCache.h"
+#include "runtime/Dump.h"
 
 namespace gfx {
 namespace {
@@ -81,7 +82,8 @@ std::string whyNoBinary(const Image &Source, const DeviceInfo &Info) {
 }
 
 /// Only the name tells whether a binary fits: Intel's driver loads any.
-void loadBinary(const Image &Source, Gpu &Where, Variant &Result) {
+void loadBinary(const Options &Settings, const Image &Source, Gpu &Where,
+                Variant &Result) {
   const std::string &Architecture = Where.info().Architecture;
   Bytes Embedded = Source.part(GFX_PART_NATIVE, Architecture);
   if (Embedded.empty()) {
@@ -90,6 +92,8 @@ void loadBinary(const Image &Source, Gpu &Where, Variant &Result) {
   }
   try {
     PlannedCode Binary(Embedded);
+    Dump(Settings, Source, targetOf(Settings, Where).Options, "aot")
+        .addBinary(Binary.Code);
     Result.OnGpu = checked(
         Binary.Plan, Where.device().load(CodeFormat::Native, Binary.Code));
     Result.Plan = Binary.Plan;
@@ -127,6 +131,8 @@ void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
                              : "GFX_JIT=0, and the program has no code for " +
                                    Where.info().Target);
   PlannedCode General(Embedded);
+  Dump(Settings, Source, std::vector<std::string>{"--target=spirv"}, "embedded")
+      .addCode(General.Code);
   Result.OnGpu = load(Settings, Where, General);
   Result.Plan = General.Plan;
   Result.Origin = "spirv";
@@ -139,7 +145,7 @@ const Variant &findGpuCode(const Options &Settings, Loop &State,
   Variants &Loaded = State.variantsOn(&Where);
   const Variant &Binary = Loaded.getNative([&](const Facts &, Variant &Result) {
     Stopwatch Timer(Launch.Spent, &Costs::Compile);
-    loadBinary(Image(*Launch.Region.Image), Where, Result);
+    loadBinary(Settings, Image(*Launch.Region.Image), Where, Result);
   });
   if (Binary.OnGpu && !(Settings.Jit && Settings.Specialize))
     return Binary;

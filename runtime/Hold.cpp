@@ -136,7 +136,9 @@ void Hold::forget(Span Bytes, Costs &Spent) {
 void Hold::access(Span Bytes, uint32_t Kind) {
   for (Span Run = Kept.firstIn(Bytes); !isEmpty(Run);
        Run = Kept.firstIn({Run.End, Bytes.End})) {
-    Costs Spent = {.Timed = Settings.ShowTime};
+    Costs Spent = {.Timed = Settings.ShowTime || isTracing()};
+    const TraceSubject Subject = {Latest->where(), Owner};
+    Override InTrace(CurrentSubject, &Subject);
     wait();
     if (Kind == GFX_ACCESS_END)
       forget(Run, Spent);
@@ -156,7 +158,7 @@ void Hold::charge(const Costs &Spent) const {
   if (Spent.BytesDown == 0)
     return;
   if (Settings.ShowTime)
-    Latest->record(Owner->label(), Spent, "");
+    Latest->record(Owner->label(), Spent);
   if (Settings.Log)
     say(where() + ": transfer device=" + Owner->label() +
         " up=0 down=" + std::to_string(Spent.BytesDown));

@@ -183,11 +183,13 @@ void LinkedKernel::buildImage(const Image &Unlinked, uint32_t Needs,
                               Bytes Bitcode) {
   GfxImage Header = Unlinked.header();
   uint32_t Start =
-      sizeof Header + Params.size() * sizeof(GfxParam) + sizeof(GfxPart);
-  Header.Size = (Start + Bitcode.size() + 7) / 8 * 8;
+      sizeof Header + Params.size() * sizeof(GfxParam) + 2 * sizeof(GfxPart);
+  Bytes Place = Unlinked.part(GFX_PART_LOCATION);
+  uint32_t PlaceStart = (Start + Bitcode.size() + 7) / 8 * 8;
+  Header.Size = (PlaceStart + Place.size() + 7) / 8 * 8;
   Header.Needs = Needs;
   Header.ParamCount = Params.size();
-  Header.PartCount = 1;
+  Header.PartCount = 2;
   XXH128_hash_t Digest = XXH3_128bits(Bitcode.data(), Bitcode.size());
   Header.Digest[0] = Digest.low64;
   Header.Digest[1] = Digest.high64;
@@ -205,7 +207,11 @@ void LinkedKernel::buildImage(const Image &Unlinked, uint32_t Needs,
   }
   append(Storage, bytesOf(GfxPart{GFX_PART_BITCODE, Start,
                                   uint32_t(Bitcode.size()), ""}));
+  append(Storage, bytesOf(GfxPart{GFX_PART_LOCATION, PlaceStart,
+                                  uint32_t(Place.size()), ""}));
   append(Storage, Bitcode);
+  Storage.resize(PlaceStart);
+  append(Storage, Place);
   Storage.resize(Header.Size);
   Code.emplace(*reinterpret_cast<const GfxImage *>(Storage.data()));
 }

@@ -35,18 +35,15 @@ uint64_t Loop::addHostWork(uint64_t Work) {
 }
 
 void Loop::record(const std::string &Device, const Costs &Spent,
-                  const std::string &FallbackReason) {
+                  const Causes &Why) {
   std::lock_guard Lock(Mutex);
-  Row &Totals = Rows[Device];
-  Totals.Spent += Spent;
-  if (!FallbackReason.empty())
-    Totals.FallbackReason = FallbackReason;
+  Rows[Device] += Totals(Spent, Why);
 }
 
-void Loop::printRows() {
+void Loop::addRowsTo(TimeTable &Table) {
   std::lock_guard Lock(Mutex);
-  for (const auto &[Device, Totals] : Rows)
-    printTableRow(Where, Device, Totals.Spent, Totals.FallbackReason);
+  for (const auto &[Device, Row] : Rows)
+    Table[{Where, Device}] += Row;
 }
 
 } // namespace gfx

@@ -4,6 +4,7 @@
 
 #include "runtime/Lazy.h"
 #include "runtime/LinkedKernel.h"
+#include "runtime/TimeTable.h"
 #include "runtime/Variants.h"
 
 namespace gfx {
@@ -33,19 +34,14 @@ public:
   bool noteRunOnDevice() { return !RanOnDevice && !RanOnDevice.exchange(true); }
 
   void record(const std::string &Device, const Costs &Spent,
-              const std::string &FallbackReason);
-  /// One row for each device that it has run on.
-  void printRows();
+              const Causes &Why = {});
+  /// Adds one row for each device that it has run on.
+  void addRowsTo(TimeTable &Table);
 
   /// GFX_VERIFY has said why it passes over this loop.
   std::atomic<bool> SaidUnverified = false;
 
 private:
-  struct Row {
-    Costs Spent;
-    std::string FallbackReason;
-  };
-
   const std::string Where;
   const uint64_t Process;
   std::optional<Image> Code;
@@ -55,7 +51,7 @@ private:
 
   std::mutex Mutex;
   std::map<const Gpu *, Variants> Loaded;
-  std::map<std::string, Row> Rows;
+  std::map<std::string, Totals> Rows;
 };
 
 /// "file:line".

@@ -115,6 +115,20 @@ fs::path findLibdevice() {
   return {};
 }
 
+fs::path makeDumpDir() {
+  fs::path Chosen = variable("GFX_DUMP");
+  if (Chosen.empty())
+    return {};
+  std::error_code Problem;
+  fs::create_directories(Chosen, Problem);
+  if (!Problem && access(Chosen.c_str(), W_OK | X_OK) != 0)
+    Problem = {errno, std::generic_category()};
+  if (Problem)
+    reject("GFX_DUMP",
+           "a folder that can be made and written (" + Problem.message() + ")");
+  return anchored(Chosen);
+}
+
 /// The folder of libgfxrt.so.
 fs::path findLibraryDir() {
   static const char Marker = 0;
@@ -134,6 +148,13 @@ const fs::path &libraryDir() {
 __attribute__((constructor)) void rememberLibraryDir() { libraryDir(); }
 
 } // namespace
+
+bool isLaterRank() {
+  for (const char *Name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"})
+    if (std::optional<uint64_t> Rank = parseNumber(variable(Name)))
+      return *Rank != 0;
+  return false;
+}
 
 std::optional<uint64_t> parseNumber(std::string_view Text) {
   uint64_t Value = 0;
@@ -162,6 +183,9 @@ Options Options::fromEnvironment() {
   readNumber("GFX_CACHE_SIZE", Result.CacheSize, 0, UINT64_MAX);
   Result.CacheDir = findCacheDir();
   Result.Libdevice = findLibdevice();
+  if (fs::path Chosen = variable("GFX_TRACE"); !Chosen.empty())
+    Result.TraceFile = anchored(Chosen);
+  Result.DumpDir = makeDumpDir();
   Result.JitProgram = libraryDir().parent_path() / "bin/gfx-jit";
   Result.OrcLibrary = libraryDir() / "libgfxorc.so";
   return Result;

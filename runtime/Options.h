@@ -33,12 +33,17 @@ struct Options {
 
   std::filesystem::path CacheDir;  ///< Empty for no cache.
   std::filesystem::path Libdevice; ///< Empty when there is none.
+  std::filesystem::path TraceFile; ///< Empty for no trace.
+  std::filesystem::path DumpDir;   ///< Empty for no dump.
   std::filesystem::path JitProgram;
   std::filesystem::path OrcLibrary;
 
   /// Throws an Error that lists the good values of a bad variable.
   static Options fromEnvironment();
 };
+
+/// Whether MPI has started this process, and not as the first of its job.
+bool isLaterRank();
 
 /// A whole decimal number, and nothing else.
 std::optional<uint64_t> parseNumber(std::string_view Text);

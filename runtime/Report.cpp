@@ -1,7 +1,6 @@
-// Formats everything that the runtime writes to standard error.
+// Adds up costs, and writes to standard error.
 #include "runtime/Report.h"
 
-#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 
@@ -18,6 +17,23 @@ Costs &Costs::operator+=(const Costs &Other) {
   return *this;
 }
 
+void Stopwatch::start() {
+  UpBefore = Spent.BytesUp;
+  DownBefore = Spent.BytesDown;
+  Start = std::chrono::steady_clock::now();
+}
+
+void Stopwatch::finish() {
+  Instant End = std::chrono::steady_clock::now();
+  Spent.*Which += End - Start;
+  const char *Kind = Which == &Costs::Compile    ? "compile"
+                     : Which == &Costs::Transfer ? "transfer"
+                                                 : "kernel";
+  if (isTracing())
+    trace({Kind, Start, End, Spent.BytesUp - UpBefore,
+           Spent.BytesDown - DownBefore, ""});
+}
+
 void say(const std::string &Line) {
   std::fprintf(stderr, "gfx: %s\n", Line.c_str());
 }
@@ -25,29 +41,11 @@ void say(const std::string &Line) {
 void stop(const std::string &Where, const std::string &Why) {
   std::fflush(stdout);
   say((Where.empty() ? "" : Where + ": ") + "error: " + Why);
+  if (Instant Now = std::chrono::steady_clock::now(); isTracing())
+    trace({"error", Now, Now, 0, 0, (Where.empty() ? "" : Where + ": ") + Why});
   // Other threads may be running, and destructors would see lost data.
   std::fflush(nullptr);
   std::_Exit(1);
-}
-
-void printTableHeading() {
-  std::fprintf(stderr, "gfx: %-12s %9s %11s %11s %11s %12s %12s %9s  %s\n",
-               "device", "launches", "compile-ms", "transfer-ms", "kernel-ms",
-               "bytes-up", "bytes-down", "fallbacks", "loop");
-}
-
-void printTableRow(const std::string &Where, const std::string &Device,
-                   const Costs &Spent, const std::string &FallbackReason) {
-  using Milliseconds = std::chrono::duration<double, std::milli>;
-  std::string Loop =
-      FallbackReason.empty() ? Where : Where + " (" + FallbackReason + ")";
-  std::fprintf(
-      stderr,
-      "gfx: %-12s %9" PRIu64 " %11.3f %11.3f %11.3f %12" PRIu64 " %12" PRIu64
-      " %9" PRIu64 "  %s\n",
-      Device.c_str(), Spent.Launches, Milliseconds(Spent.Compile).count(),
-      Milliseconds(Spent.Transfer).count(), Milliseconds(Spent.Kernel).count(),
-      Spent.BytesUp, Spent.BytesDown, Spent.Fallbacks, Loop.c_str());
 }
 
 } // namespace gfx

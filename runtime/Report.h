@@ -1,6 +1,8 @@
-// What the runtime tells the user: log lines, fatal errors and the time table.
+// What the runtime tells the user: log lines, fatal errors and costs.
 #ifndef GFX_RUNTIME_REPORT_H
 #define GFX_RUNTIME_REPORT_H
+
+#include "runtime/Trace.h"
 
 #include <chrono>
 #include <cstdint>
@@ -12,7 +14,7 @@ using Duration = std::chrono::steady_clock::duration;
 
 /// What one launch, or all those of a loop, have cost.
 struct Costs {
-  bool Timed = false; ///< Whether to read the clock at all.
+  bool Timed = isTracing(); ///< Whether to read the clock at all.
   uint64_t Launches = 0;
   uint64_t Fallbacks = 0;
   uint64_t BytesUp = 0;
@@ -25,24 +27,29 @@ struct Costs {
   Costs &operator+=(const Costs &Other);
 };
 
-/// Adds its own lifetime to one of the times.
+/// Adds its own lifetime to one of the times, and to the trace.
 class Stopwatch {
 public:
-  Stopwatch(Costs &Spent, Duration Costs::*Which)
-      : Total(Spent.Timed ? &(Spent.*Which) : nullptr) {
-    if (Total)
-      Start = std::chrono::steady_clock::now();
+  Stopwatch(Costs &Spent, Duration Costs::*Which) : Spent(Spent), Which(Which) {
+    if (Spent.Timed)
+      start();
   }
   Stopwatch(const Stopwatch &) = delete;
   Stopwatch &operator=(const Stopwatch &) = delete;
   ~Stopwatch() {
-    if (Total)
-      *Total += std::chrono::steady_clock::now() - Start;
+    if (Spent.Timed)
+      finish();
   }
 
 private:
-  Duration *Total;
-  std::chrono::steady_clock::time_point Start;
+  void start();
+  void finish();
+
+  Costs &Spent;
+  Duration Costs::*Which;
+  Instant Start;
+  uint64_t UpBefore = 0;
+  uint64_t DownBefore = 0;
 };
 
 /// Writes "gfx: " and a line to standard error.
@@ -50,10 +57,6 @@ void say(const std::string &Line);
 
 /// Ends the program with status 1. Where may be empty.
 [[noreturn]] void stop(const std::string &Where, const std::string &Why);
-
-void printTableHeading();
-void printTableRow(const std::string &Where, const std::string &Device,
-                   const Costs &Spent, const std::string &FallbackReason);
 
 } // namespace gfx
 

@@ -26,7 +26,19 @@ public:
       : Shared(Shared), Settings(Shared.Settings), State(State),
         GpuState(GpuState), Region(Region),
         Pragma(List, Shared.Ranges, Memory) {
-    Spent.Timed = Settings.ShowTime;
+    Spent.Timed |= Settings.ShowTime;
+    if (isTracing()) {
+      Outer = std::exchange(CurrentSubject, &Subject);
+      Start = std::chrono::steady_clock::now();
+    }
+  }
+  ~Launcher() {
+    if (!Start)
+      return;
+    trace({Region.Host ? "launch" : "pragma", *Start,
+           std::chrono::steady_clock::now(), Spent.BytesUp, Spent.BytesDown,
+           Why.Fallback});
+    CurrentSubject = Outer;
   }
 
   void run(const void *Captures, uint64_t Count);
@@ -57,7 +69,10 @@ private:
   Hold *const Holder = std::exchange(OfferedHold, nullptr);
   std::optional<DriverUse> InDriver;
   Gpu *Chosen = nullptr;
-  std::string FallbackReason;
+  Causes Why;
+  const TraceSubject Subject = {State.where(), Chosen};
+  const TraceSubject *Outer = nullptr;
+  std::optional<Instant> Start; ///< If there is a trace.
 };
 
 bool Launcher::wantsGpu() const {
@@ -182,6 +197,9 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
     return Choice.TooLarge + PiecesNeedJit;
   if (!Code->TakesPiece)
     Launch.Split = nullptr;
+  for (size_t I = 0; Settings.ShowTime && I < Launch.Footprints.size(); ++I)
+    if (Launch.Footprints[I].Known == Footprint::Certainty::Bounded)
+      Why.LooseArray = Launch.paramName(I);
   std::optional<StandIns> Copies;
   try {
     Copies.emplace(Launch, *Chosen, Settings.ZeroCopy);
@@ -225,7 +243,7 @@ void Launcher::fallBack(const std::string &Reason) {
   if (Settings.Log)
     say(State.where() + ": fallback to the host: " + Reason);
   Chosen = nullptr;
-  FallbackReason = Reason;
+  Why = {Reason, ""};
   Spent.Fallbacks = 1;
 }
 
@@ -253,7 +271,7 @@ void Launcher::finish() {
   Pragma.leave(Spent);
   Spent.Launches = 1;
   if (Settings.ShowTime)
-    State.record(deviceLabel(), Spent, FallbackReason);
+    State.record(deviceLabel(), Spent, Why);
 }
 
 void Launcher::logCode(const Variant *Code, bool Serial) const {
@@ -309,10 +327,12 @@ Loop &Runtime::stateOf(const GfxRegion &Region) {
 
 void Runtime::printTimes() {
   std::lock_guard Lock(Mutex);
-  printTableHeading();
+  TimeTable Table;
   for (Loop &State : Loops)
     if (State.process() == Process)
-      State.printRows();
+      State.addRowsTo(Table);
+  for (const std::string &Line : formatTimes(Table))
+    say(Line);
 }
 
 void Runtime::beforeFork() {

@@ -39,12 +39,12 @@ void StreamBuffers::exchange(std::optional<size_t> Up,
            Part = firstWritable({Part.End, Run.End}))
         List.push_back(describe(Lane::Download, S, *Down, Part));
 
+  Stopwatch Timer(Spent, &Costs::Transfer);
   for (const Transfer &Copy : List) {
     bool IsDownload = Copy.Direction == Lane::Download;
     Downloaded |= IsDownload;
     (IsDownload ? Spent.BytesDown : Spent.BytesUp) += sizeOf(Copy.Host);
   }
-  Stopwatch Timer(Spent, &Costs::Transfer);
   Where.transfer(List);
 }
 

@@ -121,7 +121,7 @@ TEST_F(FallbackDeathTest, TheLogAndTheTableGiveTheReason) {
   for (const char *Part :
        {"gfx: loop.c:7: device=fake:0 code=jit up=40 down=40",
         "fallback to the host: it recurses", "device=cpu code=static",
-        "1  loop.c:7 (it recurses)"})
+        "gfx: loop.c:7 fell back once: it recurses"})
     EXPECT_NE(Text.find(Part), std::string::npos) << Part << " in " << Text;
 }
 

@@ -1,0 +1,46 @@
+// The timeline of GFX_TRACE, in Chrome's trace-event format.
+#ifndef GFX_RUNTIME_TRACE_H
+#define GFX_RUNTIME_TRACE_H
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace gfx {
+
+class Gpu;
+class TraceFile;
+struct Options;
+
+using Instant = std::chrono::steady_clock::time_point;
+
+/// The loop that a thread is working for.
+struct TraceSubject {
+  const std::string &Where;
+  Gpu *const &Device; ///< Null for the CPU, as it becomes in a fallback.
+};
+inline thread_local const TraceSubject *CurrentSubject = nullptr;
+
+struct TraceEvent {
+  const char *Kind;
+  Instant Start;
+  Instant End;
+  uint64_t BytesUp;
+  uint64_t BytesDown;
+  std::string Reason; ///< Of a fallback or an error.
+};
+
+inline std::atomic<TraceFile *> ActiveTrace = nullptr;
+inline bool isTracing() { return ActiveTrace.load(std::memory_order_relaxed); }
+
+/// If the settings ask for a trace. Throws Error if it cannot be written.
+void startTrace(const Options &Settings);
+/// A child gets a file of its own, with its first event.
+void restartTraceInChild();
+/// Writes at once. A failure ends the trace with a warning.
+void trace(const TraceEvent &Event);
+
+} // namespace gfx
+
+#endif
