@@ -8,7 +8,6 @@ trap 'echo "check.sh:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 unset "${!GFX_@}" CFLAGS CXXFLAGS LDFLAGS LD_LIBRARY_PATH
 export CC=clang-$LLVM_VERSION CXX=clang++-$LLVM_VERSION XDG_CACHE_HOME=$PWD/cache
 export GFX_DEVICE=opencl GFX_CPU_BACKUP=0 GFX_LOG_OFFLOAD=1
-other_llvm=$((LLVM_VERSION == 22 ? 19 : 22))
 work=$PWD
 
 [[ ! -e $CHECKOUT/build/lib/libgfxrt.so && ! -e $CHECKOUT/include/cilk ]]
@@ -49,7 +48,7 @@ build() {
 rebuilds() {
   touch "$2"
   expect 0 cmake --build "$1" --target application
-  logged 4 'Building C(XX)? object'
+  logged 4 'Building C(XX)? object CMakeFiles'
   expect 0 cmake --build "$1" --target application
   logged 0 Building
 }
@@ -90,13 +89,13 @@ check_cmake() {
 
 check_refusals() {
   local compiler
-  for compiler in gcc "clang-$other_llvm"; do
+  for compiler in gcc "clang-$OTHER_LLVM"; do
     expect 1 env CC="$compiler" cmake --fresh -S project -B refused -DCMAKE_PREFIX_PATH="$deb"
     logged 1 "needs clang-$LLVM_VERSION"
   done
-  expect 1 "clang-$other_llvm" -fpass-plugin="$deb/lib/gfx-offload/lib/GfxOffload.so" \
+  expect 1 "clang-$OTHER_LLVM" -fpass-plugin="$deb/lib/gfx-offload/lib/GfxOffload.so" \
     -c project/main.c
-  logged 1 "is for clang-$LLVM_VERSION .* but LLVM $other_llvm"
+  logged 1 "is for clang-$LLVM_VERSION .* but LLVM $OTHER_LLVM"
 }
 
 check_make() {
