@@ -7,6 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 usage="usage: $0 FILE.c|FILE.cpp [ARGUMENT...]"
 case ${1-} in
   -h | --help) echo "$usage" && exit ;;
+  --version) show_version && exit ;;
   *.c) compiler=(gfxcc) ;;
   *.cpp | *.cc | *.cxx | *.C) compiler=(gfxc++ -std=gnu++20) ;;
   *) echo "$usage" >&2 && exit 2 ;;

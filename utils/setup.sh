@@ -11,6 +11,10 @@ fail() {
   exit 1
 }
 
+show_version() {
+  sed -n 's/^project(GfxOffload VERSION \([0-9.]*\).*/gfx-offload \1/p' "$root/CMakeLists.txt"
+}
+
 apt_has() {
   [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *"Candidate: "[0-9]* ]]
 }

@@ -10,6 +10,7 @@ case $* in
   "") strict= ;;
   --strict) strict=ON ;;
   -h | --help) echo "$usage" && exit ;;
+  --version) show_version && exit ;;
   *) echo "$usage" >&2 && exit 2 ;;
 esac
 

@@ -3,7 +3,9 @@
 #include "passes/residency/Plan.h"
 #include "gfx/abi.h"
 #include "passes/Compat.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -180,20 +182,40 @@ void Plan::planBlock(BasicBlock &Block) {
       ReleaseOnEdge.emplace_back(&Block, Next);
 }
 
-/// The first barrier after each launch of a host loop or of a private copy.
+/// Those of \p Launches that unrolling has copied.
+static SmallVector<Instruction *> findCopies(ArrayRef<Instruction *> Launches) {
+  DenseMap<const DILocation *, unsigned> Copies;
+  for (Instruction *Launch : Launches)
+    ++Copies[Launch->getDebugLoc()];
+  return to_vector(make_filter_range(Launches, [&](Instruction *Launch) {
+    return Launch->getDebugLoc() && Copies[Launch->getDebugLoc()] > 1;
+  }));
+}
+
+/// The first barrier after each launch of a host loop, even an unrolled one, or
+/// of a private copy.
 void Plan::findBlockers() {
   BlockSet Repeated;
   for (Loop *L : Analyses.LI)
     if (launchesIn(*L))
       Repeated.insert(L->block_begin(), L->block_end());
+  SmallVector<Instruction *> Launches;
+  for (Instruction &I : instructions(F))
+    if (kindOf(I) == Effect::Launch)
+      Launches.push_back(&I);
+  SmallVector<Instruction *> Unrolled = findCopies(Launches);
+  auto Recurs = [&](Instruction &At) {
+    return CalledInHold || Repeated.contains(At.getParent()) ||
+           (!Unrolled.empty() &&
+            isPotentiallyReachable(Unrolled.front(), &At) &&
+            isPotentiallyReachable(&At, Unrolled.back()));
+  };
   for (BasicBlock &Block : F) {
-    if (!CalledInHold && !Repeated.contains(&Block))
-      continue;
-    if (Instruction *Cause = Opaque.lookup(&Block))
+    if (Instruction *Cause = Opaque.lookup(&Block); Cause && Recurs(*Cause))
       Blockers.push_back(Cause);
     bool Connected = AfterLaunch.contains(&Block);
     for (Instruction &I : Block) {
-      if (Connected && kindOf(I) == Effect::Barrier)
+      if (Connected && kindOf(I) == Effect::Barrier && Recurs(I))
         Blockers.push_back(&I);
       Connected = passOver(I, Connected);
     }

@@ -123,17 +123,23 @@ void explain(const Plan &P) {
   LLVMContext &Context = P.F.getContext();
   if (!OptimizationRemarkEmitter::allowExtraAnalysis(Context, RemarkName))
     return;
+  // Unrolling makes many instructions of one place.
+  SmallPtrSet<const DILocation *, 8> Said;
+  auto IsNew = [&](const Instruction *I) {
+    return !I->getDebugLoc() || Said.insert(I->getDebugLoc()).second;
+  };
   for (Instruction *Blocker : P.Blockers)
-    Context.diagnose(
-        OptimizationRemarkMissed(RemarkName, "NotResident", Blocker)
-        << "data returns to the host between offloaded loops because of "
-        << ore::NV("Barrier", describe(*Blocker)));
+    if (IsNew(Blocker))
+      Context.diagnose(
+          OptimizationRemarkMissed(RemarkName, "NotResident", Blocker)
+          << "data returns to the host between offloaded loops because of "
+          << ore::NV("Barrier", describe(*Blocker)));
   SetVector<Instruction *> Launches;
   for (const auto &[I, Does] : P.Held)
     if (Does.Kind == Effect::Launch && !P.CalledInHold)
       Launches.insert(I);
   for (Instruction *Launch : Launches)
-    if (reachesLaunch(P, *Launch, Launches))
+    if (reachesLaunch(P, *Launch, Launches) && IsNew(Launch))
       remarkOnResident(cast<CallBase>(*Launch));
 }
 

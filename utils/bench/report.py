@@ -4,7 +4,6 @@
 A loop's share of the roofline is the least time that the measured copy and multiply-add rates
 allow, over gfx-offload's time. A loop that mostly reads can pass the copy rate.
 """
-import argparse
 import importlib
 import json
 import statistics
@@ -12,6 +11,8 @@ import sys
 from pathlib import Path
 
 from compare import NOT_KERNEL_TIME
+
+from command_line import make_parser
 
 Times = dict[str, dict[str, float]]  # Milliseconds by loop, then by contender, baseline first.
 
@@ -100,7 +101,7 @@ def plot(sets: list[Times], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = make_parser(__doc__)
     parser.add_argument("folder", type=Path, help="where run.sh left its JSON files")
     parser.add_argument("--plot", type=Path, metavar="FILE.svg")
     options = parser.parse_args()

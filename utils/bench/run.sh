@@ -8,6 +8,7 @@ usage="usage: $0 gpu|cpu [KERNEL...]"
 case ${1-} in
   gpu | cpu) ;;
   -h | --help) echo "$usage" && exit ;;
+  --version) show_version && exit ;;
   *) echo "$usage" >&2 && exit 2 ;;
 esac
 target=$1
