@@ -229,8 +229,10 @@ PieceChoice Planner::choose() const {
     return Choice;
   Choice.TooLarge += ", and its data does not divide along the outermost loop";
   for (size_t I = 0; I < Launch.Footprints.size(); ++I)
-    if (Launch.Footprints[I].Known != Footprint::Certainty::Valid)
-      Choice.TooLarge += "; give '" + Launch.paramName(I) + "' a length";
+    if (std::string Advice = "; give '" + Launch.paramName(I) + "' a length";
+        Launch.Footprints[I].Known != Footprint::Certainty::Valid &&
+        Choice.TooLarge.find(Advice) == std::string::npos)
+      Choice.TooLarge += Advice;
   return Choice;
 }
 

@@ -4,6 +4,7 @@
 #include "passes/footprint/Dependences.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/launch/Prepare.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"

@@ -2,6 +2,7 @@
 
 #include "passes/remarks/LoopRemarks.h"
 #include "passes/footprint/Dependences.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 
