@@ -64,7 +64,8 @@ install_packages() {
   echo "Installing ${missing[*]}" >&2
   "${as_root[@]}" apt-get -qq update >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get -qq install --no-install-recommends "${missing[@]}" >&2 </dev/null
+    apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends \
+    "${missing[@]}" >&2 </dev/null
 }
 
 # Debian's PoCL cannot read SPIR-V, so the tests use conda-forge's.
