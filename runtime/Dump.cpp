@@ -7,8 +7,10 @@
 #include "runtime/Report.h"
 #include "runtime/Subprocess.h"
 
+#include <algorithm>
 #include <cstring>
 #include <fcntl.h>
+#include <functional>
 
 namespace gfx {
 namespace {
