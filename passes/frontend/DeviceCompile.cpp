@@ -7,7 +7,7 @@
 
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
@@ -62,11 +62,37 @@ deviceInvocation(CompilerInstance &Host) {
   return Invocation;
 }
 
+namespace {
+
+/// Adds the files that the device's compile reads to the host's -MD output.
+class DependencyRelay : public DependencyCollector {
+public:
+  explicit DependencyRelay(Preprocessor &Host) : Host(Host) {}
+
+  bool sawDependency(StringRef Path, bool /*FromModule*/, bool IsSystem,
+                     bool /*IsModuleFile*/, bool /*IsMissing*/) override {
+    // The host's collectors are private, but they note what __has_include
+    // finds.
+    if (PPCallbacks *Listeners = Host.getPPCallbacks())
+      Listeners->HasInclude({}, Path, /*IsAngled=*/false,
+                            Host.getFileManager().getOptionalFileRef(Path),
+                            IsSystem ? SrcMgr::C_System : SrcMgr::C_User);
+    return false;
+  }
+
+private:
+  Preprocessor &Host;
+};
+
+} // namespace
+
 void attachDeviceModule(CompilerInstance &Host, llvm::Module &M) {
   llvm::LLVMContext Context;
   auto Device =
       compat::createCompiler<CompilerInstance>(deviceInvocation(Host));
   Device->setVerboseOutputStream(llvm::nulls());
+  Device->addDependencyCollector(
+      std::make_shared<DependencyRelay>(Host.getPreprocessor()));
   EmitLLVMOnlyAction Action(&Context);
   std::unique_ptr<llvm::Module> Result =
       Device->ExecuteAction(Action) ? Action.takeModule() : nullptr;
