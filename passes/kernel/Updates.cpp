@@ -270,7 +270,8 @@ void speculateArms(Function &F) {
 /// Whether the last of the tests in \p Select's condition orders its arms.
 bool ordersArms(SelectInst &Select) {
   Value *Test = Select.getCondition();
-  for (Value *Last; match(Test, m_LogicalOp(m_Value(), m_Value(Last)));)
+  for (Value *Last; match(Test, m_Not(m_Value(Last))) ||
+                    match(Test, m_LogicalOp(m_Value(), m_Value(Last)));)
     Test = Last;
   auto *Compare = dyn_cast<CmpInst>(Test);
   auto IsCompared = [&](Value *Arm) {
@@ -280,6 +281,14 @@ bool ordersArms(SelectInst &Select) {
   };
   return Compare && Compare->isRelational() &&
          all_of(drop_begin(Select.operands()), IsCompared);
+}
+
+/// Turns `!c ? a : b` into `c ? b : a`.
+void dropNegations(SelectInst &Select) {
+  for (Value *Test; match(Select.getCondition(), m_Not(m_Value(Test)));) {
+    Select.setCondition(Test);
+    Select.swapValues();
+  }
 }
 
 /// Turns `c && x > m ? x : m`, which simplifycfg also makes of two branches,
@@ -293,6 +302,7 @@ void separateGuards(Function &F) {
       Work.push_back(Select);
   while (!Work.empty()) {
     SelectInst &Outer = *Work.pop_back_val();
+    dropNegations(Outer);
     Value *Test = Outer.getCondition(), *Guard, *Order;
     if (!match(Test, m_LogicalOp(m_Value(Guard), m_Value(Order))) ||
         !ordersArms(Outer))

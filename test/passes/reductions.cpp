@@ -76,6 +76,25 @@ void inferred(const int *a, int n) {
   EACH count += a[i] > 0 ? 2 : -1;
 }
 
+// The guard and the comparison are branches with code in between.
+void guarded(const int *a, int n, int from) {
+  // CHECK: "gfx-reduction"="min f64 1" %least
+  double least = 0;
+  EACH if (i > from) {
+    double term = a[i] * 0.5;
+    if (term < least)
+      least = term;
+  }
+
+  // CHECK: "gfx-reduction"="max i32 1" %most
+  int most = 0;
+  EACH if (i > from && i % 3) {
+    int term = a[i] / 3;
+    if (term > most)
+      most = term;
+  }
+}
+
 // Two iterations update it, although each update runs only once.
 // CHECK: "gfx-reduction"="add i32 1" %ends
 void both_ends(int &ends, int n) {

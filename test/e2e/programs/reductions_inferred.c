@@ -57,8 +57,14 @@ static void from_an_inner_loop(const int *a, int n) {
 static void guarded_extremes(const int *a, int n) {
   float high = -1000;
   int low = 1000;
+  float least = 1000;
 #pragma offload target(gfx) in(a : length(n))
   cilk_for (int i = 0; i < n; i++) {
+    if (i > 8990) {
+      float half = a[i] * 0.5f;
+      if (half < least)
+        least = half;
+    }
     if (i > 8900 && a[i] % 2 && a[i] < low)
       low = a[i];
     float value = a[i];
@@ -67,7 +73,7 @@ static void guarded_extremes(const int *a, int n) {
     if (value > high)
       high = value;
   }
-  printf("%d %a\n", low, high);
+  printf("%d %a %a\n", low, high, least);
 }
 
 int main(void) {
