@@ -10,6 +10,16 @@
 #pragma omp end declare target // expected-error {{ends nothing}}
 int elsewhere(int);
 
+void no_statement(int *p, int n) {
+#pragma omp target
+  {
+    p[0] = n;
+#pragma omp parallel firstprivate(n)
+  } // expected-error {{expected a statement for the OpenMP directive above}}
+#pragma omp target simd
+  for (int i = 0; i < 9; i++)
+} // expected-error {{expected a statement for the OpenMP directive above}}
+
 void clauses(int *p, int n) {
 #pragma omp target is_device_ptr(p) // expected-error {{the clause 'is_device_ptr' is not supported on 'omp target'}}
   p[0] = 1;

@@ -96,6 +96,11 @@ std::optional<LoopHeader> LoopWriter::peekHeader(bool Quiet) {
 
 void LoopWriter::writeBody(const Construct &C, ArrayRef<StringRef> Controls) {
   CodeBuilder Code(PP, Out, In.peek().getLocation());
+  if (isClosing(In.peek()) || In.peek().is(tok::eof)) {
+    fail(PP, In.peek().getLocation(),
+         "expected a statement for the OpenMP directive above");
+    return Code.write("{}");
+  }
   TokenList Body = C.Privates.empty() ? TokenList() : peekStatement();
   std::string Closers = "}";
   Code.write("{");
