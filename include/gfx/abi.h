@@ -1,6 +1,6 @@
 /* The contract between compiled programs and libgfxrt, and the format of a
-   kernel image. Both end up in users' binaries: append, never reorder, and
-   raise the version when the meaning of anything changes.
+   kernel image. Version 1 of both is frozen: a binary that was built with it
+   must run on every later runtime. The end of this file says how it may grow.
 
    Programs do not include this header. docs/ir.md has the compiler's side. */
 #ifndef GFX_ABI_H
@@ -503,6 +503,27 @@ typedef struct GfxKernelFunction {
    register one inline function, with one descriptor or with several. */
 void __gfx_register_kernel(const GfxKernelFunction *Kernel);
 void __gfx_unregister_kernel(const GfxKernelFunction *Kernel);
+
+/*===-- Growing this contract ---------------------------------------------===*/
+
+/* No layout, number, function or meaning above may change or go, and nor may
+   the bitcode that docs/ir.md describes.
+
+   The versions stay as they are for
+   - a new function, which an older runtime fails to link;
+   - a new GfxPartKind, or a new flag, if a runtime that ignores it still gives
+     the right answer, and if its absence means what it does today.
+
+   Anything else raises GFX_IMAGE_VERSION if it is in an image, and otherwise
+   GFX_ABI_VERSION, so that older runtimes refuse it. New enumerators go last.
+   So do new fields, which the runtime reads only when the Version of the
+   image, region, export or kernel function says that they are there. That
+   Version also decides the size of the items in its arrays.
+
+   A runtime of a higher version must go on accepting each lower one. As
+   GFX_ABI_VERSION ends the library's soname, it must also still be installed
+   as libgfxrt.so.1. test/e2e/Inputs/version1 holds a program of version 1,
+   which is never to be compiled again. */
 
 #ifdef __cplusplus
 }
