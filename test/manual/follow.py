@@ -7,6 +7,7 @@ A fenced block is acted on according to the words after its opening fence:
   console         Each "$ command" must succeed and print the lines below it.
     fails         ...but each must end with status 1.
     gpu           ...but with --no-gpu the output may be anything.
+    llvm-22       ...but with --llvm-19 the output may be anything.
     table         ...but in any order and among others, as times decide that.
   LANG file=NAME  It is saved as NAME.
   diff file=NAME  Each hunk must match exactly one place in NAME, and changes it.
@@ -89,7 +90,9 @@ class Reader:
         for command, shown in zip(parts[::2], parts[1::2]):
             printed = self.run(command, status=int("fails" in block.words))
             compare = has_lines if "table" in block.words else matches
-            if (self.has_gpu or "gpu" not in block.words) and not compare(shown, printed):
+            excused = (("gpu" in block.words and not self.has_gpu)
+                       or ("llvm-22" in block.words and self.llvm_19))
+            if not excused and not compare(shown, printed):
                 raise Mismatch(f"the page shows other output:\n{shown}")
 
     def follow(self, block: Block) -> None:

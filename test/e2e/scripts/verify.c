@@ -70,9 +70,10 @@ __attribute__((noinline)) static void make(struct item *made, int i) {
 static void right(int *a, int *b, float *f, struct item *items, int n) {
   int last = 0, count = 0;
   OFFLOAD cilk_for (int i = 0; i < n; i++) {
-    struct item made;
-    make(&made, i);
-    items[i] = made;
+    // A frame of one word may be made by a push, and so hold a register's junk.
+    struct item made[4];
+    make(&made[i % 4], i);
+    items[i] = made[i % 4];
     last = b[i] = i + 1;
     __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
   }
