@@ -20,6 +20,7 @@
 #include "passes/launch/Image.h"
 #include "passes/launch/Register.h"
 #include "passes/link/Imports.h"
+#include "passes/loops/Constants.h"
 #include "passes/loops/Marks.h"
 #include "passes/remarks/LoopRemarks.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

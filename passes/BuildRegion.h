@@ -1,4 +1,10 @@
 //===- BuildRegion.h - From an outlined loop to all that its launch needs -===//
+//
+// Orders the steps on a loop's clone. Its space and its variables come first,
+// since the host version needs them even if no kernel can be made. Then it is
+// privatised, checked and measured, and packed into an image.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef GFX_PASSES_BUILDREGION_H
 #define GFX_PASSES_BUILDREGION_H

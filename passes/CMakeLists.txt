@@ -57,6 +57,7 @@ add_library(GfxOffload MODULE
   link/Exports.cpp
   link/Imports.cpp
   loops/Captures.cpp
+  loops/Constants.cpp
   loops/CountLoops.cpp
   loops/CountedLoop.cpp
   loops/DebugInfo.cpp

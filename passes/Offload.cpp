@@ -19,12 +19,6 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
-bool hasMarkedLoop(Function &F) {
-  return any_of(F, [](BasicBlock &Block) {
-    return isMarked(Block.getTerminator()->getMetadata(LLVMContext::MD_loop));
-  });
-}
-
 bool isOurs(const Function &F) {
   return F.getName().starts_with("gfx.") ||
          is_contained(marker::All, F.getName());

@@ -23,15 +23,6 @@ struct Dependence {
   Place Read;
 };
 
-/// What is stored in a local variable that is set once and only loaded.
-llvm::Value *onlyValueOf(const llvm::LoadInst &Load);
-
-/// The branch that decides the phi of a ?: expression, or null.
-llvm::BranchInst *forkOf(const llvm::PHINode &Phi);
-
-/// The trip count, if it is a constant, even in code that is not yet optimised.
-std::optional<uint64_t> constantCount(const ForCall &Loop);
-
 /// \p C is as findVariables left it. \p Counts has each dimension's trip count,
 /// if that is a constant.
 std::optional<Dependence>

@@ -4,6 +4,7 @@
 #include "passes/kernel/MathFunctions.h"
 #include "passes/kernel/Messages.h"
 #include "passes/kernel/Placeholders.h"
+#include "passes/launch/Image.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -200,10 +201,6 @@ public:
     return Fields;
   }
 };
-
-template <typename T> void appendBytes(std::string &Bytes, const T &Item) {
-  Bytes.append(reinterpret_cast<const char *>(&Item), sizeof Item);
-}
 
 } // namespace
 

@@ -8,10 +8,10 @@
 #define GFX_PASSES_FRONTEND_ATTRIBUTES_H
 
 #include "passes/frontend/CodeBuilder.h"
+#include "passes/frontend/Frontend.h"
 
 namespace gfx {
 
-constexpr llvm::StringLiteral TargetAnnotation = "gfx.target";
 constexpr llvm::StringLiteral KernelAnnotation = "gfx.kernel";
 
 /// Takes a __declspec or __attribute__ with its parentheses, and writes it

@@ -10,6 +10,8 @@
 
 namespace gfx {
 
+/// Annotates a function or a variable that is marked target(gfx).
+inline constexpr const char *TargetAnnotation = "gfx.target";
 /// Marks the descriptor of a kernel function. See docs/ir.md.
 inline constexpr const char *KernelMetadata = "gfx.kernel";
 /// Holds the module as it is with __GFX__ defined. See docs/ir.md.

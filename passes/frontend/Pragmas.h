@@ -2,8 +2,7 @@
 //
 // A pragma reaches the rewriter in the token stream, with macros expanded:
 //
-//   #pragma simd private(t)   =>   __gfx_pragma simd private(t)
-//   __gfx_pragma_end
+//   #pragma simd private(t)  =>  __gfx_pragma simd private(t) __gfx_pragma_end
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,7 +4,6 @@
 #include "passes/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 
@@ -31,14 +30,7 @@ public:
       return New;
     }
     auto *Table = dyn_cast<GlobalVariable>(V);
-    if (!Table)
-      return nullptr;
-    auto *New =
-        new GlobalVariable(Kernel, Table->getValueType(),
-                           /*isConstant=*/true, Function::PrivateLinkage,
-                           Table->getInitializer(), "table");
-    New->setAlignment(Table->getPointerAlignment(Kernel.getDataLayout()));
-    return New;
+    return Table ? copyTable(*Table, Kernel) : nullptr;
   }
 };
 
@@ -60,16 +52,26 @@ void addAttributes(Argument &Arg, const GfxParam &P) {
   }
 }
 
-/// Names would make equal kernels differ, and miss in the cache.
-void dropNames(Function &F) {
-  for (BasicBlock &Block : F) {
-    Block.setName("");
-    for (Instruction &I : Block)
-      I.setName("");
-  }
+} // namespace
+
+GlobalVariable *copyTable(GlobalVariable &Table, Module &Into) {
+  auto *New = new GlobalVariable(Into, Table.getValueType(),
+                                 /*isConstant=*/true, Function::PrivateLinkage,
+                                 Table.getInitializer(), "table");
+  New->setAlignment(Table.getPointerAlignment(Into.getDataLayout()));
+  return New;
 }
 
-} // namespace
+void makeSelfContained(Function &Body, ValueMaterializer &Globals) {
+  ValueToValueMapTy Copies;
+  for (Instruction &I : instructions(Body)) {
+    RemapInstruction(&I, Copies,
+                     RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, nullptr,
+                     &Globals);
+    I.setName("");
+    I.getParent()->setName("");
+  }
+}
 
 std::unique_ptr<Module> extractKernel(Clone &C, const Interface &Inputs) {
   Function &Old = C.function();
@@ -107,13 +109,8 @@ std::unique_ptr<Module> extractKernel(Clone &C, const Interface &Inputs) {
     });
   runPipeline(Body, "adce");
 
-  ValueToValueMapTy Copies;
   GlobalCopier Copier(*Kernel);
-  for (Instruction &I : instructions(Body))
-    RemapInstruction(&I, Copies,
-                     RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, nullptr,
-                     &Copier);
-  dropNames(Body);
+  makeSelfContained(Body, Copier);
   return Kernel;
 }
 

@@ -18,7 +18,6 @@ class AddressRewriter {
   Invariants Invariant;
   DenseMap<Value *, Value *> Addresses;
   SmallVector<std::pair<Instruction *, Value *>> Replaced;
-  bool Changed = false;
 
   Value *compute(Value *Pointer) {
     IRBuilder<> B(F.getContext());
@@ -51,7 +50,6 @@ class AddressRewriter {
   Value *addressOf(Value *Pointer) {
     if (Value *Known = Addresses.lookup(Pointer))
       return Known;
-    Changed = true;
     Value *Address = compute(Pointer);
     return Addresses[Pointer] = Address;
   }
@@ -87,22 +85,21 @@ class AddressRewriter {
 public:
   explicit AddressRewriter(Function &F) : F(F), Invariant(F) {}
 
-  bool run() {
+  void run() {
     for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
       rewrite(*I);
     for (auto [Old, New] : Replaced) {
       Old->replaceAllUsesWith(New);
       Old->eraseFromParent();
     }
-    return Changed;
   }
 };
 
 } // namespace
 
-bool useHostAddresses(Function &Clone) {
+void useHostAddresses(Function &Clone) {
   exposeGlobals(Clone);
-  return AddressRewriter(Clone).run();
+  AddressRewriter(Clone).run();
 }
 
 void exposeGlobals(Function &Clone) {

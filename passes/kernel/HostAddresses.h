@@ -15,8 +15,7 @@
 
 namespace gfx {
 
-/// Returns whether it changed anything.
-bool useHostAddresses(llvm::Function &Clone);
+void useHostAddresses(llvm::Function &Clone);
 
 /// Turns the constant expressions in \p Clone that involve a global into
 /// instructions, so that the global can be replaced.

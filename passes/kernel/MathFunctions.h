@@ -1,4 +1,9 @@
 //===- MathFunctions.h - The <math.h> functions that kernels may call -----===//
+//
+//   %m = frexp(%x, %p)   ==>   %m = frexp(%x, %local) memory(argmem: write)
+//                              store (load %local), %p
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef GFX_PASSES_KERNEL_MATHFUNCTIONS_H
 #define GFX_PASSES_KERNEL_MATHFUNCTIONS_H

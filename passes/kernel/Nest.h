@@ -1,4 +1,11 @@
 //===- Nest.h - Finds the next loop of a perfect nest ---------------------===//
+//
+//   clone(i)                           clone(i, j)
+//     gfx.for(inner, m, i, a)   ==>      inner(j, i, a)
+//
+// An inner loop that cannot become a dimension stays a loop of the iteration.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef GFX_PASSES_KERNEL_NEST_H
 #define GFX_PASSES_KERNEL_NEST_H

@@ -211,11 +211,7 @@ class VariableFinder {
   /// Whether nothing runs in parallel, as in a target region that is no loop.
   bool isSingleThreaded() const {
     auto *Count = dyn_cast<ConstantInt>(C.loop().count());
-    return Count && Count->isOne() && C.rank() == 1 &&
-           none_of(F, [](BasicBlock &Block) {
-             return isMarked(
-                 Block.getTerminator()->getMetadata(LLVMContext::MD_loop));
-           });
+    return Count && Count->isOne() && C.rank() == 1 && !hasMarkedLoop(F);
   }
 
   bool isWrittenByOneIteration(const Candidate &Shared) const {

@@ -11,22 +11,18 @@ using namespace llvm;
 
 namespace gfx {
 
-template <typename T> static void append(std::string &Bytes, const T &Record) {
-  Bytes.append(reinterpret_cast<const char *>(&Record), sizeof Record);
-}
-
 GlobalVariable &Image::embed(Module &M) const {
   constexpr Align Alignment = Align::Constant<8>();
   std::string Tables, Payload;
   for (const GfxParam &Param : Params)
-    append(Tables, Param);
+    appendBytes(Tables, Param);
   size_t Start =
       sizeof(GfxImage) + Tables.size() + Parts.size() * sizeof(GfxPart);
   for (const Part &P : Parts) {
     GfxPart Entry{
         P.Kind, uint32_t(Start + Payload.size()), uint32_t(P.Bytes.size()), {}};
     P.Arch.copy(Entry.Arch, sizeof Entry.Arch - 1);
-    append(Tables, Entry);
+    appendBytes(Tables, Entry);
     Payload += P.Bytes;
     Payload.resize(alignTo(Payload.size(), Alignment));
   }
@@ -42,7 +38,7 @@ GlobalVariable &Image::embed(Module &M) const {
                   uint32_t(Parts.size())};
   std::memcpy(Header.Magic, GFX_IMAGE_MAGIC, sizeof Header.Magic);
   std::string Bytes;
-  append(Bytes, Header);
+  appendBytes(Bytes, Header);
 
   Constant *Data = ConstantDataArray::getString(
       M.getContext(), Bytes + Tables + Payload, /*AddNull=*/false);

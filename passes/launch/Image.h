@@ -24,6 +24,11 @@ struct Image {
   llvm::GlobalVariable &embed(llvm::Module &M) const;
 };
 
+/// Appends one of abi.h's records to an image, or to a part of one.
+template <typename T> void appendBytes(std::string &Bytes, const T &Record) {
+  Bytes.append(reinterpret_cast<const char *>(&Record), sizeof Record);
+}
+
 std::string writeBitcode(const llvm::Module &Kernel);
 
 } // namespace gfx

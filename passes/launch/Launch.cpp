@@ -182,8 +182,8 @@ bool lowerLaunches(Module &M) {
   Function *Abstract = M.getFunction(LaunchName);
   if (!Abstract)
     return false;
-  for (User *Launch : to_vector(Abstract->users()))
-    lowerLaunch(*cast<CallBase>(Launch));
+  for (CallBase *Launch : launchesIn(M))
+    lowerLaunch(*Launch);
   Abstract->eraseFromParent();
   return true;
 }

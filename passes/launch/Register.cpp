@@ -1,4 +1,4 @@
-//===- Register.cpp - Registers kernel functions with the queue -----------===//
+//===- Register.cpp - Tells the runtime what an object file offers --------===//
 
 #include "passes/launch/Register.h"
 #include "passes/frontend/Frontend.h"
@@ -9,26 +9,38 @@ using namespace llvm;
 
 namespace gfx {
 
-constexpr int Priority = 101;
+/// The first that a program's own constructors may have.
+constexpr int KernelPriority = 101;
 /// The index of GfxKernelFunction::Address.
 constexpr unsigned AddressField = 7;
 
 /// A function that calls the runtime's \p Entry with each descriptor.
-static Function *callForEach(Module &M, StringRef Entry,
-                             ArrayRef<GlobalVariable *> Descriptors) {
+static Function *callForEach(Module &M, const std::string &Entry,
+                             ArrayRef<Constant *> Descriptors) {
   IRBuilder<> B(M.getContext());
   Function *F = Function::Create(FunctionType::get(B.getVoidTy(), false),
                                  Function::InternalLinkage, Entry + "s", M);
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry", F));
-  for (GlobalVariable *Descriptor : Descriptors)
+  for (Constant *Descriptor : Descriptors)
     B.CreateCall(M.getOrInsertFunction(Entry, B.getVoidTy(), B.getPtrTy()),
                  Descriptor);
   B.CreateRetVoid();
   return F;
 }
 
+void registerWithRuntime(Module &M, StringRef Kind,
+                         ArrayRef<Constant *> Descriptors, int Priority) {
+  if (Descriptors.empty())
+    return;
+  appendToGlobalCtors(
+      M, callForEach(M, "__gfx_register_" + Kind.str(), Descriptors), Priority);
+  appendToGlobalDtors(
+      M, callForEach(M, "__gfx_unregister_" + Kind.str(), Descriptors),
+      Priority);
+}
+
 bool registerKernels(Module &M) {
-  SmallVector<GlobalVariable *> Descriptors;
+  SmallVector<Constant *> Descriptors;
   for (GlobalVariable &Global : M.globals()) {
     MDNode *Options = Global.getMetadata(KernelMetadata);
     if (!Options || !Global.hasInitializer())
@@ -40,13 +52,8 @@ bool registerKernels(Module &M) {
     Global.setMetadata(KernelMetadata, nullptr);
     Descriptors.push_back(&Global);
   }
-  if (Descriptors.empty())
-    return false;
-  appendToGlobalCtors(M, callForEach(M, "__gfx_register_kernel", Descriptors),
-                      Priority);
-  appendToGlobalDtors(M, callForEach(M, "__gfx_unregister_kernel", Descriptors),
-                      Priority);
-  return true;
+  registerWithRuntime(M, "kernel", Descriptors, KernelPriority);
+  return !Descriptors.empty();
 }
 
 } // namespace gfx

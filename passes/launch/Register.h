@@ -1,4 +1,4 @@
-//===- Register.h - Registers kernel functions with the queue -------------===//
+//===- Register.h - Tells the runtime what an object file offers ----------===//
 //
 //   @d = constant {...}, !gfx.kernel !0  ==>  constructor: register(@d)
 //                                             destructor: unregister(@d)
@@ -15,7 +15,13 @@ namespace gfx {
 /// On a kernel function that may use a GPU, and on the iterations of its loops.
 inline constexpr llvm::StringLiteral KernelAttribute = "gfx-kernel";
 
-/// Returns whether \p M had any descriptors.
+/// Has a constructor pass each of \p Descriptors to __gfx_register_KIND, and a
+/// destructor to __gfx_unregister_KIND.
+void registerWithRuntime(llvm::Module &M, llvm::StringRef Kind,
+                         llvm::ArrayRef<llvm::Constant *> Descriptors,
+                         int Priority);
+
+/// Returns whether \p M had any descriptors of kernel functions.
 bool registerKernels(llvm::Module &M);
 
 } // namespace gfx

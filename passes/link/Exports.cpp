@@ -3,19 +3,19 @@
 #include "passes/link/Exports.h"
 #include "passes/device/DeviceVersions.h"
 #include "passes/kernel/Accesses.h"
+#include "passes/kernel/Extract.h"
 #include "passes/kernel/HostAddresses.h"
 #include "passes/kernel/Legality.h"
 #include "passes/kernel/Messages.h"
 #include "passes/kernel/Nest.h"
 #include "passes/launch/Image.h"
+#include "passes/launch/Register.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/xxhash.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
-#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 
@@ -56,14 +56,8 @@ public:
     auto *Global = dyn_cast<GlobalValue>(V);
     if (!Global)
       return nullptr;
-    if (isEmbedded(Global)) {
-      auto *Table = new GlobalVariable(
-          Piece, Global->getValueType(), /*isConstant=*/true,
-          Function::PrivateLinkage,
-          cast<GlobalVariable>(Global)->getInitializer(), "table");
-      Table->setAlignment(Global->getPointerAlignment(Piece.getDataLayout()));
-      return Table;
-    }
+    if (isEmbedded(Global))
+      return copyTable(*cast<GlobalVariable>(Global), Piece);
     Result.Globals.push_back(Global);
     return new GlobalVariable(
         Piece, ArrayType::get(Type::getInt8Ty(V->getContext()), 0),
@@ -86,15 +80,8 @@ Body extractBody(Function &Flat) {
   Moved.splice(Moved.end(), &Flat);
   for (auto [Old, New] : zip(Flat.args(), Moved.args()))
     Old.replaceAllUsesWith(&New);
-  ValueToValueMapTy Copies;
   Declarer Declare(Piece, Result);
-  for (Instruction &I : instructions(Moved)) {
-    RemapInstruction(&I, Copies,
-                     RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, nullptr,
-                     &Declare);
-    I.setName("");
-    I.getParent()->setName("");
-  }
+  makeSelfContained(Moved, Declare);
   numberImports(Piece, Result.Imports);
   Result.Bitcode = writeBitcode(Piece);
   return Result;
@@ -181,20 +168,6 @@ Constant *describeExport(GlobalObject &Object) {
                             GlobalValue::PrivateLinkage, Fields, "gfx.export");
 }
 
-/// Creates a function that passes each of \p Exports to the runtime's \p Entry.
-Function *callForEach(Module &M, StringRef Entry,
-                      ArrayRef<Constant *> Exports) {
-  IRBuilder<> B(M.getContext());
-  Function *F = Function::Create(FunctionType::get(B.getVoidTy(), false),
-                                 Function::InternalLinkage, "gfx.exports", M);
-  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry", F));
-  for (Constant *Export : Exports)
-    B.CreateCall(M.getOrInsertFunction(Entry, B.getVoidTy(), B.getPtrTy()),
-                 Export);
-  B.CreateRetVoid();
-  return F;
-}
-
 } // namespace
 
 bool hasExports(Module &M) { return any_of(findMarked(M), isExported); }
@@ -204,12 +177,7 @@ void exportDefinitions(Module &M) {
   for (GlobalObject *Object : findMarked(M))
     if (isExported(Object))
       Exports.push_back(describeExport(*Object));
-  if (Exports.empty())
-    return;
-  appendToGlobalCtors(M, callForEach(M, "__gfx_register_export", Exports),
-                      RegistrationPriority);
-  appendToGlobalDtors(M, callForEach(M, "__gfx_unregister_export", Exports),
-                      RegistrationPriority);
+  registerWithRuntime(M, "export", Exports, RegistrationPriority);
 }
 
 } // namespace gfx

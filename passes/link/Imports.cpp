@@ -2,6 +2,7 @@
 
 #include "passes/link/Imports.h"
 #include "passes/Diagnostics.h"
+#include "passes/frontend/Frontend.h"
 #include "passes/kernel/MathFunctions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -14,14 +15,13 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
-constexpr StringLiteral Mark = "gfx.target";
-
 /// Whether \p U is an entry of llvm.global.annotations that holds the mark.
 bool isMarkEntry(const User *U) {
   StringRef Text;
   return isa<ConstantStruct>(U) && U->getNumOperands() > 1 &&
          U->getOperand(1)->getType()->isPointerTy() &&
-         getConstantStringInfo(U->getOperand(1), Text) && Text == Mark;
+         getConstantStringInfo(U->getOperand(1), Text) &&
+         Text == TargetAnnotation;
 }
 
 bool hasMark(const GlobalObject &Object) {

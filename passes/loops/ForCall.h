@@ -11,8 +11,7 @@ namespace gfx {
 
 /// A call, or an invoke, of the form
 ///
-///   call void (ptr, i64, ...) @gfx.for(ptr @iteration, i64 %count,
-///   captures...)
+///   call @gfx.for(ptr @iteration, i64 %count, captures...)
 ///
 /// It stands for iteration(index, captures...) with each index below count, in
 /// any order. A capture is an integer of up to 64 bits, a float, a double or a

@@ -56,6 +56,12 @@ bool isMarked(MDNode *LoopId) {
   return hasMark(LoopId, mark::Offload) || hasMark(LoopId, mark::Parallel);
 }
 
+bool hasMarkedLoop(const Function &F) {
+  return any_of(F, [](const BasicBlock &Block) {
+    return isMarked(Block.getTerminator()->getMetadata(LLVMContext::MD_loop));
+  });
+}
+
 MDNode *withMark(LLVMContext &Context, MDNode *LoopId, StringRef Mark,
                  const Place &Where) {
   auto Number = [&](unsigned N) {

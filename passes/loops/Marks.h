@@ -69,6 +69,7 @@ bool hasMark(llvm::MDNode *LoopId, llvm::StringRef Mark);
 
 /// Whether the loop's iterations are declared independent.
 bool isMarked(llvm::MDNode *LoopId);
+bool hasMarkedLoop(const llvm::Function &F);
 
 /// A new loop id: the entries of \p LoopId, which may be null, \p Mark and, if
 /// it is known, \p Where.

@@ -1,9 +1,9 @@
 //===- Formulas.cpp - What a launch computes, in the source's terms -------===//
 
 #include "passes/remarks/Formulas.h"
-#include "passes/footprint/Dependences.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/launch/Prepare.h"
+#include "passes/loops/Constants.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"

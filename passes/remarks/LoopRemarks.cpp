@@ -1,7 +1,7 @@
 //===- LoopRemarks.cpp - Tells the user what became of a loop -------------===//
 
 #include "passes/remarks/LoopRemarks.h"
-#include "passes/footprint/Dependences.h"
+#include "passes/loops/Constants.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"

@@ -5,11 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/frontend/openmp/Lowering.h"
-#include "passes/frontend/Attributes.h"
 #include "passes/frontend/ClauseLowering.h"
 #include "passes/frontend/openmp/Data.h"
 
-#include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "llvm/Support/SaveAndRestore.h"
 

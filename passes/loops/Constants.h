@@ -1,0 +1,26 @@
+//===- Constants.h - What unoptimised code shows to be constant -----------===//
+//
+// Loops are outlined before the host's optimiser has run, so a constant may
+// still pass through variables and the branches of ?: on its way to a loop.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GFX_PASSES_LOOPS_CONSTANTS_H
+#define GFX_PASSES_LOOPS_CONSTANTS_H
+
+#include "passes/loops/ForCall.h"
+
+namespace gfx {
+
+/// What is stored in a local variable that is set once and only loaded.
+llvm::Value *onlyValueOf(const llvm::LoadInst &Load);
+
+/// The branch that decides the phi of a ?: expression, or null.
+llvm::BranchInst *forkOf(const llvm::PHINode &Phi);
+
+/// The trip count, if it is a constant, even in code that is not yet optimised.
+std::optional<uint64_t> constantCount(const ForCall &Loop);
+
+} // namespace gfx
+
+#endif
