@@ -11,7 +11,6 @@
 #include "jit/analysis/Dependence.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -89,8 +88,7 @@ static void addScopes(Instruction &I, unsigned Kind,
 using ScopeList = SmallVector<std::pair<const Argument *, MDNode *>>;
 
 static void markAccess(Instruction &I, const ScopeList &Scopes) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(getLoadStorePointerOperand(&I), Objects, nullptr, 0);
+  SmallVector<const Value *> Objects = objectsOf(I);
   if (!all_of(Objects, IsaPred<Argument, AllocaInst, GlobalVariable>))
     return;
 

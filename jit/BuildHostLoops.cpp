@@ -8,9 +8,9 @@
 //                               *params[1] = sum
 #include "jit/Builder.h"
 #include "jit/Stages.h"
+#include "jit/analysis/Dependence.h"
 #include "jit/host/Host.h"
 #include "jit/transforms/Transforms.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
@@ -31,10 +31,8 @@ static void groupAccesses(Kernel &K, MDNode *Group) {
   for (Instruction &I : instructions(*K.Body)) {
     if (!isa<LoadInst, StoreInst>(I) || I.isAtomic() || I.isVolatile())
       continue;
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(getLoadStorePointerOperand(&I), Objects, nullptr, 0);
     MDNode *Groups = I.getMetadata(LLVMContext::MD_access_group);
-    if (all_of(Objects, IsIndependent))
+    if (all_of(objectsOf(I), IsIndependent))
       I.setMetadata(LLVMContext::MD_access_group,
                     uniteAccessGroups(Groups, Group));
   }

@@ -172,32 +172,30 @@ static void printAnswer(StringRef Answer) {
   outs() << Answer << bytesOf(xxh3_64bits(Answer));
 }
 
-static int linkStandardInput() {
+static Error disassemble(StringRef Bitcode, LLVMContext &Context,
+                         raw_ostream &Out) {
+  Out << *check(parseBitcodeFile({Bitcode, "<stdin>"}, Context));
+  return Error::success();
+}
+
+/// Runs a job that takes no options, from standard input to standard output.
+static int
+filter(function_ref<Error(StringRef, LLVMContext &, raw_ostream &)> Job) {
   LLVMContext Context;
   catchErrors(Context);
   auto Request = check(errorOrToExpected(MemoryBuffer::getSTDIN()));
   std::string Answer;
   raw_string_ostream Stream(Answer);
-  check(linkKernel(Request->getBuffer(), Context, Stream));
+  check(Job(Request->getBuffer(), Context, Stream));
   printAnswer(Answer);
-  return 0;
-}
-
-static int disassembleStandardInput() {
-  LLVMContext Context;
-  catchErrors(Context);
-  auto Bitcode = check(errorOrToExpected(MemoryBuffer::getSTDIN()));
-  std::string Text;
-  raw_string_ostream(Text) << *check(parseBitcodeFile(*Bitcode, Context));
-  printAnswer(Text);
   return 0;
 }
 
 int main(int Argc, char **Argv) {
   if (Argc == 2 && StringRef(Argv[1]) == "--link")
-    return linkStandardInput();
+    return filter(linkKernel);
   if (Argc == 2 && StringRef(Argv[1]) == "--disassemble")
-    return disassembleStandardInput();
+    return filter(disassemble);
   cl::HideUnrelatedOptions(Ours);
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "gfx-jit " GFX_VERSION "\nLLVM " LLVM_VERSION_STRING

@@ -10,9 +10,9 @@ namespace gfx {
 /// The widest access that a thread makes.
 constexpr unsigned VectorBytes = 16;
 
-/// A group's tile along one dimension. With 2 threads, a run of 3 and 2
-/// repeats, its iterations go to the threads like this: 0 0 0 1 1 1 0 0 0 1
-/// 1 1. All three numbers are powers of two.
+/// A group's tile along one dimension. The first three numbers are powers of
+/// two. With 2 threads, a run of 4 and 2 repeats, its iterations go to the
+/// threads like this: 0 0 0 0 1 1 1 1 0 0 0 0 1 1 1 1.
 struct Spacing {
   unsigned Threads = 1;
   unsigned Run = 1;

@@ -6,11 +6,7 @@
 #include "jit/analysis/Linear.h"
 #include "jit/analysis/Variance.h"
 #include "passes/Compat.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -4,6 +4,7 @@
 //                                             one atomic for each used entry
 #include "jit/Builder.h"
 #include "jit/host/Host.h"
+#include "jit/transforms/AddBin.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -31,13 +32,7 @@ void flushTable(const Bins &Array, Value *Table, Value *Target,
   emitTimes(B, Kind.Count, [&](Value *Bin) {
     Value *Total =
         B.CreateLoad(Kind.Element, B.CreateGEP(Kind.Element, Table, Bin));
-    // An entry that nothing went to may lie outside the array.
-    Value *Used = B.CreateICmpNE(toBits(B, Total, B.getInt64Ty()),
-                                 toBits(B, Kind.identity(), B.getInt64Ty()));
-    emitIf(B, Used, [&] {
-      B.CreateAtomicRMW(Array.Operation, B.CreateGEP(Kind.Element, Target, Bin),
-                        Total, MaybeAlign(), AtomicOrdering::Monotonic);
-    });
+    addBin(Array, Total, Target, Bin, B);
   });
 }
 

@@ -106,13 +106,11 @@ Error simplify(Kernel &K) {
   for (Function &F : *K.M)
     if (!F.isDeclaration() && &F != K.Body)
       F.setLinkage(Function::InternalLinkage);
-  if (Error Failure = runPasses(
-          K, "globaldce,function(sroa<modify-cfg>,early-cse<memssa>,sccp,"
-             "instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,"
-             "gvn,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg),"
-             "globaldce"))
-    return Failure;
-  return Error::success();
+  return runPasses(
+      K, "globaldce,function(sroa<modify-cfg>,early-cse<memssa>,sccp,"
+         "instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,"
+         "gvn,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg),"
+         "globaldce");
 }
 
 template <typename T> void writeRecord(raw_ostream &Out, const T &Record) {

@@ -10,6 +10,7 @@
 // needs one operator, results that nobody uses and no other access to the
 // array.
 #include "jit/Builder.h"
+#include "jit/transforms/AddBin.h"
 #include "jit/transforms/Transforms.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -233,17 +234,10 @@ static void flushBin(const Bins &Array, Value *Bin, Value *Target,
         B.CreateLoad(Kind.Element,
                      B.CreateGEP(Kind.Element, Array.Memory, Slot)));
   }
-  if (Array.IsPartial) {
+  if (Array.IsPartial)
     B.CreateStore(Total, B.CreateGEP(Kind.Element, Target, Bin));
-    return;
-  }
-  // A bin that nothing went to may lie outside the array.
-  Value *Used = B.CreateICmpNE(toBits(B, Total, B.getInt64Ty()),
-                               toBits(B, Kind.identity(), B.getInt64Ty()));
-  emitIf(B, Used, [&] {
-    B.CreateAtomicRMW(Array.Operation, B.CreateGEP(Kind.Element, Target, Bin),
-                      Total, MaybeAlign(), AtomicOrdering::Monotonic);
-  });
+  else
+    addBin(Array, Total, Target, Bin, B);
 }
 
 void flushBins(const Kernel &K, const GpuTarget &Gpu, IRBuilder<> &B,
