@@ -8,6 +8,7 @@
 #include "runtime/Api.h"
 #include "runtime/DriverUse.h"
 #include "runtime/Exports.h"
+#include "runtime/Override.h"
 #include "runtime/cpu/HostCode.h"
 #include "runtime/queue/KernelTable.h"
 #include "runtime/queue/Signals.h"
@@ -16,8 +17,6 @@
 #include <cxxabi.h>
 #include <pthread.h>
 #include <unistd.h>
-
-#define GFX_EXPORT extern "C" __attribute__((visibility("default")))
 
 using namespace gfx;
 

@@ -4,7 +4,7 @@
 
 #include "runtime/queue/Session.h"
 
-#include <cerrno>
+#define GFX_EXPORT extern "C" __attribute__((visibility("default")))
 
 namespace gfx {
 
@@ -18,15 +18,6 @@ KernelTable &kernelTable();
 /// Waits for the queue, if there is one. It copies nothing back: the memory may
 /// be gone, and a later wait still can.
 void drainAtExit();
-
-/// The serial program would not have changed errno.
-class KeepErrno {
-public:
-  ~KeepErrno() { errno = Saved; }
-
-private:
-  int Saved = errno;
-};
 
 } // namespace gfx
 

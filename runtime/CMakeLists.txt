@@ -11,6 +11,7 @@ add_library(gfx_runtime OBJECT
   DiskCache.cpp
   DriverUse.cpp
   Dump.cpp
+  DynamicLibrary.cpp
   Exports.cpp
   File.cpp
   Frame.cpp
@@ -77,7 +78,6 @@ target_link_libraries(gfxrt PRIVATE gfx_runtime)
 target_link_options(gfxrt PRIVATE LINKER:-z,nodelete LINKER:-z,defs
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
-target_sources(gfx_runtime PRIVATE DynamicLibrary.cpp)
 add_subdirectory(cuda)
 add_subdirectory(level_zero)
 add_subdirectory(opencl)

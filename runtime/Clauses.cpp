@@ -4,10 +4,6 @@
 namespace gfx {
 namespace {
 
-bool isData(const GfxClause &Clause) {
-  return Clause.Kind >= GFX_CLAUSE_IN && Clause.Kind <= GFX_CLAUSE_NOCOPY;
-}
-
 [[noreturn]] void rejectLength(const GfxClause &Clause, const char *Fault) {
   throw Error(std::string("the length of '") +
               (Clause.Name ? Clause.Name : "?") + "' is " + Fault + " (" +

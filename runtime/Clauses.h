@@ -7,6 +7,10 @@
 
 namespace gfx {
 
+inline bool isData(const GfxClause &Clause) {
+  return Clause.Kind >= GFX_CLAUSE_IN && Clause.Kind <= GFX_CLAUSE_NOCOPY;
+}
+
 struct DataClause {
   const GfxClause *Source;
   Span Bytes; ///< Without a length, the resident range, if any.

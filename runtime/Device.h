@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -41,6 +42,8 @@ struct DeviceInfo {
   uint64_t MaxParameterBytes = 0;
   uint64_t Memory = 0;
   uint64_t MaxAllocation = 0;
+
+  bool takesSpirv() const { return Target == "spirv"; }
 };
 
 /// Memory that kernels reach. Destroying it first waits for work that uses it.
@@ -174,6 +177,10 @@ public:
   virtual void wait(Event Until) = 0;
   /// Blocks until all lanes are idle.
   virtual void finish() = 0;
+
+  /// Calls Work, whose calls to this device may then share their set-up. It
+  /// must not run the program's own code.
+  virtual void batch(const std::function<void()> &Work) { Work(); }
 
   static constexpr size_t AllocationAlignment = 128;
 

@@ -42,7 +42,7 @@ Checksum checksum(const std::string &Key, Bytes Value) {
 }
 
 std::string entryName(const std::string &Key) {
-  return digest(std::as_bytes(std::span(Key))) + ".gfx";
+  return digest(asBytes(Key)) + ".gfx";
 }
 
 /// Distinct among the processes of every machine that shares the folder.

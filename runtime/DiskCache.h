@@ -2,7 +2,7 @@
 #ifndef GFX_RUNTIME_DISKCACHE_H
 #define GFX_RUNTIME_DISKCACHE_H
 
-#include "runtime/Image.h"
+#include "runtime/Bytes.h"
 #include "runtime/Options.h"
 
 #include <vector>

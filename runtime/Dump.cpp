@@ -17,8 +17,6 @@ namespace {
 
 constexpr size_t MostNameBytes = 100, DigestDigits = 8;
 
-Bytes bytesOf(std::string_view Text) { return std::as_bytes(std::span(Text)); }
-
 bool isPlain(char Letter) {
   return std::string_view("._+=:/-").find(Letter) != std::string_view::npos ||
          (isascii(Letter) && std::isalnum(Letter));
@@ -58,11 +56,11 @@ Dump::Dump(const Options &Settings, const Image &Source,
     Words.append(" ").append(quoteForShell(Option));
   std::string Name =
       nameOfLoop(Source) + "-" + Target + (Origin.empty() ? "" : "-" + Origin) +
-      "-" + digest(bytesOf(digest(Bitcode) + Words)).substr(0, DigestDigits);
+      "-" + digest(asBytes(digest(Bitcode) + Words)).substr(0, DigestDigits);
   Stem = Settings.DumpDir / Name;
 
   write(".bc", Bitcode);
-  write(".sh", bytesOf(quoteForShell(Settings.JitProgram) + Words +
+  write(".sh", asBytes(quoteForShell(Settings.JitProgram) + Words +
                        " --emit=code \"$@\" < \"${0%.sh}.bc\"\n"));
   try {
     write(".ll", runFilter({Settings.JitProgram, "--disassemble"}, Bitcode,

@@ -2,8 +2,9 @@
 #ifndef GFX_RUNTIME_FILE_H
 #define GFX_RUNTIME_FILE_H
 
-#include "runtime/Image.h"
+#include "runtime/Bytes.h"
 
+#include <cstdint>
 #include <sys/stat.h>
 #include <vector>
 

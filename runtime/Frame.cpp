@@ -228,6 +228,12 @@ uint64_t Frame::work() const {
   return saturatingProduct(iterations(), std::max<uint64_t>(Cost, 1));
 }
 
+bool Frame::reducesOrLogs() const {
+  return std::ranges::any_of(params(), [](const GfxParam &Param) {
+    return Param.Kind == GFX_PARAM_REDUCTION || Param.Kind == GFX_PARAM_LOG;
+  });
+}
+
 bool Frame::isBounded() const {
   return Code && !Code->needs(GFX_NEEDS_HOST_ADDRESSES) &&
          std::ranges::count(Footprints, Certainty::Unknown,

@@ -54,6 +54,8 @@ public:
   uint64_t iterations() const;
   uint64_t work() const;
 
+  /// Whether a kernel leaves the host something to combine or to print.
+  bool reducesOrLogs() const;
   /// Whether the footprints hold every access of the loop.
   bool isBounded() const;
   /// Whether a span may reach beyond its array, so that a GPU needs StandIns.
@@ -103,16 +105,6 @@ private:
 
   std::pmr::vector<Peek> Peeks;
 };
-
-inline uint64_t saturatingProduct(uint64_t A, uint64_t B) {
-  uint64_t Product = 0;
-  return __builtin_mul_overflow(A, B, &Product) ? UINT64_MAX : Product;
-}
-
-/// For a positive A.
-inline uint64_t divideRoundingUp(uint64_t A, uint64_t B) {
-  return (A - 1) / B + 1;
-}
 
 } // namespace gfx
 

@@ -74,15 +74,13 @@ bool Gpu::tryStaged(const Transfer &Copy) {
 
 Event Gpu::upload(const Buffer &To, size_t Offset, const void *From,
                   size_t Size) {
-  Span Host = {addressOf(From), addressOf(From) + Size};
-  if (tryStaged({Lane::Upload, Host, &To, Offset}))
+  if (tryStaged({Lane::Upload, spanOf(From, Size), &To, Offset}))
     return {};
   return device().upload(To, Offset, From, Size);
 }
 
 Event Gpu::download(void *To, const Buffer &From, size_t Offset, size_t Size) {
-  Span Host = {addressOf(To), addressOf(To) + Size};
-  if (tryStaged({Lane::Download, Host, &From, Offset}))
+  if (tryStaged({Lane::Download, spanOf(To, Size), &From, Offset}))
     return {};
   return device().download(To, From, Offset, Size);
 }
@@ -115,7 +113,7 @@ void Gpu::abandon(const std::string &Reason) {
 
 Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
   Device &Live = device();
-  Size = (Size + Granule - 1) / Granule * Granule;
+  Size = roundUp(Size, Granule);
   auto Allocate = [&] {
     return OnHost ? Live.allocateHost(Size) : Live.allocate(Size);
   };

@@ -8,8 +8,6 @@
 namespace gfx {
 namespace {
 
-bool takesSpirv(const Gpu &Where) { return Where.info().Target == "spirv"; }
-
 Target targetOf(const Options &Settings, const Gpu &Where) {
   const DeviceInfo &Info = Where.info();
   Target For = {{"--target=" + Info.Target,
@@ -17,12 +15,12 @@ Target targetOf(const Options &Settings, const Gpu &Where) {
                  "--local-memory=" + std::to_string(Info.LocalMemory),
                  "--compute-units=" + std::to_string(Info.ComputeUnits)},
                 ""};
-  if (!takesSpirv(Where) && !Settings.Libdevice.empty()) {
+  if (!Info.takesSpirv() && !Settings.Libdevice.empty()) {
     For.Options.push_back("--libdevice=" + Settings.Libdevice.string());
     For.Identity = identifyFile(Settings.Libdevice);
   }
   // gfx-jit writes SPIR-V with this program, where there is one.
-  if (takesSpirv(Where))
+  if (Info.takesSpirv())
     For.Identity =
         identifyFile(Settings.JitProgram.parent_path() / "gfx-llvm-spirv");
   return For;
@@ -30,7 +28,8 @@ Target targetOf(const Options &Settings, const Gpu &Where) {
 
 std::unique_ptr<Kernel> loadThroughCache(const Options &Settings, Gpu &Where,
                                          Bytes Code) {
-  CodeFormat Format = takesSpirv(Where) ? CodeFormat::Spirv : CodeFormat::Ptx;
+  CodeFormat Format =
+      Where.info().takesSpirv() ? CodeFormat::Spirv : CodeFormat::Ptx;
   if (!Settings.Jit)
     return Where.device().load(Format, Code);
 
@@ -126,7 +125,7 @@ void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
   }
 
   Bytes Embedded = Source.part(GFX_PART_SPIRV);
-  if (Embedded.empty() || !takesSpirv(Where))
+  if (Embedded.empty() || !Where.info().takesSpirv())
     throw Error(Settings.Jit ? Result.Failure
                              : "GFX_JIT=0, and the program has no code for " +
                                    Where.info().Target);

@@ -84,12 +84,11 @@ void GpuRun::placeData() {
   for (const Use &Wanted : Uses) {
     if (!Wanted.Home)
       continue;
-    Wanted.Home->Copy.place(Where, Wanted.Home->How);
+    Wanted.Home->Copy.place(Where, Wanted.Home->How, Wanted.Bytes);
     if (Launch.Keeper) {
       Launch.Keeper->Touched.add(Wanted.Bytes);
       Launch.Ranges.hold(Wanted);
     }
-    Wanted.Home->Copy.invalidateTransient(Wanted.Bytes);
   }
   if (Launch.Holder)
     Launch.Holder->keep(Launch, Uses);
@@ -209,9 +208,7 @@ void GpuRun::executePieces() {
                       Launch.Spent);
     Stopwatch Timer(Launch.Spent, &Costs::Kernel);
     Where.wait(Done);
-    Collected = std::ranges::any_of(Launch.params(), [](const GfxParam &Param) {
-      return Param.Kind == GFX_PARAM_REDUCTION || Param.Kind == GFX_PARAM_LOG;
-    });
+    Collected = Launch.reducesOrLogs();
     collectReductionsAndLogs();
   }
   Streams->exchange(std::nullopt, Count - 1, Launch.Spent);
@@ -267,9 +264,10 @@ std::string locateDouble(const Frame &Launch) {
 }
 
 uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
+  const uint64_t PointerWords = Info.takesSpirv() ? 2 : 1;
   uint64_t Words = Launch.Region.Rank;
   for (const GfxParam &Param : Launch.params())
-    Words += Param.Kind != GFX_PARAM_SCALAR && Info.Target == "spirv" ? 2 : 1;
+    Words += Param.Kind == GFX_PARAM_SCALAR ? 1 : PointerWords;
   return Words * sizeof(uint64_t);
 }
 
@@ -304,11 +302,13 @@ std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
                                     const Variant &Code, bool ZeroCopy) {
   GpuRun Run(Launch, Where, Code, ZeroCopy);
   try {
-    Run.placeData();
-    if (Launch.Split)
-      Run.executePieces();
-    else
-      Run.execute();
+    Where.device().batch([&] {
+      Run.placeData();
+      if (Launch.Split)
+        Run.executePieces();
+      else
+        Run.execute();
+    });
   } catch (const Error &Problem) {
     Where.recover(Problem);
     if (!Run.mayHaveChangedData())

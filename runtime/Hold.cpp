@@ -7,6 +7,7 @@
 #include "runtime/Hold.h"
 
 #include "runtime/Api.h"
+#include "runtime/Override.h"
 #include "runtime/Pieces.h"
 #include "runtime/queue/Signals.h"
 
@@ -99,17 +100,13 @@ void Hold::keep(const Frame &Launch, std::span<const Use> Uses) {
 
 bool Hold::runAhead(const Frame &Launch, std::span<const Use> Uses,
                     Event Done) {
-  auto GivesResult = [](const GfxParam &Param) {
-    return Param.Kind == GFX_PARAM_REDUCTION || Param.Kind == GFX_PARAM_LOG;
-  };
   auto IsHosts = [&](const Use &Wanted) {
     return Wanted.Home && (Wanted.Home->Copy.isPinned() ||
                            !Ranges.isUnclaimed(Wanted.Home->Copy.extent()));
   };
   // An upload may still be reading the host's memory.
   if (empty() || Launch.Spent.Timed || Launch.Spent.BytesUp != 0 ||
-      std::ranges::any_of(Launch.params(), GivesResult) ||
-      std::ranges::any_of(Uses, IsHosts))
+      Launch.reducesOrLogs() || std::ranges::any_of(Uses, IsHosts))
     return false;
   for (const Use &Wanted : Uses)
     if (Wanted.Home)
@@ -160,8 +157,7 @@ void Hold::charge(const Costs &Spent) const {
   if (Settings.ShowTime)
     Latest->record(Owner->label(), Spent);
   if (Settings.Log)
-    say(where() + ": transfer device=" + Owner->label() +
-        " up=0 down=" + std::to_string(Spent.BytesDown));
+    sayTransfer(where(), Owner->label(), Spent);
 }
 
 } // namespace gfx

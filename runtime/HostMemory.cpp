@@ -16,8 +16,6 @@
 namespace gfx {
 namespace {
 
-constexpr uint64_t PageSize = 4096;
-
 /// Copies up to a page at a time.
 class Pipe {
 public:
@@ -65,7 +63,7 @@ Span findStack() {
   size_t Size = 0;
   pthread_attr_getstack(&Attributes, &Lowest, &Size);
   pthread_attr_destroy(&Attributes);
-  return {addressOf(Lowest), addressOf(Lowest) + Size};
+  return spanOf(Lowest, Size);
 }
 
 /// The frames of this thread's callers, where most peeks point.
@@ -102,7 +100,7 @@ void copyReadable(void *To, Span From) {
     for (bool Copied = false; !Copied && At < From.End;) {
       if (!Probe)
         Probe.emplace();
-      uint64_t Next = std::min(From.End, (At / PageSize + 1) * PageSize);
+      uint64_t Next = std::min(From.End, roundUp(At + 1, PageSize));
       Copied = Probe->copy(Target(At), pointerTo(At), Next - At);
       At = Next;
     }
@@ -124,7 +122,7 @@ Span firstWritable(Span Bytes) {
     return Bytes;
   auto SkipWhile = [&](uint64_t At, bool Writable) {
     while (At < Bytes.End && isWritable(At) == Writable)
-      At = (At / PageSize + 1) * PageSize;
+      At = roundUp(At + 1, PageSize);
     return std::min(At, Bytes.End);
   };
   uint64_t Begin = SkipWhile(Bytes.Begin, false);

@@ -65,8 +65,7 @@ Bytes Image::part(GfxPartKind Kind, std::string_view Arch) const {
 }
 
 std::string Image::text(GfxPartKind Kind, std::string_view Arch) const {
-  Bytes Text = part(Kind, Arch);
-  return {reinterpret_cast<const char *>(Text.data()), Text.size()};
+  return asText(part(Kind, Arch));
 }
 
 std::string Image::architectures() const {

@@ -3,14 +3,13 @@
 #define GFX_RUNTIME_IMAGE_H
 
 #include "gfx/abi.h"
+#include "runtime/Bytes.h"
 
 #include <cstddef>
 #include <span>
 #include <string>
 
 namespace gfx {
-
-using Bytes = std::span<const std::byte>;
 
 class Image {
 public:

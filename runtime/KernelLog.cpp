@@ -1,6 +1,8 @@
 // Reads the records that a kernel has logged, sorts them and formats them.
 #include "runtime/KernelLog.h"
 
+#include "runtime/Loop.h"
+
 // The C library declares __assert_fail only for code that has assertions.
 #undef NDEBUG
 #include <bit>
@@ -103,8 +105,7 @@ void print(FILE *Stream, Record &Values) {
 }
 
 void reportDropped(const GfxRegion &Region, uint32_t Dropped) {
-  say(std::string(Region.File) + ":" + std::to_string(Region.Line) +
-      ": the device's log is full: the output of " +
+  say(locate(Region) + ": the device's log is full: the output of " +
       (Dropped >= GFX_MAX_DROPPED ? "at least " : "") +
       std::to_string(Dropped) + " calls was dropped");
 }

@@ -185,8 +185,8 @@ void LinkedKernel::buildImage(const Image &Unlinked, uint32_t Needs,
   uint32_t Start =
       sizeof Header + Params.size() * sizeof(GfxParam) + 2 * sizeof(GfxPart);
   Bytes Place = Unlinked.part(GFX_PART_LOCATION);
-  uint32_t PlaceStart = (Start + Bitcode.size() + 7) / 8 * 8;
-  Header.Size = (PlaceStart + Place.size() + 7) / 8 * 8;
+  uint32_t PlaceStart = roundUp(Start + Bitcode.size(), 8);
+  Header.Size = roundUp(PlaceStart + Place.size(), 8);
   Header.Needs = Needs;
   Header.ParamCount = Params.size();
   Header.PartCount = 2;
@@ -217,7 +217,7 @@ void LinkedKernel::buildImage(const Image &Unlinked, uint32_t Needs,
 }
 
 void LinkedKernel::complete(GfxFrame &Launch) const {
-  Launch.Cost += std::min<uint64_t>(Cost, UINT64_MAX - Launch.Cost);
+  Launch.Cost = saturatingSum(Launch.Cost, Cost);
   for (size_t I = 0; I < Params.size(); ++I) {
     const LinkedParam &Param = Params[I];
     GfxArg &Arg = Launch.Args[I];

@@ -29,7 +29,7 @@ uint64_t Loop::addHostWork(uint64_t Work) {
   uint64_t Before = HostWork.load(std::memory_order_relaxed);
   uint64_t After = 0;
   do
-    After = Before + std::min(Work, UINT64_MAX - Before);
+    After = saturatingSum(Before, Work);
   while (!HostWork.compare_exchange_weak(Before, After));
   return After;
 }

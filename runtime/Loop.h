@@ -27,7 +27,9 @@ public:
 
   /// Null stands for the CPU.
   Variants &variantsOn(const Gpu *Device);
-  /// Returns the work of all its launches on the CPU so far.
+  /// The work of all its launches on the CPU so far.
+  uint64_t hostWork() const { return HostWork; }
+  /// Returns the new total.
   uint64_t addHostWork(uint64_t Work);
   bool hasRunOnDevice() const { return RanOnDevice; }
   /// Returns whether this was the first.

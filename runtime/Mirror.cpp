@@ -9,7 +9,7 @@ namespace gfx {
 
 void Mirror::setResident(const SpanSet &Bytes) {
   std::lock_guard Lock(Mutex);
-  Resident.forEachGapIn(Extent, [&](Span Gap) { markStale(Gap); });
+  markTransientStale(Extent);
   Resident = Bytes;
   for (Span Run : Held)
     Resident.add(Run);
@@ -20,7 +20,7 @@ void Mirror::hold(Span Bytes) {
   std::lock_guard Lock(Mutex);
   if (isEmpty(Bytes))
     return;
-  Resident.forEachGapIn(Bytes, [&](Span Gap) { markStale(Gap); });
+  markTransientStale(Bytes);
   Resident.add(Bytes);
   Held.add(Bytes);
 }
@@ -64,10 +64,10 @@ void Mirror::settle() {
     Owner->wait(*Done);
 }
 
-void Mirror::place(Gpu &Where, Placement How) {
+void Mirror::place(Gpu &Where, Placement How, Span Wanted) {
   std::lock_guard Lock(Mutex);
   if (Memory)
-    return;
+    return markTransientStale(Wanted);
   Owner = &Where;
   if (How != Placement::Copy)
     Memory = Where.pin(pointerTo(Extent.Begin), sizeOf(Extent),
@@ -93,17 +93,18 @@ void Mirror::markStale(Span Bytes) {
                        [&](Span Gap) { Stale.add(Gap); });
 }
 
+void Mirror::markTransientStale(Span Bytes) {
+  Resident.forEachGapIn(Bytes, [&](Span Gap) { markStale(Gap); });
+}
+
 void Mirror::invalidate(Span Bytes) {
   std::lock_guard Lock(Mutex);
   markStale(Bytes);
 }
 
-void Mirror::invalidateTransient(Span Bytes) {
-  std::lock_guard Lock(Mutex);
-  Resident.forEachGapIn(Bytes, [&](Span Gap) { markStale(Gap); });
-}
-
 void Mirror::upload(Span Bytes, Costs &Spent) {
+  if (isEmpty(Bytes))
+    return;
   std::lock_guard Lock(Mutex);
   for (Span Run = Stale.firstIn(Bytes); !isEmpty(Run);
        Run = Stale.firstIn(Bytes)) {

@@ -44,15 +44,14 @@ public:
   void setBusyUntil(Event Done);
 
   /// Gives it memory on the device, unless it has some. A pin may be a copy.
-  void place(Gpu &Where, Placement How);
+  /// The host may have changed those bytes of Wanted that are not resident.
+  void place(Gpu &Where, Placement How, Span Wanted = {});
   // These two hold from place onwards.
   bool isPinned() const { return Pinned; }
   Argument translate(uint64_t Address) const;
 
   /// The host may have changed these bytes, except any newer on the device.
   void invalidate(Span Bytes);
-  /// The same, for those that are not resident.
-  void invalidateTransient(Span Bytes);
   /// Starts to copy the stale ones to the device.
   void upload(Span Bytes, Costs &Spent);
   /// Copies the newer ones to the host, and waits.
@@ -66,6 +65,7 @@ public:
 private:
   void settle();
   void markStale(Span Bytes);
+  void markTransientStale(Span Bytes);
   void fetchNewer(Span Bytes, Costs &Spent);
   uint64_t offsetOf(uint64_t Address) const;
 

@@ -34,6 +34,13 @@ template <typename Fn> void withType(uint32_t Type, Fn Visit) {
   }
 }
 
+/// 1 for what is not a number.
+inline uint32_t sizeOfType(uint32_t Type) {
+  uint32_t Size = 1;
+  withType(Type, [&](auto Zero) { Size = sizeof Zero; });
+  return Size;
+}
+
 } // namespace gfx
 
 #endif

@@ -58,7 +58,7 @@ std::vector<Array> groupPointers(const Frame &Launch) {
 std::vector<Span> cutIndices(uint64_t Count, uint64_t Parts) {
   uint64_t Length = divideRoundingUp(Count, Parts);
   if (Length > 16 * IndexGranule)
-    Length = divideRoundingUp(Length, IndexGranule) * IndexGranule;
+    Length = roundUp(Length, IndexGranule);
   std::vector<Span> Indices;
   for (uint64_t Begin = 0; Begin < Count; Begin = Indices.back().End)
     Indices.push_back({Begin, Begin + std::min(Length, Count - Begin)});

@@ -75,7 +75,7 @@ struct PinCheck::Operand {
 
 PinCheck::PinCheck(Device &Target, bool TryPins)
     : Target(Target), TryPins(TryPins) {
-  if (Target.info().Target == "spirv")
+  if (Target.info().takesSpirv())
     Adder = Target.load(CodeFormat::Spirv, {GfxPinCheckBegin, GfxPinCheckEnd});
   else
     Adder = Target.load(CodeFormat::Ptx, std::as_bytes(std::span(AdderPtx)));

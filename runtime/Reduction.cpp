@@ -80,12 +80,6 @@ template <typename T> T load(const std::byte *From) {
   return Value;
 }
 
-uint64_t elementSize(const GfxParam &Param) {
-  uint64_t Size = 1;
-  withType(Param.Type, [&](auto Value) { Size = sizeof Value; });
-  return Size;
-}
-
 } // namespace
 
 bool isReduction(uint32_t Op, uint32_t Type) {
@@ -105,12 +99,13 @@ GfxVariable reductionVariable(const GfxParam &Param, const GfxArg &Arg) {
 }
 
 uint64_t accumulatorLength(const GfxParam &Param, const GfxArg &Arg) {
-  return Param.Count ? Param.Count
-                     : std::bit_ceil(sizeOf(Arg.Written) / elementSize(Param));
+  return Param.Count
+             ? Param.Count
+             : std::bit_ceil(sizeOf(Arg.Written) / sizeOfType(Param.Type));
 }
 
 uint64_t accumulatorBytes(const GfxParam &Param, const GfxArg &Arg) {
-  return accumulatorLength(Param, Arg) * elementSize(Param);
+  return accumulatorLength(Param, Arg) * sizeOfType(Param.Type);
 }
 
 void initializeCopy(const GfxVariable &Variable, std::byte *Copy) {

@@ -17,6 +17,10 @@ Costs &Costs::operator+=(const Costs &Other) {
   return *this;
 }
 
+std::string Costs::describeBytes() const {
+  return "up=" + std::to_string(BytesUp) + " down=" + std::to_string(BytesDown);
+}
+
 void Stopwatch::start() {
   UpBefore = Spent.BytesUp;
   DownBefore = Spent.BytesDown;
@@ -36,6 +40,11 @@ void Stopwatch::finish() {
 
 void say(const std::string &Line) {
   std::fprintf(stderr, "gfx: %s\n", Line.c_str());
+}
+
+void sayTransfer(const std::string &Where, const std::string &Device,
+                 const Costs &Spent) {
+  say(Where + ": transfer device=" + Device + " " + Spent.describeBytes());
 }
 
 void stop(const std::string &Where, const std::string &Why) {

@@ -25,6 +25,8 @@ struct Costs {
   Duration Kernel{};
 
   Costs &operator+=(const Costs &Other);
+  /// For the log: "up=N down=N".
+  std::string describeBytes() const;
 };
 
 /// Adds its own lifetime to one of the times, and to the trace.
@@ -54,6 +56,10 @@ private:
 
 /// Writes "gfx: " and a line to standard error.
 void say(const std::string &Line);
+
+/// The log's line for data that has moved without a launch.
+void sayTransfer(const std::string &Where, const std::string &Device,
+                 const Costs &Spent);
 
 /// Ends the program with status 1. Where may be empty.
 [[noreturn]] void stop(const std::string &Where, const std::string &Why);

@@ -5,6 +5,7 @@
 #include "runtime/GpuCode.h"
 #include "runtime/GpuRun.h"
 #include "runtime/Hold.h"
+#include "runtime/Override.h"
 #include "runtime/Pieces.h"
 #include "runtime/StandIns.h"
 #include "runtime/StandardStreams.h"
@@ -46,10 +47,18 @@ public:
 private:
   bool wantsGpu() const;
   const LinkedKernel *link(const GfxRegion &Side, Loop &Kept);
+  Frame prepare(const void *Captures, uint64_t Count,
+                const LinkedKernel *Linked);
   void runLoop(Frame &&Launch);
   void dispatch(Frame &Launch, bool Conflict);
-  std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
+
+  // These return why the loop has not run.
   std::optional<std::string> tryDeviceVersion(const Frame &Host);
+  std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
+  std::optional<std::string> loadAndRun(Frame &Launch,
+                                        const PieceChoice &Choice);
+  std::optional<std::string> runCode(Frame &Launch, const Variant &Code);
+
   void fallBack(const std::string &Reason);
   void runOnCpu(const Frame &Launch, bool Conflict);
   void finish();
@@ -96,8 +105,7 @@ void Launcher::run(const void *Captures, uint64_t Count) {
     Pragma.upload(*Chosen, Spent);
   try {
     if (Region.Host && Count != 0)
-      runLoop(Frame(Region, State.image(), Captures, Count, Pragma,
-                    Shared.Ranges, Memory, Spent, link(Region, State)));
+      runLoop(prepare(Captures, Count, link(Region, State)));
   } catch (const Error &) {
     throw;
   } catch (...) {
@@ -106,18 +114,22 @@ void Launcher::run(const void *Captures, uint64_t Count) {
   }
   finish();
   if (!Region.Host && Settings.Log)
-    say(State.where() + ": transfer device=" + deviceLabel() +
-        " up=" + std::to_string(Spent.BytesUp) +
-        " down=" + std::to_string(Spent.BytesDown));
+    sayTransfer(State.where(), deviceLabel(), Spent);
 }
 
 /// Null if the kernel has no imports, cannot be linked, or need not be yet.
 const LinkedKernel *Launcher::link(const GfxRegion &Side, Loop &Kept) {
-  if (!Side.Imports || (!Chosen && Kept.addHostWork(0) < Settings.HostJitWork))
+  if (!Side.Imports || (!Chosen && Kept.hostWork() < Settings.HostJitWork))
     return nullptr;
   Stopwatch Timer(Spent, &Costs::Compile);
   const LinkedKernel &Linked = Kept.link(Settings, Side);
   return Linked.image() && (Chosen || !Linked.isGpuOnly()) ? &Linked : nullptr;
+}
+
+Frame Launcher::prepare(const void *Captures, uint64_t Count,
+                        const LinkedKernel *Linked) {
+  return Frame(Region, State.image(), Captures, Count, Pragma, Shared.Ranges,
+               Memory, Spent, Linked);
 }
 
 void Launcher::runLoop(Frame &&Launch) {
@@ -128,9 +140,7 @@ void Launcher::runLoop(Frame &&Launch) {
   if (Conflict && Region.Imports && !Launch.Linked && !Chosen)
     if (const LinkedKernel &Linked = State.link(Settings, Region);
         Linked.image() && !Linked.isGpuOnly())
-      return runLoop(Frame(Region, State.image(), Launch.Captures,
-                           Launch.Counts[0], Pragma, Shared.Ranges, Memory,
-                           Spent, &Linked));
+      return runLoop(prepare(Launch.Captures, Launch.Counts[0], &Linked));
   if (Settings.Verify && Launch.iterations() != 0)
     return runVerified(Launch, State, [&] { dispatch(Launch, Conflict); });
   dispatch(Launch, Conflict);
@@ -149,12 +159,21 @@ void Launcher::dispatch(Frame &Launch, bool Conflict) {
   if (!Launch.Linked || !Launch.Linked->isGpuOnly())
     return runOnCpu(Launch, Conflict);
   // The host's versions of the callees may touch other memory.
-  Frame Unlinked(Region, State.image(), Launch.Captures, Launch.Counts[0],
-                 Pragma, Shared.Ranges, Memory, Spent);
+  Frame Unlinked = prepare(Launch.Captures, Launch.Counts[0], nullptr);
   runOnCpu(Unlinked, Unlinked.hasConflict());
 }
 
-/// Returns why the loop has not run.
+std::optional<std::string> Launcher::tryDeviceVersion(const Frame &Host) {
+  const char *Captures = static_cast<const char *>(Host.Captures) +
+                         (Region.CaptureSize - Region.OnGpu->CaptureSize);
+  Frame Launch(*Region.OnGpu, GpuState.image(), Captures, Host.Counts[0],
+               Pragma, Shared.Ranges, Memory, Spent,
+               link(*Region.OnGpu, GpuState));
+  if (Launch.iterations() == 0)
+    return std::nullopt;
+  return tryGpu(Launch, Launch.hasConflict());
+}
+
 std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   if (Launch.Region.Obstacle)
     return Launch.Region.Obstacle;
@@ -180,6 +199,11 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
       Launch.Holder ? PieceChoice{} : choosePieces(Settings, Launch, *Chosen);
   if (!Choice.Split && !Choice.TooLarge.empty())
     return Choice.TooLarge;
+  return loadAndRun(Launch, Choice);
+}
+
+std::optional<std::string> Launcher::loadAndRun(Frame &Launch,
+                                                const PieceChoice &Choice) {
   Override InPieces(Launch.Split, Choice.Split ? &*Choice.Split : nullptr);
 
   std::optional<ReserveStandardStreams> Reserved;
@@ -197,6 +221,18 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
     return Choice.TooLarge + PiecesNeedJit;
   if (!Code->TakesPiece)
     Launch.Split = nullptr;
+
+  if (std::optional<std::string> Failure = runCode(Launch, *Code))
+    return Failure;
+  // A driver may compile as late as a kernel's first launch.
+  if (GpuState.noteRunOnDevice())
+    DriverUse::closeAtExit();
+  logCode(Code);
+  return std::nullopt;
+}
+
+std::optional<std::string> Launcher::runCode(Frame &Launch,
+                                             const Variant &Code) {
   for (size_t I = 0; Settings.ShowTime && I < Launch.Footprints.size(); ++I)
     if (Launch.Footprints[I].Known == Footprint::Certainty::Bounded)
       Why.LooseArray = Launch.paramName(I);
@@ -208,31 +244,15 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   }
   const bool Crowded = Launch.Holder && !Holder->empty();
   std::optional<std::string> Failure =
-      runOnGpu(Launch, *Chosen, *Code, Settings.ZeroCopy);
+      runOnGpu(Launch, *Chosen, Code, Settings.ZeroCopy);
   // Held data may be taking the room that it needs.
   if (Failure && Crowded && !Chosen->isLost()) {
     std::exchange(Launch.Holder, nullptr)->release();
-    Failure = runOnGpu(Launch, *Chosen, *Code, Settings.ZeroCopy);
+    Failure = runOnGpu(Launch, *Chosen, Code, Settings.ZeroCopy);
   }
-  if (Failure)
-    return Failure;
-  // A driver may compile as late as a kernel's first launch.
-  if (GpuState.noteRunOnDevice())
-    DriverUse::closeAtExit();
-  Copies->writeBack();
-  logCode(Code);
-  return std::nullopt;
-}
-
-std::optional<std::string> Launcher::tryDeviceVersion(const Frame &Host) {
-  const char *Captures = static_cast<const char *>(Host.Captures) +
-                         (Region.CaptureSize - Region.OnGpu->CaptureSize);
-  Frame Launch(*Region.OnGpu, GpuState.image(), Captures, Host.Counts[0],
-               Pragma, Shared.Ranges, Memory, Spent,
-               link(*Region.OnGpu, GpuState));
-  if (Launch.iterations() == 0)
-    return std::nullopt;
-  return tryGpu(Launch, Launch.hasConflict());
+  if (!Failure)
+    Copies->writeBack();
+  return Failure;
 }
 
 void Launcher::fallBack(const std::string &Reason) {
@@ -281,8 +301,7 @@ void Launcher::logCode(const Variant *Code, bool Serial) const {
   std::string Line = State.where() + ": device=" + deviceLabel() +
                      " code=" + (Generated ? Code->Origin : "static");
   if (Chosen)
-    Line += " up=" + std::to_string(Spent.BytesUp) +
-            " down=" + std::to_string(Spent.BytesDown);
+    Line += " " + Spent.describeBytes();
   if (Spent.Pieces != 0 && Chosen)
     Line += " pieces=" + std::to_string(Spent.Pieces);
   if (Serial)

@@ -3,6 +3,7 @@
 #define GFX_RUNTIME_SPAN_H
 
 #include "gfx/abi.h"
+#include "runtime/Arithmetic.h"
 
 #include <algorithm>
 #include <vector>
@@ -12,12 +13,17 @@ namespace gfx {
 using Span = GfxSpan;
 
 inline constexpr Span AllMemory = {0, UINT64_MAX};
+inline constexpr uint64_t PageSize = 4096;
 
 inline uint64_t addressOf(const void *Pointer) {
   return reinterpret_cast<uint64_t>(Pointer);
 }
 inline void *pointerTo(uint64_t Address) {
   return reinterpret_cast<void *>(Address);
+}
+
+inline Span spanOf(const void *Start, uint64_t Size) {
+  return {addressOf(Start), addressOf(Start) + Size};
 }
 
 inline bool isEmpty(Span S) { return S.Begin >= S.End; }
@@ -44,11 +50,14 @@ inline Span hull(Span A, Span B) {
   return {std::min(A.Begin, B.Begin), std::max(A.End, B.End)};
 }
 
+inline Span roundOutward(Span S, uint64_t Unit) {
+  return {roundDown(S.Begin, Unit), roundUp(S.End, Unit)};
+}
+
 /// A set of addresses, as sorted spans that neither overlap nor touch.
 class SpanSet {
 public:
   bool empty() const { return Spans.empty(); }
-  void clear() { Spans.clear(); }
   auto begin() const { return Spans.begin(); }
   auto end() const { return Spans.end(); }
   void add(Span S);

@@ -78,10 +78,8 @@ std::optional<int> waitFor(pid_t Child, const std::string &Name,
   return Ended == Child ? std::optional(Status) : std::nullopt;
 }
 
-std::string firstLine(const std::vector<std::byte> &Text) {
-  auto End = std::ranges::find(Text, std::byte{'\n'});
-  return {reinterpret_cast<const char *>(Text.data()),
-          static_cast<size_t>(End - Text.begin())};
+std::string firstLine(Bytes Text) {
+  return asText({Text.begin(), std::ranges::find(Text, std::byte{'\n'})});
 }
 
 /// Takes the checksum off the end, and returns whether it was right.

@@ -2,7 +2,7 @@
 #ifndef GFX_RUNTIME_SUBPROCESS_H
 #define GFX_RUNTIME_SUBPROCESS_H
 
-#include "runtime/Image.h"
+#include "runtime/Bytes.h"
 
 #include <chrono>
 #include <string>

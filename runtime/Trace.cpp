@@ -2,8 +2,11 @@
 // file is whole JSON however the program ends, and nothing is kept in memory.
 #include "runtime/Trace.h"
 
-#include "runtime/Api.h"
 #include "runtime/File.h"
+#include "runtime/Gpu.h"
+#include "runtime/Options.h"
+#include "runtime/Override.h"
+#include "runtime/Report.h"
 #include "runtime/StandardStreams.h"
 
 #include <cstring>
@@ -132,12 +135,12 @@ void TraceFile::append(const char *Separator, const Json &Event) {
   std::string Text =
       Separator + Event.dump(-1, ' ', false, Json::error_handler_t::replace);
   Text += Closing;
-  if (Output->write(std::as_bytes(std::span(Text)), End)) {
+  if (Output->write(asBytes(Text), End)) {
     End += Text.size() - Closing.size();
     return;
   }
   std::string Problem = std::strerror(errno);
-  std::ignore = Output->write(std::as_bytes(std::span(Closing)), End) &&
+  std::ignore = Output->write(asBytes(Closing), End) &&
                 Output->resize(End + Closing.size());
   throw Error(Problem);
 }

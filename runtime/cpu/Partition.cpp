@@ -2,7 +2,7 @@
 // a reduction adds in the same order on every run.
 #include "runtime/cpu/Partition.h"
 
-#include "runtime/Frame.h"
+#include "runtime/Arithmetic.h"
 
 namespace gfx {
 namespace {

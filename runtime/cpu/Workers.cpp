@@ -1,6 +1,7 @@
 // Shares the parts of a job among threads.
 #include "runtime/cpu/Workers.h"
 
+#include "runtime/Override.h"
 #include "runtime/cpu/Arena.h"
 #include "runtime/queue/Context.h"
 

@@ -83,6 +83,12 @@ public:
       context().finish();
   }
 
+  void batch(const std::function<void()> &Work) override {
+    // If this fails, each call tries again for itself.
+    Current Scope(context(), std::nothrow);
+    Work();
+  }
+
 private:
   Context &context() { return Started.get(Gpu.Handle); }
 

@@ -1,13 +1,10 @@
 // Compiles PTX, loads the cubin and launches it.
 #include "runtime/cuda/Kernel.h"
 #include "gfx/abi.h"
+#include "runtime/Bytes.h"
 #include "runtime/cuda/Memory.h"
 
 namespace gfx::cuda {
-
-static std::string asText(std::span<const std::byte> Code) {
-  return {reinterpret_cast<const char *>(Code.data()), Code.size()};
-}
 
 /// Goes through the linker because only that gives the cubin back.
 static std::vector<std::byte> compile(std::string Ptx) {

@@ -3,12 +3,9 @@
 #define GFX_RUNTIME_LEVEL_ZERO_DEVICE_H
 
 #include "runtime/Device.h"
-#include "runtime/IntelArchitecture.h"
 #include "runtime/level_zero/Imports.h"
 
 namespace gfx::level_zero {
-
-constexpr const char *BuildOptions = IntelBuildOptions;
 
 enum class PinRoute { SystemUsm, Memmap, Import };
 

@@ -62,7 +62,8 @@ static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
     Info.Architecture = intelArchitecture(Core.deviceId);
   Info.Identity = "level_zero|" + std::to_string(Core.vendorId) + "|" +
                   std::to_string(Core.deviceId) + "|" +
-                  std::to_string(Driver.driverVersion) + "|" + BuildOptions;
+                  std::to_string(Driver.driverVersion) + "|" +
+                  IntelBuildOptions;
 }
 
 static void readKernelLimits(Description &Gpu,

@@ -1,7 +1,6 @@
 // Imports only what overlaps no other import. The driver counts no references,
 // reports success for a range inside another, and overlooks one around another.
 #include "runtime/level_zero/Imports.h"
-#include "runtime/level_zero/PageMap.h"
 
 #include <utility>
 
@@ -39,10 +38,7 @@ bool Imports::isImported(uint64_t Address) const {
          ZE_RESULT_SUCCESS;
 }
 
-static Span pagesOf(Span Bytes) {
-  constexpr uint64_t Page = PageMap::PageSize;
-  return {Bytes.Begin / Page * Page, (Bytes.End + Page - 1) / Page * Page};
-}
+static Span pagesOf(Span Bytes) { return roundOutward(Bytes, PageSize); }
 
 std::vector<Span> Imports::overlapping(const SpanMap &All, Span Bytes) {
   std::vector<Span> Found;

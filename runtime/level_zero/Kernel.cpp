@@ -2,6 +2,7 @@
 #include "runtime/level_zero/Kernel.h"
 #include "gfx/abi.h"
 #include "runtime/DeviceChecks.h"
+#include "runtime/IntelArchitecture.h"
 #include "runtime/level_zero/Memory.h"
 
 #include <utility>
@@ -26,7 +27,7 @@ static Owned<ze_module_handle_t> build(Context &Owner, CodeFormat Format,
                                             : ZE_MODULE_FORMAT_NATIVE;
   Desc.inputSize = Code.size();
   Desc.pInputModule = reinterpret_cast<const uint8_t *>(Code.data());
-  Desc.pBuildFlags = BuildOptions;
+  Desc.pBuildFlags = IntelBuildOptions;
 
   ze_module_handle_t Module = nullptr;
   ze_module_build_log_handle_t LogHandle = nullptr;

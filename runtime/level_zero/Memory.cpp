@@ -5,20 +5,9 @@
 
 namespace gfx::level_zero {
 
-static PageMap::Range rangeOf(const void *Host, size_t Size) {
-  auto Begin = reinterpret_cast<uintptr_t>(Host);
-  return {Begin, Begin + Size};
-}
-
-static Span spanOf(const void *Host, size_t Size) {
-  return {addressOf(Host), addressOf(Host) + Size};
-}
-
 Allocator::Allocator(Context &Owner)
     : Owner(Owner), Pages(std::bind_front(&Allocator::mapPages, this),
-                          [this](PageMap::Range Run) {
-                            release(reinterpret_cast<void *>(Run.Begin));
-                          }) {
+                          [this](Span Run) { release(pointerTo(Run.Begin)); }) {
   if (const std::optional<ImportApi> &Calls = Owner.gpu().ImportCalls)
     Imported.emplace(*Calls, [&Owner] { Owner.work().drain(); });
 }
@@ -68,16 +57,15 @@ std::unique_ptr<Memory> Allocator::allocateHost(size_t Size) {
                                   });
 }
 
-bool Allocator::mapPages(PageMap::Range Run, bool ReadOnly) {
-  MemmapDesc Memmap{.Memory = reinterpret_cast<void *>(Run.Begin),
-                    .Size = Run.End - Run.Begin};
+bool Allocator::mapPages(Span Run, bool ReadOnly) {
+  MemmapDesc Memmap{.Memory = pointerTo(Run.Begin), .Size = sizeOf(Run)};
   Limits Relaxed{};
   ze_host_mem_alloc_desc_t Desc{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
                                 chain(Memmap.Size, Relaxed, &Memmap),
                                 ReadOnly ? HostMemoryReadOnly : 0};
   void *Address = nullptr;
-  if (api().zeMemAllocHost(Owner.handle(), &Desc, Memmap.Size,
-                           PageMap::PageSize, &Address) != ZE_RESULT_SUCCESS)
+  if (api().zeMemAllocHost(Owner.handle(), &Desc, Memmap.Size, PageSize,
+                           &Address) != ZE_RESULT_SUCCESS)
     return false;
   // A driver that ignores the extension hands out fresh memory.
   if (Address != Memmap.Memory)
@@ -118,7 +106,7 @@ std::unique_ptr<Memory> Allocator::pinByImport(void *Host, size_t Size) {
 
 std::unique_ptr<Memory> Allocator::pinByMemmap(void *Host, size_t Size,
                                                bool ReadOnly) {
-  PageMap::Range Bytes = rangeOf(Host, Size);
+  Span Bytes = spanOf(Host, Size);
   if (!Pages.acquire(Bytes, ReadOnly))
     return nullptr;
   return std::make_unique<Memory>(Size, Host, Host, [this, Bytes] {
@@ -131,14 +119,13 @@ std::unique_ptr<Memory> Allocator::pinByMemmap(void *Host, size_t Size,
 /// A copy must not straddle the edge of a mapping, or of an import that the
 /// driver has rounded to pages. Only its first and last page can hold the
 /// latter.
-std::vector<PageMap::Range> Allocator::split(PageMap::Range Bytes) const {
+std::vector<Span> Allocator::split(Span Bytes) const {
   if (!Imported || !(Imported->touchesPageOf(Bytes.Begin) ||
                      Imported->touchesPageOf(Bytes.End - 1)))
     return Pages.split(Bytes);
-  constexpr uintptr_t Page = PageMap::PageSize;
-  std::vector<PageMap::Range> Pieces;
-  for (uintptr_t Cut : {std::min((Bytes.Begin / Page + 1) * Page, Bytes.End),
-                        (Bytes.End - 1) / Page * Page, Bytes.End})
+  std::vector<Span> Pieces;
+  for (uint64_t Cut : {std::min(roundUp(Bytes.Begin + 1, PageSize), Bytes.End),
+                       roundDown(Bytes.End - 1, PageSize), Bytes.End})
     if (Cut > Bytes.Begin)
       Pieces.push_back({std::exchange(Bytes.Begin, Cut), Cut});
   return Pieces;
@@ -146,14 +133,14 @@ std::vector<PageMap::Range> Allocator::split(PageMap::Range Bytes) const {
 
 Event Allocator::transfer(Lane Where, void *To, const void *From, size_t Size,
                           const void *Host) {
-  PageMap::Range Bytes = rangeOf(Host, Size);
+  Span Bytes = spanOf(Host, Size);
   std::lock_guard Guard(HostLock);
   Event Last;
-  for (PageMap::Range Piece : split(Bytes)) {
+  for (Span Piece : split(Bytes)) {
     size_t Offset = Piece.Begin - Bytes.Begin;
     Last = Owner.copy(Where, static_cast<std::byte *>(To) + Offset,
                       static_cast<const std::byte *>(From) + Offset,
-                      Piece.End - Piece.Begin);
+                      sizeOf(Piece));
   }
   return Last;
 }

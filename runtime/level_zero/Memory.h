@@ -44,9 +44,9 @@ private:
   using Limits = ze_relaxed_allocation_limits_exp_desc_t;
 
   const void *chain(size_t Size, Limits &Relaxed, const void *Rest) const;
-  bool mapPages(PageMap::Range Pages, bool ReadOnly);
+  bool mapPages(Span Pages, bool ReadOnly);
   void release(void *Address);
-  std::vector<PageMap::Range> split(PageMap::Range Bytes) const;
+  std::vector<Span> split(Span Bytes) const;
   std::unique_ptr<Memory> pinAsItIs(void *Host, size_t Size);
   std::unique_ptr<Memory> pinByMemmap(void *Host, size_t Size, bool ReadOnly);
   std::unique_ptr<Memory> pinByImport(void *Host, size_t Size);

@@ -7,21 +7,12 @@
 
 namespace gfx::level_zero {
 
-using Range = PageMap::Range;
-
-static uintptr_t roundDown(uintptr_t Address) {
-  return Address / PageMap::PageSize * PageMap::PageSize;
-}
-
-static uintptr_t roundUp(uintptr_t Address) {
-  return roundDown(Address + PageMap::PageSize - 1);
-}
-
-static std::vector<Range> runsOf(Range Bytes) {
-  std::array Cuts = {roundDown(Bytes.Begin), roundUp(Bytes.Begin),
-                     roundDown(Bytes.End), roundUp(Bytes.End)};
+static std::vector<Span> runsOf(Span Bytes) {
+  std::array Cuts = {
+      roundDown(Bytes.Begin, PageSize), roundUp(Bytes.Begin, PageSize),
+      roundDown(Bytes.End, PageSize), roundUp(Bytes.End, PageSize)};
   std::ranges::sort(Cuts);
-  std::vector<Range> Runs;
+  std::vector<Span> Runs;
   for (size_t I = 1; I < Cuts.size(); ++I)
     if (Cuts[I - 1] < Cuts[I])
       Runs.push_back({Cuts[I - 1], Cuts[I]});
@@ -29,14 +20,14 @@ static std::vector<Range> runsOf(Range Bytes) {
 }
 
 PageMap::RunMap::const_iterator
-PageMap::firstEndingAfter(uintptr_t Address) const {
+PageMap::firstEndingAfter(uint64_t Address) const {
   auto Next = Runs.upper_bound(Address);
   if (Next != Runs.begin() && std::prev(Next)->second.End > Address)
     --Next;
   return Next;
 }
 
-bool PageMap::acquireRun(Range Pages, bool ReadOnly, bool Shareable) {
+bool PageMap::acquireRun(Span Pages, bool ReadOnly, bool Shareable) {
   auto Next = firstEndingAfter(Pages.Begin);
   if (Next != Runs.end() && Next->first < Pages.End) {
     bool Same = Next->first == Pages.Begin && Next->second.End == Pages.End;
@@ -55,8 +46,8 @@ bool PageMap::acquireRun(Range Pages, bool ReadOnly, bool Shareable) {
   return true;
 }
 
-void PageMap::releaseRuns(std::span<const Range> All) {
-  for (Range Pages : All) {
+void PageMap::releaseRuns(std::span<const Span> All) {
+  for (Span Pages : All) {
     if (--Runs.at(Pages.Begin).References == 0) {
       Unmap(Pages);
       Runs.erase(Pages.Begin);
@@ -64,8 +55,8 @@ void PageMap::releaseRuns(std::span<const Range> All) {
   }
 }
 
-bool PageMap::acquire(Range Bytes, bool ReadOnly) {
-  std::vector<Range> All = runsOf(Bytes);
+bool PageMap::acquire(Span Bytes, bool ReadOnly) {
+  std::vector<Span> All = runsOf(Bytes);
   for (size_t I = 0; I < All.size(); ++I) {
     bool Shareable = All[I].Begin < Bytes.Begin || All[I].End > Bytes.End;
     if (!acquireRun(All[I], ReadOnly, Shareable)) {
@@ -76,12 +67,12 @@ bool PageMap::acquire(Range Bytes, bool ReadOnly) {
   return true;
 }
 
-void PageMap::release(Range Bytes) { releaseRuns(runsOf(Bytes)); }
+void PageMap::release(Span Bytes) { releaseRuns(runsOf(Bytes)); }
 
-std::vector<Range> PageMap::split(Range Bytes) const {
-  std::vector<Range> Pieces;
+std::vector<Span> PageMap::split(Span Bytes) const {
+  std::vector<Span> Pieces;
   while (Bytes.Begin < Bytes.End) {
-    uintptr_t Cut = Bytes.End;
+    uint64_t Cut = Bytes.End;
     if (auto Next = firstEndingAfter(Bytes.Begin); Next != Runs.end()) {
       bool Inside = Next->first <= Bytes.Begin;
       Cut = std::min(Cut, Inside ? Next->second.End : Next->first);

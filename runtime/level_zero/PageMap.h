@@ -3,7 +3,8 @@
 #ifndef GFX_RUNTIME_LEVEL_ZERO_PAGEMAP_H
 #define GFX_RUNTIME_LEVEL_ZERO_PAGEMAP_H
 
-#include <cstdint>
+#include "runtime/Span.h"
+
 #include <functional>
 #include <map>
 #include <span>
@@ -16,38 +17,31 @@ namespace gfx::level_zero {
 /// mapped for longer than a range lies in it. Not thread-safe.
 class PageMap {
 public:
-  static constexpr uintptr_t PageSize = 4096;
-
-  struct Range {
-    uintptr_t Begin;
-    uintptr_t End;
-  };
-
-  using MapFunction = std::function<bool(Range Pages, bool ReadOnly)>;
-  using UnmapFunction = std::function<void(Range Pages)>;
+  using MapFunction = std::function<bool(Span Pages, bool ReadOnly)>;
+  using UnmapFunction = std::function<void(Span Pages)>;
 
   PageMap(MapFunction Map, UnmapFunction Unmap)
       : Map(std::move(Map)), Unmap(std::move(Unmap)) {}
 
   /// Maps all of the range, or else nothing.
-  bool acquire(Range Bytes, bool ReadOnly);
-  void release(Range Bytes);
+  bool acquire(Span Bytes, bool ReadOnly);
+  void release(Span Bytes);
 
   /// Cuts a range wherever a run starts or ends. The driver takes each run for
   /// an allocation, which a copy must not straddle.
-  std::vector<Range> split(Range Bytes) const;
+  std::vector<Span> split(Span Bytes) const;
 
 private:
   struct Run {
-    uintptr_t End;
+    uint64_t End;
     unsigned References;
     bool ReadOnly;
   };
-  using RunMap = std::map<uintptr_t, Run>;
+  using RunMap = std::map<uint64_t, Run>;
 
-  RunMap::const_iterator firstEndingAfter(uintptr_t Address) const;
-  bool acquireRun(Range Pages, bool ReadOnly, bool Shareable);
-  void releaseRuns(std::span<const Range> All);
+  RunMap::const_iterator firstEndingAfter(uint64_t Address) const;
+  bool acquireRun(Span Pages, bool ReadOnly, bool Shareable);
+  void releaseRuns(std::span<const Span> All);
 
   MapFunction Map;
   UnmapFunction Unmap;

@@ -14,10 +14,6 @@ static Owned<cl_mem> createBuffer(Context &Owner, cl_mem_flags Flags,
   return GFX_CL_CREATE(clCreateBuffer, Owner.handle(), Flags, Size, Host);
 }
 
-static Span roundOutward(Span Bytes, uint64_t Unit) {
-  return {Bytes.Begin / Unit * Unit, (Bytes.End + Unit - 1) / Unit * Unit};
-}
-
 std::unique_ptr<Memory> Memory::allocate(Context &Owner, size_t Size) {
   std::unique_ptr<Memory> Result(new Memory(Owner, Size, nullptr));
   Result->Object = createBuffer(Owner, CL_MEM_READ_WRITE, Size, nullptr);
@@ -27,8 +23,7 @@ std::unique_ptr<Memory> Memory::allocate(Context &Owner, size_t Size) {
 std::unique_ptr<Memory> Memory::allocateHost(Context &Owner, size_t Size) {
   // Memory of our own is the only kind that is mapped at the same address every
   // time. Whole pages let the driver use it in place.
-  constexpr size_t PageSize = 4096;
-  size_t Padded = (Size + PageSize - 1) / PageSize * PageSize;
+  size_t Padded = roundUp(Size, PageSize);
   std::unique_ptr<void, Free> Storage(std::aligned_alloc(PageSize, Padded));
   if (!Storage)
     throw Error("cannot allocate " + std::to_string(Size) + " host bytes",
@@ -44,7 +39,7 @@ std::unique_ptr<Memory> Memory::share(Context &Owner, void *Host, size_t Size,
   if (Owner.target().Info.AnyHostPointer)
     return Result;
 
-  Span Bytes = {addressOf(Host), addressOf(Host) + Size};
+  Span Bytes = spanOf(Host, Size);
   if (ReadOnly)
     Bytes = roundOutward(Bytes, Owner.target().InPlaceAlignment);
   if (!Owner.reserve(Bytes))

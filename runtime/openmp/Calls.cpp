@@ -4,8 +4,6 @@
 
 #include <chrono>
 
-#define GFX_EXPORT extern "C" __attribute__((visibility("default")))
-
 using namespace gfx;
 
 namespace {
@@ -14,14 +12,9 @@ constexpr int Unset = INT32_MIN;
 std::atomic<int> Chosen = Unset;
 std::recursive_mutex Critical;
 
-int countDevices() {
-  Runtime &Shared = runtime();
-  if (Shared.Settings.Backend == "cpu" || !Shared.Devices.find(0))
-    return 0;
-  return static_cast<int>(Shared.Devices.count());
+bool isDevice(int Number) {
+  return Number >= 0 && Number != _GFX_get_number_of_devices();
 }
-
-bool isDevice(int Number) { return Number >= 0 && Number != countDevices(); }
 
 int defaultNumber() {
   static const int FromEnvironment = [] {
@@ -30,7 +23,8 @@ int defaultNumber() {
       return Unset;
     std::optional<uint64_t> Number = parseNumber(Text);
     if (!Number || *Number > INT32_MAX)
-      stop("", "OMP_DEFAULT_DEVICE must be the number of a device");
+      stop("", std::string("OMP_DEFAULT_DEVICE='") + Text +
+                   "' is not valid: use the number of a device");
     return static_cast<int>(Number.value_or(0));
   }();
   int Number = Chosen;
@@ -46,7 +40,9 @@ int64_t gfx::defaultOpenMPDevice() {
   return isDevice(Number) ? Number : -1;
 }
 
-GFX_EXPORT int __gfx_omp_get_num_devices() { return countDevices(); }
+GFX_EXPORT int __gfx_omp_get_num_devices() {
+  return _GFX_get_number_of_devices();
+}
 GFX_EXPORT int __gfx_omp_is_device(int Number) { return isDevice(Number); }
 GFX_EXPORT void __gfx_omp_set_default_device(int Number) { Chosen = Number; }
 

@@ -5,6 +5,7 @@
 #pragma GCC visibility pop
 
 #include "runtime/Api.h"
+#include "runtime/Override.h"
 #include "runtime/queue/KernelTable.h"
 
 #include <cstdio>

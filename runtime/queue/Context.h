@@ -4,8 +4,6 @@
 
 #include "runtime/Span.h"
 
-#include <utility>
-
 namespace gfx {
 
 /// A queued call of a kernel function, as its loops see it.
@@ -18,20 +16,6 @@ struct KernelRun {
 inline thread_local bool InsideTask = false;
 /// Null outside a queued kernel function, and in the bodies of its loops.
 inline thread_local KernelRun *CurrentKernel = nullptr;
-
-/// Gives a variable another value while it lives.
-template <typename T> class Override {
-public:
-  Override(T &Variable, std::type_identity_t<T> Value)
-      : Variable(Variable), Saved(std::exchange(Variable, Value)) {}
-  Override(const Override &) = delete;
-  Override &operator=(const Override &) = delete;
-  ~Override() { Variable = Saved; }
-
-private:
-  T &Variable;
-  T Saved;
-};
 
 } // namespace gfx
 

@@ -3,6 +3,7 @@
 
 #include "runtime/Api.h"
 #include "runtime/DriverUse.h"
+#include "runtime/Override.h"
 #include "runtime/queue/Library.h"
 #include "runtime/queue/Status.h"
 

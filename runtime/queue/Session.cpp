@@ -3,6 +3,7 @@
 #include "runtime/queue/Session.h"
 
 #include "runtime/DriverUse.h"
+#include "runtime/Override.h"
 #include "runtime/queue/Library.h"
 
 namespace gfx {
@@ -100,7 +101,7 @@ void *Session::allocateSvm(size_t Size) {
   Size = std::max<size_t>(Size, 1);
   DriverUse InDriver;
   void *Start = Shared.Svm.allocateBlock(Size, defaultDevice());
-  Span Bytes = {addressOf(Start), addressOf(Start) + Size};
+  Span Bytes = spanOf(Start, Size);
   try {
     add({Bytes, true});
   } catch (const Refusal &) {

@@ -33,9 +33,7 @@ void submitCopy(Runtime &Shared, const GfxRegion &Region,
 /// offload_wait waits only for its tags.
 bool followsQueue(const GfxRegion &Region, std::span<const GfxClause> List) {
   if (!Region.Host)
-    return std::ranges::any_of(List, [](const GfxClause &Clause) {
-      return Clause.Kind >= GFX_CLAUSE_IN && Clause.Kind <= GFX_CLAUSE_NOCOPY;
-    });
+    return std::ranges::any_of(List, isData);
   return (Region.Flags & GFX_REGION_OFFLOAD) &&
          !(Region.Flags & GFX_REGION_KERNEL);
 }

@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t BlockAlignment = 64;
 /// No pointer is below the first page or beyond the user's half of memory.
-constexpr Span UserMemory = {4096, uint64_t{1} << 47};
+constexpr Span UserMemory = {PageSize, uint64_t{1} << 47};
 
 /// Everything, if the kernel will not say.
 SpanSet listMappedMemory() {
@@ -77,7 +77,7 @@ void *SvmHeap::allocateBlock(size_t Size, Gpu *Where) {
   if (Where)
     Owner = Where;
   void *Start = Pool.allocate(paddedSize(Size), BlockAlignment);
-  Blocks[addressOf(Start)] = {addressOf(Start), addressOf(Start) + Size};
+  Blocks[addressOf(Start)] = spanOf(Start, Size);
   return std::memset(Start, 0, Size);
 }
 

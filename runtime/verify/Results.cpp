@@ -12,12 +12,6 @@
 namespace gfx {
 namespace {
 
-uint32_t sizeOfType(uint32_t Type) {
-  uint32_t Size = 1;
-  withType(Type, [&](auto Zero) { Size = sizeof Zero; });
-  return Size;
-}
-
 /// The shortest text that tells the number from all others, except that NaNs
 /// are all alike, and so are the two zeros.
 std::string show(uint32_t Type, const std::byte *Bits) {

@@ -7,6 +7,7 @@
 #include "runtime/verify/Verify.h"
 
 #include "runtime/Loop.h"
+#include "runtime/Override.h"
 #include "runtime/cpu/HostRun.h"
 #include "runtime/cpu/Partition.h"
 #include "runtime/verify/Results.h"

@@ -54,7 +54,7 @@ const std::vector<Device *> &allDevices() {
 class DeviceTest : public testing::TestWithParam<Device *> {
 protected:
   Device &Dev = *GetParam();
-  const bool TakesSpirv = Dev.info().Target == "spirv";
+  const bool TakesSpirv = Dev.info().takesSpirv();
   const CodeFormat Format = TakesSpirv ? CodeFormat::Spirv : CodeFormat::Ptx;
 
   std::string source() const {

@@ -75,9 +75,13 @@ void expectLeanAndTidyCuda() {
     auto Memory = Gpu->allocate(4);
     int Word = 0;
     int Events = callsTo("record"), Waits = callsTo("synchronize");
-    Event Done = Gpu->upload(*Memory, 0, &Word, 4);
-    Gpu->wait(Done);
-    Gpu->wait(Done);
+    int Entries = callsTo("enter");
+    Gpu->batch([&] {
+      Event Done = Gpu->upload(*Memory, 0, &Word, 4);
+      Gpu->wait(Done);
+      Gpu->wait(Done);
+    });
+    EXPECT_EQ(callsTo("enter"), Entries + 1);
     EXPECT_EQ(callsTo("record"), Events);
     EXPECT_EQ(callsTo("synchronize"), Waits + 1);
     Gpu->order(Lane::Main, Gpu->upload(*Memory, 0, &Word, 4, Lane::Upload));

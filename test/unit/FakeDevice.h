@@ -82,7 +82,7 @@ public:
   }
 
 private:
-  Span bytes() const { return {addressOf(Start), addressOf(Start) + size()}; }
+  Span bytes() const { return spanOf(Start, size()); }
 
   FakeState &State;
   Kind Sort;

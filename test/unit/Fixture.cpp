@@ -12,8 +12,8 @@ namespace {
 
 RuntimeTest *Current = nullptr;
 
-Span spanOf(const int *First, uint64_t Count) {
-  return {addressOf(First), addressOf(First) + Count * sizeof(int)};
+Span elements(const int *First, uint64_t Count) {
+  return spanOf(First, Count * sizeof(int));
 }
 
 void prepare(const void *Captures, GfxFrame *Frame) {
@@ -21,11 +21,11 @@ void prepare(const void *Captures, GfxFrame *Frame) {
   if (C.Peeked)
     __gfx_peek(Frame, C.Peeked, sizeof(int), GFX_PEEK_GUARDED);
   Frame->Cost = C.Cost;
-  Frame->Variables[0] = {GFX_OP_ADD, GFX_TYPE_I32, spanOf(C.Sum, 1)};
+  Frame->Variables[0] = {GFX_OP_ADD, GFX_TYPE_I32, elements(C.Sum, 1)};
   if (!Frame->Args)
     return;
-  Frame->Args[0] = {addressOf(C.To), C.Flags, {}, spanOf(C.To, C.Count)};
-  Frame->Args[1] = {addressOf(C.From), C.Flags, spanOf(C.From, C.Count), {}};
+  Frame->Args[0] = {addressOf(C.To), C.Flags, {}, elements(C.To, C.Count)};
+  Frame->Args[1] = {addressOf(C.From), C.Flags, elements(C.From, C.Count), {}};
   Frame->Args[2].Value = C.Step;
   Frame->Args[3].Value = addressOf(C.Sum);
 }

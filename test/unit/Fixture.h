@@ -15,7 +15,6 @@ namespace gfx::test {
 constexpr uint64_t Inferred = GFX_ARG_BOUNDED | GFX_ARG_VALID;
 constexpr uint32_t Borrow = GFX_CLAUSE_ALLOC | GFX_CLAUSE_FREE;
 constexpr uint32_t Keep = GFX_CLAUSE_ALLOC;
-constexpr uint32_t Reuse = 0;
 constexpr uint32_t Free = GFX_CLAUSE_FREE;
 
 /// The loop's captures.

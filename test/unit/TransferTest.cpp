@@ -1,5 +1,6 @@
 // Staged copies, held data, and loops that are too large for their device.
 #include "runtime/Hold.h"
+#include "runtime/Override.h"
 #include "runtime/Pieces.h"
 #include "test/unit/Fixture.h"
 

@@ -42,9 +42,7 @@ constexpr int Threw = 101; ///< The last reply is the message.
 }
 
 std::vector<std::string> readLines(const File &Channel) {
-  std::vector<std::byte> Raw = Channel.read();
-  std::istringstream Text(
-      std::string(reinterpret_cast<const char *>(Raw.data()), Raw.size()));
+  std::istringstream Text(asText(Channel.read()));
   std::vector<std::string> Lines;
   for (std::string Line; std::getline(Text, Line);)
     Lines.push_back(Line);
