@@ -102,8 +102,8 @@ struct Argument {
   uint64_t Value;
 };
 
-/// Work in one lane runs in order. Lanes may overlap each other, except as
-/// Device::order says. Launches are always in the main lane.
+/// Work in one lane runs in order. Lanes overlap, unless the host waits
+/// between them. Launches are always in the main lane.
 enum class Lane : uint8_t { Main, Upload, Download };
 constexpr size_t LaneCount = 3;
 
@@ -170,10 +170,8 @@ public:
   virtual Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
                        std::span<const Argument> Arguments) = 0;
 
-  /// Holds back what is later submitted to a lane until After has passed.
-  virtual void order(Lane Where, Event After) = 0;
-  /// Blocks until the event has passed. In the main lane, this and order may
-  /// also wait for whatever else has been submitted by then.
+  /// Blocks until the event has passed. In the main lane, it may also wait for
+  /// whatever else has been submitted by then.
   virtual void wait(Event Until) = 0;
   /// Blocks until all lanes are idle.
   virtual void finish() = 0;

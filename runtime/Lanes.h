@@ -33,11 +33,10 @@ public:
       Guard.lock();
     }
 
-    Command Next{nullptr, Own.Holds};
+    Command Next;
     if (!Own.Pending.empty())
       Next.After.push_back(Own.Pending.back().Done);
     watchForLoss([&] { Next.Done = Enqueue(Next.After); });
-    Own.Holds.clear();
     Own.Pending.push_back(std::move(Next));
     return {Where, Own.Passed + Own.Pending.size()};
   }
@@ -49,13 +48,6 @@ public:
     if (Point.Serial <= Own.Passed)
       return nullptr;
     return Own.Pending.at(Point.Serial - Own.Passed - 1).Done;
-  }
-
-  void order(Lane Where, Event After) {
-    if (SignalPtr Done = find(After)) {
-      std::lock_guard Guard(state(Where).Lock);
-      state(Where).Holds.push_back(std::move(Done));
-    }
   }
 
   void wait(Event Until) {
@@ -105,7 +97,6 @@ private:
     std::mutex Lock;
     uint64_t Passed = 0;
     std::deque<Command> Pending;
-    SignalList Holds; ///< From other lanes, for the next command.
   };
 
   State &state(Lane Where) { return States[static_cast<size_t>(Where)]; }

@@ -73,7 +73,6 @@ constexpr size_t MaxParameterBytes = 4096;
   X(cuStreamCreate, "", StreamObject **, unsigned)                             \
   X(cuStreamDestroy, "_v2", StreamObject *)                                    \
   X(cuStreamSynchronize, "", StreamObject *)                                   \
-  X(cuStreamWaitEvent, "", StreamObject *, EventObject *, unsigned)            \
   X(cuEventCreate, "", EventObject **, unsigned)                               \
   X(cuEventDestroy, "_v2", EventObject *)                                      \
   X(cuEventRecord, "", EventObject *, StreamObject *)                          \

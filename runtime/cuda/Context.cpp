@@ -34,15 +34,6 @@ std::shared_ptr<EventObject> Context::record(Lane Where) {
   return Done;
 }
 
-void Context::order(Lane Where, Event After) {
-  bool InMain = After.Where == Lane::Main;
-  if (After.Where == Where || (InMain && After.Serial <= Passed))
-    return;
-  Current Scope(*this);
-  if (auto Done = InMain ? record(Lane::Main) : Copies.find(After))
-    GFX_CUDA(cuStreamWaitEvent, stream(Where), Done.get(), 0);
-}
-
 void Context::waitForMain(uint64_t Serial) {
   if (Serial <= Passed)
     return;

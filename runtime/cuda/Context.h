@@ -77,7 +77,6 @@ public:
     });
   }
 
-  void order(Lane Where, Event After);
   void wait(Event Until);
   void finish();
   /// For destructors. The next wait reports any failure again.

@@ -69,10 +69,6 @@ public:
                                                         Arguments);
   }
 
-  void order(Lane Where, Event After) override {
-    context().order(Where, After);
-  }
-
   void wait(Event Until) override {
     if (Started.exists())
       context().wait(Until);

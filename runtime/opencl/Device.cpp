@@ -93,10 +93,6 @@ public:
                                                           Arguments);
   }
 
-  void order(Lane Where, Event After) override {
-    context().work().order(Where, After);
-  }
-
   void wait(Event Until) override {
     if (Started.exists())
       context().work().wait(Until);

@@ -239,17 +239,16 @@ TEST_P(DeviceTest, KeepsItsOwnHostMemoryAfterPinningIt) {
   expectWords(Shared->host(), countFrom(1));
 }
 
-TEST_P(DeviceTest, OrdersLanes) {
+TEST_P(DeviceTest, SeesWhatAnotherLaneHasFinished) {
   auto Memory = Dev.allocate(Bytes);
   auto Staging = Dev.allocateHost(Bytes);
   std::ranges::copy(countFrom(0),
                     reinterpret_cast<uint32_t *>(Staging->host()));
   Event Last;
   for (int I = 0; I < 50; ++I) {
-    Dev.order(Lane::Upload, Last);
-    Dev.order(Lane::Main,
-              Dev.upload(*Memory, 0, Staging->host(), Bytes, Lane::Upload));
-    Dev.order(Lane::Download, add(adder(), *Memory, 1));
+    Dev.wait(Last);
+    Dev.wait(Dev.upload(*Memory, 0, Staging->host(), Bytes, Lane::Upload));
+    Dev.wait(add(adder(), *Memory, 1));
     Last = Dev.download(Staging->host(), *Memory, 0, Bytes, Lane::Download);
   }
   Dev.finish();

@@ -31,9 +31,9 @@ struct LanesTest : testing::Test {
 
 TEST_F(LanesTest, FollowsOnlyUnfinishedWork) {
   submit(Lane::Main, 1);
-  Work.order(Lane::Main, submit(Lane::Upload, 2));
+  submit(Lane::Upload, 2);
   submit(Lane::Main, 3);
-  EXPECT_EQ(Followed, (std::vector{2, 1}));
+  EXPECT_EQ(Followed, std::vector{1});
   Work.wait(submit(Lane::Main, 4));
   EXPECT_EQ(Followed, std::vector{3});
   submit(Lane::Main, 5);

@@ -147,7 +147,6 @@ public:
     State.Body(Groups, Arguments);
     return {};
   }
-  void order(Lane, Event) override { State.enter("order"); }
   void wait(Event) override { State.enter("wait"); }
   void finish() override { State.enter("finish"); }
 
