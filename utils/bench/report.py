@@ -14,11 +14,13 @@ from compare import NOT_KERNEL_TIME
 
 from command_line import make_parser
 
-Times = dict[str, dict[str, float]]  # Milliseconds by loop, then by contender, baseline first.
+Times = dict[str, dict[str, float]]  # Milliseconds by loop, then by contender.
 
 LABELS = {"cuda": "Hand-written CUDA", "cuda-libs": "NVIDIA's libraries", "gfx": "gfx-offload",
           "gfx-omp": "gfx-offload, OpenMP source",
           "clang-omp": "clang OpenMP", "gcc-omp": "GCC OpenMP"}
+# Speeds are relative to the faster of these that ran.
+BASELINES = ["cuda", "clang-omp", "gcc-omp"]
 N, AREA, ENTRIES = 100000007, 12000**2, 2000000 * 39.5
 # Least bytes, operations and their precision at the large sizes. A division or a math call counts
 # as one operation. Mandelbrot takes 47.4 steps per point.
@@ -56,7 +58,7 @@ def read_times(path: Path) -> Times:
 
 
 def speed(row: dict[str, float], contender: str) -> float:
-    return next(iter(row.values())) / row[contender]
+    return min(row[name] for name in BASELINES if name in row) / row[contender]
 
 
 def share(loop: str, ms: float, ceilings: dict[str, float]) -> str:
@@ -79,7 +81,7 @@ def table(times: Times, ceilings: dict[str, float]) -> str:
         means = [statistics.geometric_mean(speed(row, name) for row in counted) for name in names]
         rows.insert(2 + len(counted), ["**speed, geometric mean**",
                                        *(f"**{mean:.2f}×**" for mean in means), "", ""])
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return "".join(f"| {' | '.join(row if ceilings else row[:-1])} |\n" for row in rows)
 
 
 def plot(sets: list[Times], path: Path) -> None:
@@ -88,7 +90,8 @@ def plot(sets: list[Times], path: Path) -> None:
     pyplot.rcParams["svg.fonttype"] = "none"
     rows = {loop: row for times in sets for loop, row in times.items()}
     speeds = {loop: speed(row, "gfx") for loop, row in rows.items() if loop not in NOT_KERNEL_TIME}
-    baseline = LABELS[next(iter(next(iter(rows.values()))))]
+    first = next(iter(rows.values()))
+    baseline = " or ".join(LABELS[name] for name in BASELINES if name in first)
     figure, axes = pyplot.subplots(figsize=(7, 1 + 0.27 * len(speeds)), layout="constrained")
     bars = axes.barh(list(speeds), list(speeds.values()), color="#2b6cb0")
     axes.bar_label(bars, fmt="%.2f×", padding=3)
