@@ -1,6 +1,7 @@
 //===- BuildRegion.cpp - From an outlined loop to all that its launch needs ==//
 
 #include "passes/BuildRegion.h"
+#include "gfx/advice.h"
 #include "passes/footprint/Dependences.h"
 #include "passes/footprint/Footprints.h"
 #include "passes/footprint/Results.h"
@@ -13,12 +14,14 @@
 #include "passes/kernel/Nest.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/kernel/Privatize.h"
+#include "passes/kernel/Sharing.h"
 #include "passes/kernel/Tables.h"
 #include "passes/launch/Arithmetic.h"
 #include "passes/launch/DeviceCode.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Image.h"
 #include "passes/launch/Register.h"
+#include "passes/launch/Witness.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/Constants.h"
 #include "passes/loops/Marks.h"
@@ -82,6 +85,7 @@ class RegionBuilder {
     R.Rank = C.rank();
     HoldsOffload = expandInnerLoops(C);
     hoistInvariantLoads(F);
+    demoteSharingLoops(F);
   }
 
   void addHostVersion(const Variables &Shared) {
@@ -93,11 +97,15 @@ class RegionBuilder {
     }
     Invariants Invariant(F);
     Evaluator Evaluate = Prepare.evaluator(Invariant);
-    for (const Variable &V : Replaced) {
+    for (const Variable &V : Shared.Found) {
       Value *Offset = Evaluate.get(V.Offset);
       Value *Address =
           Prepare.builder().CreatePtrAdd(Evaluate.get(V.Base), Offset);
-      Prepare.addVariable(V.Op, V.Type, Address, Evaluate.get(V.Size));
+      Value *Size = Evaluate.get(V.Size);
+      if (!Replaced.empty())
+        Prepare.addVariable(V.Op, V.Type, Address, Size);
+      if (!Shared.Dependence)
+        Prepare.addSeed(V.Seed, V.Type, Address, Size);
     }
     R.VariableCount = Replaced.size();
     if (For != Side::Device)
@@ -139,7 +147,16 @@ class RegionBuilder {
             Place::of(*Write->I), "it is written here; use 'inout'"});
   }
 
-  void suggestClause(const Parameter &P, StringRef Name) {
+  /// Whether the loop takes OpenMP's clauses, and not Intel's.
+  bool isMapped() const {
+    return any_of(Markers, [](CallBase *Clause) {
+      auto *Flags =
+          dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseFlags));
+      return Flags && (Flags->getZExtValue() & GFX_CLAUSE_MAPPED);
+    });
+  }
+
+  void suggestClause(const Parameter &P, const std::string &Name) {
     if (hasClause(Name, {GFX_CLAUSE_IN, GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT,
                          GFX_CLAUSE_PIN, GFX_CLAUSE_NOCOPY}))
       return;
@@ -148,14 +165,14 @@ class RegionBuilder {
               << "the extent of '" << ore::NV("Array", Name)
               << "' is unknown, so this loop stays on the host unless that is "
                  "resident or shared: add '"
-              << (P.Description.Flags & GFX_PARAM_WRITTEN ? "inout(" : "in(")
-              << Name << " : length(...))'");
+              << adviseClause(Name, P.Description.Flags, isMapped()) << "'");
   }
 
   void addArguments(const Interface &Inputs, Invariants &Invariant) {
     SmallVector<Footprint, 0> Footprints =
         findFootprints(C, Inputs.Parameters, Prepare);
     Evaluator Evaluate = Prepare.evaluator(Invariant);
+    bool SaidTooLarge = false;
     for (auto [P, Reached] : zip(Inputs.Parameters, Footprints)) {
       Prepare.addArg(Evaluate.get(P.Source), Reached.Fields);
       R.ParamNames.push_back(sourceName(*P.Source));
@@ -163,6 +180,17 @@ class RegionBuilder {
         Remarks.addArray(P, Reached);
       if (For != Side::Host)
         checkDirection(P, R.ParamNames.back());
+      if (Reached.Strays)
+        Prepare.addConflict(Reached.Strays,
+                            "it may update '" + R.ParamNames.back() +
+                                "' outside the section that is declared");
+      if (Reached.IsTooLarge && !std::exchange(SaidTooLarge, true) && ForGpu)
+        warn(Context, R.Where,
+             "this loop may need a clause for '" + R.ParamNames.back() + "'",
+             {"finding its spans takes more than " +
+                  std::to_string(MaxSpanSteps) + " steps",
+              {},
+              {}});
       if (Reached.IsWild && ForGpu && !(R.Flags & GFX_REGION_KERNEL))
         suggestClause(P, R.ParamNames.back());
     }
@@ -173,6 +201,8 @@ class RegionBuilder {
     Interface Inputs = findInterface(F, Invariant);
     addArguments(Inputs, Invariant);
     R.Imports = findImports(F);
+    if (For != Side::Device && R.Imports.empty())
+      Prepare.setWitness(buildWitness(Loop));
     if (ForGpu)
       remarkOnSlowArithmetic(Loop.call(), Inputs.Double, Inputs.Division);
     Place Double = Inputs.Double ? Place::of(*Inputs.Double) : Place();

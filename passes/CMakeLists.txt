@@ -22,10 +22,12 @@ add_library(GfxOffload MODULE
   footprint/Inductions.cpp
   footprint/Polynomial.cpp
   footprint/Results.cpp
+  footprint/Touches.cpp
   footprint/Values.cpp
   kernel/Accesses.cpp
   kernel/Clone.cpp
   kernel/Cost.cpp
+  kernel/Declarations.cpp
   kernel/Extract.cpp
   kernel/Guards.cpp
   kernel/HoistLoads.cpp
@@ -37,10 +39,13 @@ add_library(GfxOffload MODULE
   kernel/LowerMessages.cpp
   kernel/MathFunctions.cpp
   kernel/Messages.cpp
+  kernel/Names.cpp
   kernel/Nest.cpp
   kernel/Parameters.cpp
   kernel/Placeholders.cpp
   kernel/Privatize.cpp
+  kernel/Sections.cpp
+  kernel/Sharing.cpp
   kernel/Tables.cpp
   kernel/Updates.cpp
   kernel/Variables.cpp
@@ -54,6 +59,7 @@ add_library(GfxOffload MODULE
   launch/Prepare.cpp
   launch/Register.cpp
   launch/Tool.cpp
+  launch/Witness.cpp
   link/Exports.cpp
   link/Imports.cpp
   loops/Captures.cpp

@@ -16,6 +16,7 @@ namespace gfx {
 namespace {
 
 decltype(&gfxFrontendReport) FrontendReport = nullptr;
+decltype(&gfxFrontendSpelling) FrontendSpelling = nullptr;
 
 /// LLVM's own diagnostics can only point at debug locations.
 class PlacedDiagnostic : public DiagnosticInfo {
@@ -47,12 +48,6 @@ std::string pathOf(const DILocation &Loc) {
   return (Loc.getDirectory() + "/" + Loc.getFilename()).str();
 }
 
-bool isInSystemHeader(const DILocation &Loc) {
-  std::string Path = pathOf(Loc);
-  return StringRef(Path).starts_with("/usr/include/") ||
-         StringRef(Path).contains("/include/c++/");
-}
-
 constexpr StringLiteral OurPrefix = "__gfx_";
 
 /// Whether clang gives \p Name to addresses or temporaries. LLVM adds digits.
@@ -75,18 +70,64 @@ std::string decodeOurName(StringRef Name) {
   return Name == "result" ? "__sec_reduce" : "a temporary";
 }
 
+/// LLVM makes "x7" of a function's second "x". Where \p V is used, the source
+/// tells whether the digits are the user's.
+std::string withoutNumbering(StringRef Name, const Value &V) {
+  if (Name.empty() || !isDigit(Name.back()) || !isa<Instruction>(V))
+    return Name.str();
+  SmallVector<const Value *> Mentions{&V};
+  if (isa<AllocaInst>(V))
+    append_range(Mentions, V.users());
+  for (const Value *Mention : Mentions) {
+    if (isa<CallBase>(Mention))
+      continue;
+    std::string Text = spellingAt(cast<Instruction>(Mention)->getDebugLoc());
+    StringRef Word = StringRef(Text).substr(Text.find_last_of(".>") + 1);
+    if (!Word.empty() && Name.starts_with(Word) &&
+        all_of(Name.substr(Word.size()), isDigit))
+      return Word.str();
+  }
+  return Name.str();
+}
+
 } // namespace
+
+bool isInSystemHeader(const DILocation *Loc) {
+  std::string Path = Loc ? pathOf(*Loc) : "";
+  return StringRef(Path).starts_with("/usr/include/") ||
+         StringRef(Path).contains("/include/c++/");
+}
+
+std::string spellingAt(const DILocation *Loc) {
+  if (!FrontendSpelling || !Loc)
+    return "";
+  const char *Begin = nullptr;
+  unsigned Length = FrontendSpelling(pathOf(*Loc).c_str(), Loc->getLine(),
+                                     Loc->getColumn(), &Begin);
+  return StringRef(Begin, Length).str();
+}
+
+std::string encodeName(StringRef Text) {
+  return (OurPrefix + "once_" + toHex(Text) + "_").str();
+}
+
+std::string quoted(const Value *V) {
+  std::string Name = sourceName(*V);
+  return V->hasName() ? "'" + Name + "'" : Name;
+}
 
 Place Place::of(const DILocation *Loc) {
   if (!Loc)
     return {};
-  while (Loc->getInlinedAt() && (!Loc->getLine() || isInSystemHeader(*Loc)))
+  while (Loc->getInlinedAt() && (!Loc->getLine() || isInSystemHeader(Loc)))
     Loc = Loc->getInlinedAt();
   return {pathOf(*Loc), Loc->getLine(), Loc->getColumn()};
 }
 
-void reportThrough(decltype(&gfxFrontendReport) Frontend) {
-  FrontendReport = Frontend;
+void useFrontend(decltype(&gfxFrontendReport) Report,
+                 decltype(&gfxFrontendSpelling) Spelling) {
+  FrontendReport = Report;
+  FrontendSpelling = Spelling;
 }
 
 void report(LLVMContext &Context, Severity Level, const Place &Where,
@@ -123,7 +164,7 @@ std::string sourceName(const Value &V) {
   if (!isa<GlobalValue>(V) && Name.split('.').first == "this1")
     return "this";
   if (!isa<GlobalValue>(V))
-    return Name.split('.').first.str();
+    return withoutNumbering(Name.split('.').first, V);
   // C names a static local "function.variable".
   if (isa<GlobalVariable>(V) && Name.contains('.') && !Name.starts_with("_Z"))
     return Name.split('.').second.split('.').first.str();

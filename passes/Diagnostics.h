@@ -33,8 +33,10 @@ struct Problem {
   std::string Note;
 };
 
-/// Sends later messages through clang, which can show the source line.
-void reportThrough(decltype(&gfxFrontendReport) Frontend);
+/// Sends later messages through clang, which can show the source line, and lets
+/// names be read from the source.
+void useFrontend(decltype(&gfxFrontendReport) Report,
+                 decltype(&gfxFrontendSpelling) Spelling);
 
 void report(llvm::LLVMContext &Context, Severity Level, const Place &Where,
             const llvm::Twine &Message);
@@ -45,6 +47,18 @@ void warn(llvm::LLVMContext &Context, const Place &Loop,
 
 /// The name that the source gives a variable or function, as near as IR tells.
 std::string sourceName(const llvm::Value &V);
+
+/// sourceName in quotes, if \p V has a name.
+std::string quoted(const llvm::Value *V);
+
+/// A name for a Value whose sourceName is to be \p Text, which may hold dots.
+std::string encodeName(llvm::StringRef Text);
+
+/// The variable or member that the source names at \p Loc, with the path that
+/// leads to it: "grid->cells". Empty if that is not known.
+std::string spellingAt(const llvm::DILocation *Loc);
+
+bool isInSystemHeader(const llvm::DILocation *Loc);
 
 /// Whether \p V has a name that neither clang nor our front end made up.
 bool isUsersName(const llvm::Value &V);

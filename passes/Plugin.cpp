@@ -83,8 +83,10 @@ void registerPasses(PassBuilder &Builder) {
   if (!Library)
     report_fatal_error(Twine("gfx-offload: ") + dlerror(),
                        /*gen_crash_diag=*/false);
-  reportThrough(reinterpret_cast<decltype(&gfxFrontendReport)>(
-      dlsym(Library, "gfxFrontendReport")));
+  useFrontend(reinterpret_cast<decltype(&gfxFrontendReport)>(
+                  dlsym(Library, "gfxFrontendReport")),
+              reinterpret_cast<decltype(&gfxFrontendSpelling)>(
+                  dlsym(Library, "gfxFrontendSpelling")));
 }
 
 } // namespace

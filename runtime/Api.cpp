@@ -166,6 +166,25 @@ GFX_EXPORT uint64_t __gfx_peek(GfxFrame *Launch, const void *Address,
   }
 }
 
+GFX_EXPORT void __gfx_seed(GfxFrame *Launch, const void *Address, uint64_t Size,
+                           uint32_t Type, uint32_t Rule) {
+  auto &Whole = static_cast<Frame &>(*Launch);
+  try {
+    Whole.checkSeed(spanOf(Address, Size), Type, Rule);
+  } catch (const Error &Problem) {
+    stop(locate(Whole.Region), Problem.what());
+  }
+}
+
+GFX_EXPORT void __gfx_conflict(GfxFrame *Launch, const char *Reason) {
+  if (Reason)
+    static_cast<Frame *>(Launch)->Conflict = Reason;
+}
+
+GFX_EXPORT void __gfx_offer_witness(GfxFrame *Launch, GfxWitness *Witness) {
+  static_cast<Frame *>(Launch)->Witness = Witness;
+}
+
 GFX_EXPORT void __gfx_rethrow(void *Exception) {
   struct Handler {
     explicit Handler(void *Caught) { abi::__cxa_begin_catch(Caught); }

@@ -47,6 +47,7 @@ add_library(gfx_runtime OBJECT
   openmp/Calls.cpp
   openmp/Mappings.cpp
   verify/Results.cpp
+  verify/Strays.cpp
   verify/Verify.cpp)
 target_compile_definitions(gfx_runtime PUBLIC XXH_INLINE_ALL
   PRIVATE GFX_VERSION="${PROJECT_VERSION}")

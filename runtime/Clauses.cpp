@@ -44,6 +44,7 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
         Enabled &= Number >= 0;
       }
       DeviceNumber = std::max(DeviceNumber, Number);
+      FromOpenMP |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
       Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
     } else if (Clause.Kind == GFX_CLAUSE_IF) {
       Enabled &= Clause.Count != 0;

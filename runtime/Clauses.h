@@ -50,6 +50,7 @@ public:
   int64_t DeviceNumber = -1;
   bool Enabled = true; ///< False under if(0).
   bool Mandatory = false;
+  bool FromOpenMP = false;
   uint64_t Grainsize = 0; ///< 0 when not given.
   std::span<const DataClause> Data;
 

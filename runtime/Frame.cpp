@@ -1,6 +1,7 @@
 // Prepares a launch: matches each pointer to memory, and looks for conflicts.
 #include "runtime/Frame.h"
 
+#include "gfx/advice.h"
 #include "runtime/Exports.h"
 #include "runtime/HostMemory.h"
 #include "runtime/LinkedKernel.h"
@@ -107,7 +108,8 @@ Frame::Frame(const GfxRegion &Region, const Image *Code, const void *Captures,
              Scratch &Memory, Costs &Spent, const LinkedKernel *Linked)
     : GfxFrame{}, Region(Region), Linked(Linked),
       Code(Linked ? Linked->image() : Code), Captures(Captures), Pragma(Pragma),
-      Ranges(Ranges), Memory(Memory), Spent(Spent), Peeks(Memory.resource()) {
+      Ranges(Ranges), Memory(Memory), Spent(Spent), Peeks(Memory.resource()),
+      Kept(Memory.resource()) {
   Counts[0] = Count;
   Piece = {0, Count};
   Variables = Memory.array<GfxVariable>(Region.VariableCount).data();
@@ -118,6 +120,25 @@ Frame::Frame(const GfxRegion &Region, const Image *Code, const void *Captures,
     Linked->complete(*this);
   if (iterations() != 0)
     findFootprints();
+  keepSeeds({Variables, Region.VariableCount});
+  keepSeeds(Reductions);
+}
+
+void Frame::keepSeeds(std::span<GfxVariable> List) const {
+  for (GfxVariable &Variable : List)
+    for (Span Bytes : Kept)
+      if (same(Bytes, Variable.Bytes))
+        Variable.Op = keepingSeed(Variable.Op);
+}
+
+void Frame::checkSeed(Span Bytes, uint32_t Type, uint32_t Rule) {
+  if (Rule == GFX_SEED_KEPT)
+    return Kept.push_back(Bytes);
+  Ranges.download(Bytes, Spent);
+  if (!obeysSeedRule(Bytes, Type, Rule))
+    Conflict = Rule == GFX_SEED_NUMBER
+                   ? "its minimum or maximum starts as a NaN"
+                   : "its logical reduction starts as neither 0 nor 1";
 }
 
 void Frame::findFootprints() {
@@ -217,6 +238,13 @@ std::string Frame::paramName(size_t Index) const {
   return Name && *Name ? Name : "pointer " + std::to_string(Index);
 }
 
+std::string Frame::adviseClause(size_t Index) const {
+  return "add '" +
+         gfx::adviseClause(paramName(Index), params()[Index].Flags,
+                           Pragma.FromOpenMP) +
+         "'";
+}
+
 uint64_t Frame::iterations() const {
   uint64_t Product = 1;
   for (uint64_t Count : counts())
@@ -277,7 +305,16 @@ bool Frame::conflictsWith(const GfxVariable &Variable) const {
   });
 }
 
+std::string Frame::describeConflict() const {
+  return (Conflict
+              ? Conflict
+              : "a pointer overlaps a variable that it keeps in a register") +
+         std::string(", so it runs serially");
+}
+
 bool Frame::hasConflict() const {
+  if (Conflict)
+    return true;
   for (const Peek &Seen : Peeks)
     for (const Footprint &Pointer : Footprints)
       if (Seen.Guarded && overlap(Seen.Bytes, Pointer.Written))

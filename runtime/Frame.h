@@ -41,6 +41,9 @@ public:
   /// Implements __gfx_peek.
   uint64_t peek(uint64_t Address, uint32_t Size, uint32_t Flags);
 
+  /// Implements __gfx_seed.
+  void checkSeed(Span Bytes, uint32_t Type, uint32_t Rule);
+
   std::span<const uint64_t> counts() const { return {Counts, Region.Rank}; }
   std::span<const GfxVariable> variables() const {
     return {Variables, Region.VariableCount};
@@ -49,6 +52,8 @@ public:
     return Code ? Code->params() : std::span<const GfxParam>();
   }
   std::string paramName(size_t Index) const;
+  /// "add 'in(x : length(...))'", for a pointer.
+  std::string adviseClause(size_t Index) const;
 
   // Both saturate.
   uint64_t iterations() const;
@@ -65,6 +70,7 @@ public:
   bool hasUncheckedHazard() const;
   /// Whether, by the rule in abi.h, only a serial run is right.
   bool hasConflict() const;
+  std::string describeConflict() const;
   bool hostVersionIsSerial() const;
 
   const GfxRegion &Region;
@@ -78,6 +84,10 @@ public:
 
   std::span<Footprint> Footprints;   ///< One for each parameter.
   std::span<GfxVariable> Reductions; ///< Those among the parameters, in order.
+
+  /// Why Prepare has found a conflict, if it has.
+  const char *Conflict = nullptr;
+  GfxWitness *Witness = nullptr;
 
   /// The queued call whose shared data stays on the device, if any.
   KernelRun *Keeper = nullptr;
@@ -99,11 +109,14 @@ private:
 
   const char *nameOrNull(size_t Index) const;
   void findFootprints();
+  void keepSeeds(std::span<GfxVariable> List) const;
   bool isTooLoose(const Footprint &Reached, uint64_t Pointer) const;
   void checkLengths() const;
   bool conflictsWith(const GfxVariable &Variable) const;
 
   std::pmr::vector<Peek> Peeks;
+  /// The reductions under GFX_SEED_KEPT.
+  std::pmr::vector<Span> Kept;
 };
 
 } // namespace gfx

@@ -241,11 +241,12 @@ void GpuRun::collectResults() {
 
 void GpuRun::collectReductionsAndLogs() {
   size_t Offset = 0;
+  auto Next = Launch.Reductions.begin();
   for (size_t I = 0; I < Uses.size(); ++I) {
     const GfxParam &Param = Launch.params()[I];
     if (Param.Kind != GFX_PARAM_REDUCTION)
       continue;
-    GfxVariable Reduction = reductionVariable(Param, Launch.Args[I]);
+    const GfxVariable &Reduction = *Next++;
     Launch.Ranges.download(Reduction.Bytes, Launch.Spent);
     combineCopies(Reduction, Partials->host() + Offset, Groups,
                   accumulatorBytes(Param, Launch.Args[I]));
@@ -288,12 +289,8 @@ std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
     if (Launch.Footprints[I].Known != Footprint::Certainty::Unknown ||
         !Launch.InPlace.empty())
       continue;
-    std::string Name = Launch.paramName(I);
-    bool Written = Launch.params()[I].Flags & GFX_PARAM_WRITTEN;
-    std::string Reason = "the extent of '" + Name + "' is unknown: add '";
-    return Reason.append(Written ? "inout(" : "in(")
-        .append(Name)
-        .append(" : length(...))'");
+    return "the extent of '" + Launch.paramName(I) +
+           "' is unknown: " + Launch.adviseClause(I);
   }
   return std::nullopt;
 }

@@ -12,12 +12,18 @@
 namespace gfx {
 namespace {
 
+constexpr uint32_t ClearIfAny = 0x100, SetIfAny = 0x101;
+
+/// A loop may hold a null pointer to a reduction that it never updates.
+bool isAbsent(Span Bytes) { return isEmpty(Bytes) || Bytes.Begin < PageSize; }
+
 template <typename T> T identity(uint32_t Op) {
   switch (Op) {
   case GFX_OP_ADD:
     return -T{0};
   case GFX_OP_MUL:
   case GFX_OP_LOGICAL_AND:
+  case ClearIfAny:
     return 1;
   case GFX_OP_AND:
     return static_cast<T>(-1);
@@ -61,6 +67,10 @@ template <typename T> T apply(uint32_t Op, T Total, T Part) {
     return Total != 0 && Part != 0;
   case GFX_OP_LOGICAL_OR:
     return Total != 0 || Part != 0;
+  case ClearIfAny:
+    return Part == 0 ? 0 : Total;
+  case SetIfAny:
+    return Part != 0 ? 1 : Total;
   case GFX_OP_MIN:
     return Part < Total ? Part : Total;
   case GFX_OP_MAX:
@@ -90,7 +100,29 @@ bool isReduction(uint32_t Op, uint32_t Type) {
     return !Float;
   if (Op == GFX_OP_FMIN || Op == GFX_OP_FMAX)
     return Float;
-  return Op >= GFX_OP_ADD && Op <= GFX_OP_MAX;
+  return (Op >= GFX_OP_ADD && Op <= GFX_OP_MAX) || Op == ClearIfAny ||
+         Op == SetIfAny;
+}
+
+uint32_t keepingSeed(uint32_t Op) {
+  if (Op == GFX_OP_LOGICAL_AND)
+    return ClearIfAny;
+  return Op == GFX_OP_LOGICAL_OR ? SetIfAny : Op;
+}
+
+bool obeysSeedRule(Span Bytes, uint32_t Type, uint32_t Rule) {
+  bool Obeys = true;
+  if (isAbsent(Bytes))
+    return Obeys;
+  const auto *Seeds = static_cast<const std::byte *>(pointerTo(Bytes.Begin));
+  withType(Type, [&]<typename T>(T) {
+    for (size_t At = 0; At + sizeof(T) <= sizeOf(Bytes); At += sizeof(T)) {
+      T Seed = load<T>(Seeds + At);
+      Obeys &=
+          Rule == GFX_SEED_NUMBER ? !std::isnan(Seed) : Seed == 0 || Seed == 1;
+    }
+  });
+  return Obeys;
 }
 
 GfxVariable reductionVariable(const GfxParam &Param, const GfxArg &Arg) {
@@ -110,7 +142,7 @@ uint64_t accumulatorBytes(const GfxParam &Param, const GfxArg &Arg) {
 
 void initializeCopy(const GfxVariable &Variable, std::byte *Copy) {
   size_t Size = sizeOf(Variable.Bytes);
-  if (Size == 0 || Variable.Op == GFX_OP_PRIVATE)
+  if (isAbsent(Variable.Bytes) || Variable.Op == GFX_OP_PRIVATE)
     return;
   // The identity of a minimum is an infinity or a NaN, which -ffast-math code
   // cannot take. Counting the first value again does no harm.
@@ -131,7 +163,7 @@ void combineCopies(const GfxVariable &Variable, const std::byte *Copies,
                    size_t Count, size_t Stride) {
   size_t Size = sizeOf(Variable.Bytes);
   auto *Result = static_cast<std::byte *>(pointerTo(Variable.Bytes.Begin));
-  if (Size == 0 || Variable.Op == GFX_OP_PRIVATE)
+  if (isAbsent(Variable.Bytes) || Variable.Op == GFX_OP_PRIVATE)
     return;
   if (Variable.Op == GFX_OP_LAST) {
     std::memcpy(Result, Copies + (Count - 1) * Stride, Size);
@@ -142,7 +174,9 @@ void combineCopies(const GfxVariable &Variable, const std::byte *Copies,
       T Total = load<T>(Result + At);
       for (size_t Part = 0; Part < Count; ++Part)
         Total = apply(Variable.Op, Total, load<T>(Copies + Part * Stride + At));
-      std::memcpy(Result + At, &Total, sizeof(T));
+      // What no iteration has updated may be read-only, or another thread's.
+      if (std::memcmp(Result + At, &Total, sizeof(T)) != 0)
+        std::memcpy(Result + At, &Total, sizeof(T));
     }
   });
 }

@@ -11,6 +11,12 @@ namespace gfx {
 /// Whether this GfxOp combines values of this GfxType.
 bool isReduction(uint32_t Op, uint32_t Type);
 
+/// An operator of the runtime's own, for a logical one under GFX_SEED_KEPT.
+uint32_t keepingSeed(uint32_t Op);
+
+/// Whether the values in these bytes are as a GfxSeedRule wants them.
+bool obeysSeedRule(Span Bytes, uint32_t Type, uint32_t Rule);
+
 /// The variable that a reduction parameter is combined into.
 GfxVariable reductionVariable(const GfxParam &Param, const GfxArg &Arg);
 

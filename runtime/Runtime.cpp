@@ -16,10 +16,6 @@
 namespace gfx {
 namespace {
 
-constexpr const char *ConflictReason =
-    "a pointer overlaps a variable that it keeps in a register, so it runs "
-    "serially";
-
 class Launcher {
 public:
   Launcher(Runtime &Shared, Loop &State, Loop &GpuState,
@@ -193,7 +189,7 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   if (std::optional<std::string> Obstacle = findObstacle(Launch, *Chosen))
     return Obstacle;
   if (Conflict)
-    return ConflictReason;
+    return Launch.describeConflict();
 
   const PieceChoice Choice =
       Launch.Holder ? PieceChoice{} : choosePieces(Settings, Launch, *Chosen);

@@ -82,7 +82,9 @@ enum GfxParamFlags {
   GFX_PARAM_WRITTEN = 2,
   /* An integer that addresses or inner loop bounds depend on, so that code
      compiled for its value is likely to be faster. */
-  GFX_PARAM_SHAPE = 4
+  GFX_PARAM_SHAPE = 4,
+  /* For advice: the pointer's name is that of a container that holds it. */
+  GFX_PARAM_CONTAINER = 8
 };
 
 typedef struct GfxParam {
@@ -414,6 +416,39 @@ enum GfxPeekFlags {
      pointer that only writes exactly its bytes. */
 uint64_t __gfx_peek(GfxFrame *Frame, const void *Address, uint32_t Size,
                     uint32_t Flags);
+
+/* What the first value of a reduction's elements must be, or how it counts. */
+enum GfxSeedRule {
+  GFX_SEED_ANY,
+  GFX_SEED_NUMBER, /* If one is a NaN, the launch has a conflict. */
+  GFX_SEED_TRUTH,  /* So it has if one is neither 0 nor 1. */
+  /* For the logical operators: the loop only ever stores the value that
+     decides them, so an element that no part has decided keeps its value. */
+  GFX_SEED_KEPT
+};
+
+/* For Prepare: applies a GfxSeedRule to the reduction that has these bytes. */
+void __gfx_seed(GfxFrame *Frame, const void *Address, uint64_t Size,
+                uint32_t Type, uint32_t Rule);
+
+/* For Prepare: unless Reason is null, the launch has a conflict. Reason is a
+   constant that completes a sentence about the loop. */
+void __gfx_conflict(GfxFrame *Frame, const char *Reason);
+
+typedef struct GfxStores {
+  void (*Note)(struct GfxStores *Self, const void *Address, uint64_t Size,
+               uint32_t IsPrivate);
+} GfxStores;
+
+/* One iteration of the outermost loop, as the source has it, with no variable
+   made private and no load hoisted. It calls Note before each store outside its
+   own frame, and for each variable that is declared private. */
+typedef void GfxWitness(const void *Captures, uint64_t Index,
+                        GfxStores *Stores);
+
+/* For Prepare: lets GFX_VERIFY see what the loop really writes. Programs refer
+   to it weakly, and so do not need it. */
+void __gfx_offer_witness(GfxFrame *Frame, GfxWitness *Witness);
 
 /* For the host version: throws again an exception that a catch-all landing pad
    has received and not begun to handle. */

@@ -4,6 +4,7 @@
 #include "passes/FunctionAnalyses.h"
 #include "passes/footprint/Polynomial.h"
 #include "passes/kernel/Accesses.h"
+#include "passes/kernel/Sections.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -233,8 +234,10 @@ public:
           isLocal(A.Roots[0]) || A.I->isVolatile() ||
           !isa<ConstantInt>(A.Size) || cast<ConstantInt>(A.Size)->isZero() ||
           any_of(Variables, [&](const Variable &V) {
-            return V.Accesses.empty() &&
-                   findRoots(V.Base, Invariant) == A.Roots;
+            return any_of(V.Uses, [&](Use *U) {
+              return U->getUser() == A.I ||
+                     (!isDirect(U) && V.Base == A.Roots[0]);
+            });
           }))
         continue;
       if (std::optional<Polynomial> Address = Sums.of(A.Pointer);

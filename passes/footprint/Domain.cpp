@@ -8,6 +8,9 @@ using namespace llvm::PatternMatch;
 
 namespace gfx {
 
+/// A condition that takes long to work out is on data, and seldom bounds much.
+constexpr int FuelForCondition = 4;
+
 Domain::Domain(Scene &S, BasicBlock &Block, Value *Root)
     : S(S), B(S.B), Block(Block), Root(Root), Known(B), MayRun(B.getTrue()),
       Certain(B.getTrue()) {
@@ -60,6 +63,9 @@ void Domain::assume(const Guards &Conditions) {
 }
 
 void Domain::assume(Guard G) {
+  ++S.Steps;
+  if (Depth == 0)
+    S.Fuel = FuelForCondition;
   if (S.Invariant.contains(G.Left) && S.Invariant.contains(G.Right)) {
     Value *Left = S.Evaluate.get(G.Left);
     MayRun = B.CreateAnd(

@@ -13,7 +13,9 @@
 
 #include "passes/footprint/Atoms.h"
 #include "passes/footprint/Inductions.h"
+#include "passes/kernel/Clone.h"
 #include "passes/kernel/Guards.h"
+#include "passes/kernel/Invariants.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace gfx {
@@ -26,8 +28,15 @@ struct Scene {
   Evaluator &Evaluate;
   Arithmetic &B;
   llvm::SmallVector<Range> Indices = {};
-  /// The values that may still be analysed. The rest may be anything.
-  int Budget = 4000;
+  /// The most values that analysing each one may take, up to a limit.
+  llvm::DenseMap<const llvm::Value *, unsigned> Weights{0};
+  /// How many more values that are over that limit the present question may
+  /// look into. The rest may be anything.
+  int Fuel = 0;
+  /// The values and conditions that have been analysed.
+  unsigned Steps = 0;
+
+  void weigh();
 };
 
 class Domain {

@@ -2,7 +2,9 @@
 
 #include "passes/footprint/Footprints.h"
 #include "passes/footprint/Domain.h"
-#include "llvm/Analysis/CFG.h"
+#include "passes/footprint/Touches.h"
+#include "passes/kernel/Placeholders.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -14,6 +16,8 @@ constexpr int64_t MaxBytes = int64_t(1) << 46;
 
 /// The size of the variable that \p Pointer is the address of, or 0.
 uint64_t variableSize(const Clone &C, Value *Pointer) {
+  if (placeholderKind(Pointer) == Placeholder::Alias)
+    Pointer = cast<User>(Pointer)->getOperand(0);
   Pointer = C.outside(Pointer);
   auto *Arg = dyn_cast<Argument>(Pointer);
   if (!isa<AllocaInst, GlobalVariable>(Pointer) &&
@@ -24,16 +28,25 @@ uint64_t variableSize(const Clone &C, Value *Pointer) {
                                                  CanBeNull, CanBeFreed);
 }
 
-/// Accesses that are as one: adjacent fields in one block, or the same store on
-/// both sides of a branch.
-struct Touch {
-  BasicBlock *Block;
-  Value *Pointer;
-  /// From Pointer. A size that is not a constant starts at 0.
-  int64_t Begin;
-  Value *Size;
-  bool Reads, Writes;
-};
+/// Whether \p Pointer is worked out from the space's indices alone, though data
+/// may choose among such addresses.
+bool followsIndices(Value *Pointer, const Scene &S) {
+  SetVector<Value *> Parts;
+  Parts.insert(Pointer);
+  for (unsigned Index = 0; Index < Parts.size(); ++Index) {
+    auto *I = dyn_cast<Instruction>(Parts[Index]);
+    if (!I || S.Invariant.contains(I) || I->getType()->isIntegerTy(1))
+      continue;
+    if (!I->getType()->isIntOrPtrTy() || I->mayReadFromMemory() ||
+        (isa<PHINode>(I) && S.Counters.Flow.LI.isLoopHeader(I->getParent())))
+      return false;
+    Parts.insert(I->op_begin(), I->op_end());
+  }
+  return true;
+}
+
+/// How many heavy values the analysis of one address may look into.
+constexpr int FuelForAddress = 64;
 
 class FootprintFinder {
   using Span = ArgFields::Span;
@@ -48,8 +61,10 @@ class FootprintFinder {
   Span SurelyRead = empty(), SurelyWritten = empty();
   /// The longest span of which every byte is written.
   Span Filled = empty();
+  /// Where it goes if its indices, and not its data, say so.
+  Span Foreseen = empty();
   Value *Bounded = B.getTrue();
-  bool IsWild = false;
+  bool IsWild = false, IsTooLarge = false;
 
   Span empty() { return {B.number(INT64_MAX), B.number(INT64_MIN)}; }
   Value *isEmpty(Span A) { return B.CreateICmpSGE(A.Begin, A.End); }
@@ -67,79 +82,6 @@ class FootprintFinder {
     return B.CreateOr(isEmpty(Inner),
                       B.CreateAnd(B.CreateICmpSLE(A.Begin, Inner.Begin),
                                   B.CreateICmpSGE(A.End, Inner.End)));
-  }
-
-  /// The block from which \p Stores, all of one address, together cover every
-  /// path; or null.
-  BasicBlock *findCommonStart(ArrayRef<const Access *> Stores) const {
-    const FunctionAnalyses &Flow = S.Counters.Flow;
-    BasicBlock *Start = Stores.front()->I->getParent();
-    SmallPtrSet<BasicBlock *, 4> Blocks;
-    for (const Access *Store : Stores) {
-      Blocks.insert(Store->I->getParent());
-      Start = Flow.DT.findNearestCommonDominator(Start, Store->I->getParent());
-    }
-    const DomTreeNode *End = Flow.PDT[Start]->getIDom();
-    if (Blocks.contains(Start) || !End || !End->getBlock() ||
-        any_of(Blocks,
-               [&](BasicBlock *In) {
-                 return Flow.LI.getLoopFor(In) != Flow.LI.getLoopFor(Start);
-               }) ||
-        isPotentiallyReachable(Start, End->getBlock(), &Blocks))
-      return nullptr;
-    return Start;
-  }
-
-  /// The block whose domain \p A may claim.
-  BasicBlock *homeOf(const Access &A) const {
-    ScalarEvolution &SE = S.Counters.Flow.SE;
-    SmallVector<const Access *> Twins;
-    for (const Access &Other : P.Accesses)
-      if (A.Writes && Other.Writes && Other.Size == A.Size &&
-          SE.getSCEV(Other.Pointer) == SE.getSCEV(A.Pointer))
-        Twins.push_back(&Other);
-    BasicBlock *Start = Twins.size() > 1 ? findCommonStart(Twins) : nullptr;
-    return Start ? Start : A.I->getParent();
-  }
-
-  /// Extends \p T by \p Next if that adjoins or overlaps it.
-  bool absorb(Touch &T, const Touch &Next) const {
-    ScalarEvolution &SE = S.Counters.Flow.SE;
-    auto *Size = dyn_cast<ConstantInt>(T.Size),
-         *More = dyn_cast<ConstantInt>(Next.Size);
-    if (T.Block != Next.Block || T.Reads != Next.Reads ||
-        T.Writes != Next.Writes || !Size || !More)
-      return false;
-    auto *Apart = dyn_cast<SCEVConstant>(
-        SE.getMinusSCEV(SE.getSCEV(Next.Pointer), SE.getSCEV(T.Pointer)));
-    if (!Apart || Apart->getAPInt().getSignificantBits() > 40)
-      return false;
-    int64_t Begin = Apart->getAPInt().getSExtValue() + Next.Begin,
-            End = Begin + More->getSExtValue();
-    int64_t OldEnd = T.Begin + Size->getSExtValue();
-    // Only the ends of what is read matter, so gaps do no harm there.
-    if (T.Writes && (Begin > OldEnd || End < T.Begin))
-      return false;
-    T.Begin = std::min(T.Begin, Begin);
-    T.Size = B.number(std::max(OldEnd, End) - T.Begin);
-    return true;
-  }
-
-  SmallVector<Touch> gatherTouches() const {
-    SmallVector<Touch> Touches;
-    for (const Access &A : P.Accesses) {
-      Touch Next{homeOf(A), A.Pointer, 0, A.Size, A.Reads, A.Writes};
-      // What has grown may now reach others.
-      for (bool Grew = true; Grew;) {
-        auto *Near =
-            find_if(Touches, [&](const Touch &T) { return absorb(Next, T); });
-        Grew = Near != Touches.end();
-        if (Grew)
-          Touches.erase(Near);
-      }
-      Touches.push_back(Next);
-    }
-    return Touches;
   }
 
   /// Whether the accesses at \p Offset, of \p Size bytes, leave no gap in \p
@@ -171,9 +113,9 @@ class FootprintFinder {
   void add(const Touch &T) {
     Domain &D =
         Domains.try_emplace(T.Block, S, *T.Block, P.Source).first->second;
+    S.Fuel = FuelForAddress;
     Form Offset =
         B.addWrapping(D.formOf(T.Pointer), D.formOf(P.Source), B.number(-1));
-    Offset = B.add(Offset, T.Begin);
     Form Size = D.exactFormOf(T.Size, /*Signed=*/false);
     Extreme First = D.atoms().least(Offset),
             End = D.atoms().most(B.add(Offset, Size, B.number(1)));
@@ -189,6 +131,8 @@ class FootprintFinder {
     bool IsTight = D.atoms().isTight(Offset) && Size.Factors.empty();
     Span Sure =
         choose(IsTight ? D.isCertain() : B.getFalse(), Reached, empty());
+    if (P.Description.Kind == GFX_PARAM_REDUCTION)
+      Foreseen = hull(Foreseen, followsIndices(T.Pointer, S) ? Reached : Sure);
     if (T.Reads) {
       Read = hull(Read, Reached);
       SurelyRead = hull(SurelyRead, Sure);
@@ -212,18 +156,55 @@ class FootprintFinder {
     return choose(isEmpty(A), {B.number(0), B.number(0)}, A);
   }
 
+  void addAll() {
+    if (!P.Escapes)
+      for (const Touch &T : gatherTouches(P.Accesses, S.Counters.Flow)) {
+        IsTooLarge = S.Steps > MaxSpanSteps;
+        if (IsTooLarge)
+          break;
+        add(T);
+      }
+    if (P.Escapes || IsTooLarge)
+      Bounded = B.getFalse();
+  }
+
+  /// The bytes of the variable that \p Accumulator stands for, from P's.
+  Span sectionOf(Value *Accumulator) {
+    auto Operand = [&](Value *Call, unsigned Index) {
+      return S.Evaluate.get(cast<User>(Call)->getOperand(Index));
+    };
+    Value *Begin = B.CreatePtrDiff(B.getInt8Ty(), Operand(Accumulator, 0),
+                                   Operand(P.Source, 0));
+    return {Begin, B.CreateAdd(Begin, Operand(Accumulator, 4))};
+  }
+
 public:
   FootprintFinder(Scene &S, const Parameter &P) : S(S), B(S.B), P(P) {}
 
-  Footprint run() {
-    // Comparing every access with every other takes quadratic time.
-    constexpr size_t MaxAccesses = 512;
-    if (P.Escapes || P.Accesses.size() > MaxAccesses)
-      Bounded = B.getFalse();
-    else
-      for (const Touch &T : gatherTouches())
-        add(T);
+  /// For an accumulator. An index that comes from data is trusted to stay in
+  /// its section, unless it could as well be in another.
+  Footprint checkSection(ArrayRef<Parameter> All) {
+    auto BaseOf = [](const Parameter &Each) {
+      return stripSteps(cast<User>(Each.Source)->getOperand(0));
+    };
+    Span Own = {B.number(0), sectionOf(P.Source).End};
+    Footprint Result{{nullptr, {}, Own}, false, {}};
+    if (Own.End == B.number(variableSize(S.C, BaseOf(P))))
+      return Result;
+    addAll();
+    Result.Strays = B.CreateNot(covers(Own, Foreseen));
+    for (const Parameter &Other : All)
+      if (&Other != &P && Other.Description.Kind == GFX_PARAM_REDUCTION &&
+          BaseOf(Other) == BaseOf(P)) {
+        Span Both = clip(hull(Read, Written), sectionOf(Other.Source));
+        Result.Strays = B.CreateOr(
+            Result.Strays, B.CreateNot(B.CreateAnd(Bounded, isEmpty(Both))));
+      }
+    return Result;
+  }
 
+  Footprint run() {
+    addAll();
     Value *IsExact = B.all(
         {Bounded, covers(SurelyRead, Read), covers(SurelyWritten, Written)});
     Value *IsOverwritten = B.all(
@@ -240,7 +221,7 @@ public:
       Confine(Read, GFX_PARAM_READ);
       Confine(Written, GFX_PARAM_WRITTEN);
       Bounded = B.getTrue();
-      IsWild = false;
+      IsWild = IsTooLarge = false;
     } else if (auto *Capture = dyn_cast<Argument>(P.Source);
                Capture && Capture->getDereferenceableBytes()) {
       Object = hull(
@@ -251,7 +232,7 @@ public:
         B.CreateOr({flag(Bounded, GFX_ARG_BOUNDED),
                     flag(IsValid, GFX_ARG_VALID), flag(IsExact, GFX_ARG_EXACT),
                     flag(IsOverwritten, GFX_ARG_OVERWRITTEN)});
-    return {{Flags, tidy(Read), tidy(Written)}, IsWild, Inferred};
+    return {{Flags, tidy(Read), tidy(Written)}, IsWild, Inferred, IsTooLarge};
   }
 };
 
@@ -265,6 +246,7 @@ SmallVector<Footprint, 0> findFootprints(const Clone &C,
   Evaluator Evaluate = Prepare.evaluator(Invariant);
   Arithmetic B(*Prepare.builder().GetInsertBlock());
   Scene S{C, Counters, Invariant, Evaluate, B};
+  S.weigh();
   for (unsigned D = 0; D < C.rank(); ++D) {
     auto [First, Last] = Prepare.indices(D);
     S.Indices.push_back({First, Last});
@@ -276,8 +258,7 @@ SmallVector<Footprint, 0> findFootprints(const Clone &C,
     if (P.Description.Kind == GFX_PARAM_POINTER)
       Own = FootprintFinder(S, P).run();
     else if (P.Description.Kind == GFX_PARAM_REDUCTION)
-      Own.Fields.Written = {B.number(0),
-                            Evaluate.get(cast<User>(P.Source)->getOperand(4))};
+      Own = FootprintFinder(S, P).checkSection(Parameters);
   }
   return Found;
 }

@@ -16,12 +16,20 @@
 
 namespace gfx {
 
+/// The most values and conditions that are analysed for the spans of one loop.
+inline constexpr unsigned MaxSpanSteps = 200'000;
+
 struct Footprint {
   ArgFields Fields;
   /// No launch can bound one of the accesses.
   bool IsWild = false;
   /// For remarks: the spans before a variable's size cuts them down.
   ArgFields Inferred;
+  /// It has no spans, because the loop is beyond MaxSpanSteps.
+  bool IsTooLarge = false;
+  /// For an accumulator, null or an i1: whether an access that was taken to be
+  /// within its section may lie outside.
+  llvm::Value *Strays = nullptr;
 };
 
 /// Emits the fields of each of \p Parameters, in order.

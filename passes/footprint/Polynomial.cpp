@@ -98,7 +98,7 @@ std::optional<Polynomial> Polynomials::of(Value *V, unsigned Depth) {
                    return Term.first.size() > MaxDegree;
                  })))
     Result.reset();
-  if (!Result && (isa<Argument>(V) || Invariant.contains(V)))
+  if (!Result && (Lenient || isa<Argument>(V) || Invariant.contains(V)))
     Result = Polynomial::symbol(V);
   return Known[V] = Result;
 }

@@ -39,8 +39,10 @@ struct Polynomial {
 /// A product holds no more than one that is not an invariant.
 class Polynomials {
 public:
-  Polynomials(const Invariants &Invariant, const llvm::LoopInfo &Loops)
-      : Invariant(Invariant), Loops(Loops) {}
+  /// With \p Lenient, whatever else a sum holds is a symbol too.
+  Polynomials(const Invariants &Invariant, const llvm::LoopInfo &Loops,
+              bool Lenient = false)
+      : Invariant(Invariant), Loops(Loops), Lenient(Lenient) {}
 
   std::optional<Polynomial> of(llvm::Value *V, unsigned Depth = 0);
 
@@ -65,6 +67,7 @@ private:
 
   const Invariants &Invariant;
   const llvm::LoopInfo &Loops;
+  bool Lenient;
   std::map<llvm::Value *, std::optional<Polynomial>> Known;
   std::vector<Quotient> Quotients;
 };

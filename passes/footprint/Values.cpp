@@ -3,6 +3,7 @@
 #include "passes/Compat.h"
 #include "passes/footprint/Domain.h"
 #include "passes/kernel/Accesses.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
@@ -12,7 +13,10 @@ using namespace llvm::PatternMatch;
 
 namespace gfx {
 
-/// How far the analysis follows operands.
+/// A value up to this weight is always analysed in full, so that an index is
+/// understood however much else the loop computes.
+constexpr unsigned MaxWeight = 256;
+/// How far the analysis follows the operands of a heavier one.
 constexpr unsigned MaxDepth = 48;
 
 static unsigned widthOf(Type *T) {
@@ -20,6 +24,33 @@ static unsigned widthOf(Type *T) {
 }
 
 static bool isWord(Type *T) { return T->isIntOrPtrTy() && widthOf(T) <= 64; }
+
+void Scene::weigh() {
+  const LoopInfo &Loops = Counters.Flow.LI;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&C.function()))
+    for (Instruction &I : *Block) {
+      if (Invariant.contains(&I))
+        continue;
+      SmallVector<Value *> Parts;
+      if (!I.mayReadFromMemory())
+        append_range(Parts, I.operands());
+      // Each arm of a choice is analysed afresh, under its own conditions.
+      auto *Phi = dyn_cast<PHINode>(&I);
+      if (isa<SelectInst>(I))
+        Parts.push_back(I.getOperand(0));
+      else if (Phi && Loops.isLoopHeader(Block))
+        Parts.append({Counters.repeatsOf(Loops.getLoopFor(Block)).Most,
+                      Counters.stepOf(Phi)});
+      else if (Phi)
+        for (BasicBlock *From : Phi->blocks())
+          for (const Guard &G : Guards::into(*From, *Block, Loops).Known)
+            Parts.append({G.Left, G.Right});
+      uint64_t Sum = 1;
+      for (Value *Part : Parts)
+        Sum += Weights.lookup(Part);
+      Weights[&I] = std::min<uint64_t>(Sum, MaxWeight + 1);
+    }
+}
 
 /// Numbers of 2^63 and more count as negative, and so as out of range.
 Range Domain::limitsOf(Type *T, bool Signed) {
@@ -41,10 +72,12 @@ Form Domain::formOf(Value *V) {
                           : B.CreateSExt(Fixed, B.getInt64Ty()));
   }
   auto *I = dyn_cast<Instruction>(V);
+  if (!I ||
+      (S.Weights.lookup(I) > MaxWeight && (Depth >= MaxDepth || --S.Fuel < 0)))
+    return between(limitsOf(V->getType(), /*Signed=*/true));
+  ++S.Steps;
   ++Depth;
-  Form Result = I && Depth < MaxDepth && --S.Budget > 0
-                    ? compute(*I)
-                    : between(limitsOf(V->getType(), /*Signed=*/true));
+  Form Result = compute(*I);
   --Depth;
   return Forms[V] = Result;
 }
@@ -207,8 +240,9 @@ Form Domain::computeShift(Instruction &I, unsigned Bits) {
   if (I.getType()->isIntegerTy(64) && Bits <= 32 &&
       computeKnownBits(I.getOperand(0), I.getDataLayout())
               .countMinTrailingZeros() >= 32)
-    return scale(upperHalfOf(formOf(I.getOperand(0)), Signed),
-                 uint64_t(1) << (32 - Bits));
+    if (Form Half = upperHalfOf(formOf(I.getOperand(0)), Signed);
+        !match(Half.Valid, m_Zero()))
+      return scale(Half, uint64_t(1) << (32 - Bits));
   Range R = rangeOf(I.getOperand(0), Signed);
   if (Signed)
     return between({B.CreateAShr(R.Least, Bits), B.CreateAShr(R.Most, Bits)});
@@ -327,12 +361,8 @@ Range Domain::rangeIf(Value *V, const Guards &Conditions) {
 
 /// GVN leaves a copy of an index's arithmetic in each branch that needs it.
 static bool hasOneValue(const PHINode &Phi) {
-  const auto *First = dyn_cast<Instruction>(Phi.getIncomingValue(0));
-  return all_of(drop_begin(Phi.incoming_values()), [&](const Value *Arm) {
-    return isa_and_present<BinaryOperator, CastInst, GetElementPtrInst>(
-               First) &&
-           isa<Instruction>(Arm) &&
-           First->isIdenticalTo(cast<Instruction>(Arm));
+  return all_of(drop_begin(Phi.incoming_values()), [&](Value *Arm) {
+    return isSameExpression(Phi.getIncomingValue(0), Arm, /*AndLoads=*/false);
   });
 }
 

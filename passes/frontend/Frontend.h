@@ -27,4 +27,10 @@ extern "C" __attribute__((visibility("default"))) bool
 gfxFrontendReport(gfx::Severity Level, const char *File, unsigned Line,
                   unsigned Column, const char *Message);
 
+/// Finds the name that starts at a place in the source, with the members and
+/// subscripts that lead to it. Returns its length, or 0 if there is none.
+extern "C" __attribute__((visibility("default"))) unsigned
+gfxFrontendSpelling(const char *File, unsigned Line, unsigned Column,
+                    const char **Begin);
+
 #endif

@@ -235,6 +235,24 @@ SourceLocation findLocation(CompilerInstance &CI, StringRef Path, unsigned Line,
   return SM.getPresumedLineNumber(Loc) == Line ? Loc : SourceLocation();
 }
 
+/// In "f(a[i].b->c)", all of "a[i].b->c" if \p Offset is that of c.
+StringRef pathEndingAt(StringRef Text, size_t Offset) {
+  auto IsLetter = [](char C) { return isAlnum(C) || C == '_'; };
+  size_t End = Offset + Text.substr(Offset).take_while(IsLetter).size();
+  StringRef Before = Text.take_front(Offset);
+  while (End != Offset &&
+         (Before.consume_back(".") || Before.consume_back("->"))) {
+    for (int Depth = 0; !Before.empty() &&
+                        (Depth || Before.back() == ']' || Before.back() == ')');
+         Before = Before.drop_back())
+      Depth += StringRef("])").contains(Before.back()) -
+               StringRef("[(").contains(Before.back());
+    while (!Before.empty() && IsLetter(Before.back()))
+      Before = Before.drop_back();
+  }
+  return Text.slice(Before.size(), End);
+}
+
 } // namespace
 } // namespace gfx
 
@@ -255,4 +273,20 @@ bool gfxFrontendReport(gfx::Severity Level, const char *File, unsigned Line,
     Id = diag::err_fe_backend_plugin;
   gfx::Active->getDiagnostics().Report(Loc, Id) << Text;
   return true;
+}
+
+unsigned gfxFrontendSpelling(const char *File, unsigned Line, unsigned Column,
+                             const char **Begin) {
+  SourceLocation Loc = gfx::Active && Column
+                           ? gfx::findLocation(*gfx::Active, File, Line, Column)
+                           : SourceLocation();
+  if (Loc.isInvalid())
+    return 0;
+  const SourceManager &SM = gfx::Active->getSourceManager();
+  auto [Id, Offset] = SM.getDecomposedLoc(Loc);
+  StringRef Text = gfx::pathEndingAt(SM.getBufferData(Id), Offset);
+  *Begin = Text.data();
+  // What a macro expands to has the place of the macro's name.
+  StringRef Word = Text.substr(Text.find_last_of(".>") + 1);
+  return gfx::Active->getPreprocessor().isMacroDefined(Word) ? 0 : Text.size();
 }

@@ -2,6 +2,7 @@
 
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/MathFunctions.h"
+#include "passes/kernel/Placeholders.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -73,6 +74,53 @@ SmallVector<Value *, 1> findRoots(Value *Pointer, const Invariants &Invariant) {
       Roots.push_back(V);
   }
   return Roots;
+}
+
+bool isPlain(const Instruction &I) {
+  return isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile();
+}
+
+Value *stripSteps(Value *Pointer) {
+  while (auto *Step = dyn_cast<GEPOperator>(Pointer))
+    Pointer = Step->getPointerOperand();
+  return Pointer;
+}
+
+bool isSameExpression(Value *A, Value *B, bool AndLoads, unsigned Depth) {
+  constexpr unsigned MaxDepth = 16;
+  auto *First = dyn_cast<Instruction>(A), *Second = dyn_cast<Instruction>(B);
+  return A == B ||
+         (First && Second && Depth < MaxDepth &&
+          !isa<PHINode, AllocaInst>(First) && !First->mayHaveSideEffects() &&
+          (AndLoads || !First->mayReadFromMemory()) &&
+          First->isSameOperationAs(Second) &&
+          std::equal(
+              First->op_begin(), First->op_end(), Second->op_begin(),
+              [&](Value *Left, Value *Right) {
+                return isSameExpression(Left, Right, AndLoads, Depth + 1);
+              }));
+}
+
+bool isUpdate(const Access &Write, ArrayRef<Access> Others) {
+  // A load from a choice of addresses may have become a choice of loads.
+  SetVector<Value *> Choices;
+  Choices.insert(Write.Pointer);
+  for (unsigned Index = 0; Index < Choices.size(); ++Index)
+    if (auto *Select = dyn_cast<SelectInst>(Choices[Index]))
+      Choices.insert(Select->op_begin() + 1, Select->op_end());
+  auto IsChoice = [&](Value *Address) {
+    return any_of(Choices, [&](Value *Choice) {
+      return isSameExpression(Address, Choice);
+    });
+  };
+  return Write.Reads ||
+         any_of(
+             Others,
+             [&](const Access &A) { return A.Reads && IsChoice(A.Pointer); }) ||
+         any_of(Write.I->getFunction()->getEntryBlock(), [&](Instruction &I) {
+           return placeholderKind(&I) == Placeholder::Peek &&
+                  IsChoice(I.getOperand(0));
+         });
 }
 
 bool isEmbedded(const Value *Root) {

@@ -43,6 +43,20 @@ llvm::SmallVector<Access, 0> findAccesses(llvm::Function &F,
 llvm::SmallVector<llvm::Value *, 1> findRoots(llvm::Value *Pointer,
                                               const Invariants &Invariant);
 
+/// Whether \p I is a load or a store that is neither atomic nor volatile.
+bool isPlain(const llvm::Instruction &I);
+
+/// \p Pointer without its subscripts and member selections.
+llvm::Value *stripSteps(llvm::Value *Pointer);
+
+/// Whether the two are computed in the same way from the same values. With
+/// \p AndLoads they may load, though memory may have changed in between.
+bool isSameExpression(llvm::Value *A, llvm::Value *B, bool AndLoads = true,
+                      unsigned Depth = 0);
+
+/// Whether \p Write changes bytes that it, or one of \p Others, also reads.
+bool isUpdate(const Access &Write, llvm::ArrayRef<Access> Others);
+
 /// Whether \p Root is a constant that travels inside the kernel.
 bool isEmbedded(const llvm::Value *Root);
 

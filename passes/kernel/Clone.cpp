@@ -106,6 +106,13 @@ Clone::Clone(Function &Whole)
   B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
 }
 
+Clone::Clone(const Clone &Other)
+    : Loop(Other.Loop), Nest(Other.Nest), Inlined(Other.Inlined),
+      OnDevice(Other.OnDevice) {
+  ValueToValueMapTy Map;
+  F = CloneFunction(Other.F, Map);
+}
+
 Clone::~Clone() { F->eraseFromParent(); }
 
 Value *Clone::outside(Value *V) const {

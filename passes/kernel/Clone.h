@@ -37,7 +37,8 @@ public:
   explicit Clone(ForCall Loop, bool OnDevice = false);
   /// The device's copy of a whole function. It has no loop or indices.
   explicit Clone(llvm::Function &Whole);
-  Clone(const Clone &) = delete;
+  /// A copy to experiment on.
+  explicit Clone(const Clone &Other);
   ~Clone();
 
   const ForCall &loop() const { return *Loop; }

@@ -1,6 +1,7 @@
 //===- Guards.cpp - The conditions under which code runs ------------------===//
 
 #include "passes/kernel/Guards.h"
+#include "passes/kernel/Accesses.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -9,9 +10,12 @@ using namespace llvm::PatternMatch;
 namespace gfx {
 namespace {
 
-/// The index that \p V is a one-to-one function of, or null.
-Argument *underlyingIndex(Value *V, const Invariants &Invariant) {
-  while (auto *I = dyn_cast<Instruction>(V)) {
+/// Whether \p V is a one-to-one function of \p Index.
+bool identifies(Value *V, Value *Index, FixedTest IsFixed) {
+  while (V != Index) {
+    auto *I = dyn_cast<Instruction>(V);
+    if (!I)
+      return false;
     // A control variable of 32 bits does not wrap; a narrower copy of it does.
     if (isa<SExtInst, ZExtInst>(I) ||
         (isa<TruncInst>(I) && I->getType()->getScalarSizeInBits() >= 32)) {
@@ -20,14 +24,18 @@ Argument *underlyingIndex(Value *V, const Invariants &Invariant) {
     }
     if (!is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
                       I->getOpcode()))
-      return nullptr;
-    bool FirstIsFixed = Invariant.contains(I->getOperand(0));
-    if (FirstIsFixed == Invariant.contains(I->getOperand(1)))
-      return nullptr;
+      return false;
+    bool FirstIsFixed = IsFixed(I->getOperand(0));
+    if (FirstIsFixed == IsFixed(I->getOperand(1)))
+      return false;
     V = I->getOperand(FirstIsFixed);
+    // The index itself is multiplied by the loop's step, which is not zero.
+    auto *Factor = dyn_cast<ConstantInt>(I->getOperand(!FirstIsFixed));
+    if (I->getOpcode() == Instruction::Mul && V != Index &&
+        !(Factor && !Factor->isZero() && I->hasNoSignedWrap()))
+      return false;
   }
-  auto *Index = dyn_cast<Argument>(V);
-  return Index && Clone::isIndex(*Index) ? Index : nullptr;
+  return true;
 }
 
 } // namespace
@@ -87,17 +95,27 @@ Guards Guards::of(BasicBlock &Block, const DominatorTree &DT) {
   return Result;
 }
 
-bool runsInOneIteration(BasicBlock &Block, const Clone &C,
-                        const Invariants &Invariant) {
-  SmallPtrSet<Argument *, GFX_MAX_RANK> Pinned;
-  for (Guard G : Guards::of(Block, Invariant.dominators()).Known) {
-    if (Invariant.contains(G.Left))
-      std::swap(G.Left, G.Right);
-    if (G.Predicate == CmpInst::ICMP_EQ && Invariant.contains(G.Right))
-      if (Argument *Index = underlyingIndex(G.Left, Invariant))
-        Pinned.insert(Index);
-  }
-  return Pinned.size() == C.rank();
+bool runInOneIteration(ArrayRef<Instruction *> Group, Value *Index,
+                       FixedTest IsFixed, const DominatorTree &DT) {
+  auto PinsOf = [&](Instruction *I) {
+    SmallVector<Guard> Pins;
+    for (Guard G : Guards::of(*I->getParent(), DT).Known) {
+      if (IsFixed(G.Left))
+        std::swap(G.Left, G.Right);
+      if (G.Predicate == CmpInst::ICMP_EQ && IsFixed(G.Right) &&
+          identifies(G.Left, Index, IsFixed))
+        Pins.push_back(G);
+    }
+    return Pins;
+  };
+  return any_of(PinsOf(Group.front()), [&](const Guard &First) {
+    return all_of(drop_begin(Group), [&](Instruction *I) {
+      return any_of(PinsOf(I), [&](const Guard &G) {
+        return isSameExpression(G.Left, First.Left) &&
+               isSameExpression(G.Right, First.Right);
+      });
+    });
+  });
 }
 
 } // namespace gfx

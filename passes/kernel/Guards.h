@@ -3,9 +3,9 @@
 #ifndef GFX_PASSES_KERNEL_GUARDS_H
 #define GFX_PASSES_KERNEL_GUARDS_H
 
-#include "passes/kernel/Clone.h"
-#include "passes/kernel/Invariants.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace gfx {
 
@@ -34,9 +34,14 @@ struct Guards {
   void assume(llvm::Value *Condition, bool Outcome);
 };
 
-/// Whether \p Block is behind a test such as 'i == 0' for every dimension.
-bool runsInOneIteration(llvm::BasicBlock &Block, const Clone &C,
-                        const Invariants &Invariant);
+/// Tells the values that are the same in all the iterations at hand.
+using FixedTest = llvm::function_ref<bool(llvm::Value *)>;
+
+/// Whether all of \p Group stand behind one test, such as 'i == 0', that only
+/// one value of \p Index passes.
+bool runInOneIteration(llvm::ArrayRef<llvm::Instruction *> Group,
+                       llvm::Value *Index, FixedTest IsFixed,
+                       const llvm::DominatorTree &DT);
 
 } // namespace gfx
 

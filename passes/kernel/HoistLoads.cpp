@@ -3,6 +3,7 @@
 #include "passes/kernel/HoistLoads.h"
 #include "gfx/abi.h"
 #include "passes/kernel/Accesses.h"
+#include "passes/kernel/Names.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/ForCall.h"
@@ -18,22 +19,6 @@ using namespace llvm;
 
 namespace gfx {
 namespace {
-
-/// What users call the value at \p Address: a vector's name, not "_M_start".
-std::string ownerName(Value *Address) {
-  std::string Subscripts;
-  while (auto *Member = dyn_cast<GEPOperator>(Address)) {
-    if (isUsersName(*Member) && !Member->getName().starts_with("_"))
-      break;
-    if (Member->getName().starts_with("arrayidx")) {
-      auto *Index = dyn_cast<ConstantInt>(*std::prev(Member->idx_end()));
-      Subscripts.insert(
-          0, "[" + (Index ? std::to_string(Index->getSExtValue()) : "?") + "]");
-    }
-    Address = Member->getPointerOperand();
-  }
-  return sourceName(*Address) + Subscripts;
-}
 
 /// Drivers limit the size of a kernel's parameters. Past this many, only
 /// pointers are hoisted, since a kernel cannot use those otherwise.
@@ -201,9 +186,10 @@ public:
       if (std::optional<unsigned> Flags = judge(A, Peeks < MaxScalarPeeks)) {
         B.SetCurrentDebugLocation(A.I->getDebugLoc());
         Instruction *Last = Entry.getTerminator()->getPrevNode();
-        Hoisted.emplace_back(
-            A.I, getOrCreatePeek(B, A.I->getType(), A.Pointer, *Flags,
-                                 ownerName(A.Pointer) + ".peek"));
+        CallInst *Peek =
+            getOrCreatePeek(B, A.I->getType(), A.Pointer, *Flags, "");
+        namePeek(*Peek, *cast<LoadInst>(A.I));
+        Hoisted.emplace_back(A.I, Peek);
         Peeks += Last != Entry.getTerminator()->getPrevNode();
       }
     for (auto [Load, Peek] : Hoisted) {

@@ -106,9 +106,12 @@ Value *Evaluator::get(Value *V) {
 }
 
 Value *Evaluator::copy(Instruction &I) {
-  if (placeholderKind(&I) == Placeholder::Peek)
-    return getOrCreatePeek(B, I.getType(), get(I.getOperand(0)),
-                           constantOperand(&I, 1), I.getName());
+  if (placeholderKind(&I) == Placeholder::Peek) {
+    CallInst *Peek = getOrCreatePeek(B, I.getType(), get(I.getOperand(0)),
+                                     constantOperand(&I, 1), I.getName());
+    Peek->setAttributes(cast<CallInst>(I).getAttributes());
+    return Peek;
+  }
   Instruction *New = I.clone();
   for (Use &Operand : New->operands())
     Operand.set(get(Operand));

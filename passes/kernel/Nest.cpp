@@ -2,6 +2,7 @@
 
 #include "passes/kernel/Nest.h"
 #include "passes/kernel/Accesses.h"
+#include "passes/kernel/Sharing.h"
 #include "passes/loops/CountedLoop.h"
 #include "passes/loops/Marks.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -47,7 +48,11 @@ std::optional<ForCall> findPerfectlyNested(const Clone &C,
       if (!Next->isEHPad())
         Normal.insert(Next);
   }
-  return Inner;
+
+  Clone Trial(C);
+  expandInnerLoops(Trial);
+  return sharesOuterState(Trial.function()) ? std::nullopt
+                                            : std::optional(Inner);
 }
 
 bool expandInnerLoops(Clone &C) {

@@ -16,7 +16,8 @@
 namespace gfx {
 
 /// The inner loop that can become a dimension of \p C's space: the iteration
-/// does nothing else, and runs it as many times as every other iteration does.
+/// does nothing else, runs it as many times as every other iteration does, and
+/// has nothing that the inner iterations share.
 std::optional<ForCall> findPerfectlyNested(const Clone &C,
                                            const Invariants &Invariant);
 

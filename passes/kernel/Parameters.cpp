@@ -3,6 +3,7 @@
 #include "passes/kernel/Parameters.h"
 #include "passes/Diagnostics.h"
 #include "passes/kernel/Clone.h"
+#include "passes/kernel/Names.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/launch/Arithmetic.h"
 #include "passes/link/Imports.h"
@@ -41,8 +42,8 @@ class InterfaceFinder {
     if (placeholderKind(Source) == Placeholder::Log)
       return {GFX_PARAM_LOG, 0, 0, 0, constantOperand(Source, 1)};
     bool IsPointer = Source->getType()->isPointerTy();
-    return {uint8_t(IsPointer ? GFX_PARAM_POINTER : GFX_PARAM_SCALAR), 0, 0, 0,
-            0};
+    return {uint8_t(IsPointer ? GFX_PARAM_POINTER : GFX_PARAM_SCALAR),
+            uint8_t(isInContainer(Source) ? GFX_PARAM_CONTAINER : 0), 0, 0, 0};
   }
 
   void findParameters() {

@@ -12,6 +12,7 @@ namespace gfx {
 constexpr std::pair<Placeholder, StringLiteral> Prefixes[] = {
     {Placeholder::Peek, "gfx.peek."},
     {Placeholder::HostAddress, "gfx.address."},
+    {Placeholder::Alias, "gfx.alias."},
     {Placeholder::Log, "gfx.log."},
     {Placeholder::Accumulator, "gfx.accumulator."}};
 

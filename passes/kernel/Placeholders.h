@@ -22,6 +22,8 @@ enum class Placeholder {
   /// ptr (ptr, i32 GfxOp, i32 GfxType, i32 count, i64 bytes): a private copy of
   /// the variable at that address. The count is 0 unless it is a constant.
   Accumulator,
+  /// ptr (ptr, i32 number): the same pointer, as a parameter of its own.
+  Alias,
   /// ptr (null, i32 words): a GfxLog of that size.
   Log
 };

@@ -2,6 +2,7 @@
 
 #include "passes/kernel/Privatize.h"
 #include "passes/kernel/Placeholders.h"
+#include "passes/kernel/Sections.h"
 #include "passes/loops/Marks.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -47,7 +48,7 @@ class Privatizer {
     return createPlaceholder(B, Placeholder::Accumulator, B.getPtrTy(),
                              {Address, B.getInt32(V.Op), B.getInt32(Type),
                               B.getInt32(Count), V.Size},
-                             sourceName(*V.Base) + ".accumulator");
+                             encodeName(sourceName(*V.Base)));
   }
 
   Value *isLastIteration() {
@@ -86,16 +87,11 @@ public:
   }
 
   void privatizeArray(const Variable &V) {
-    // Everything that is derived from the base must come after its replacement.
-    auto Uses = to_vector(make_pointer_range(V.Base->uses()));
-    erase_if(Uses, [&](Use *U) {
-      auto *I = dyn_cast<Instruction>(U->getUser());
-      return !I || I->getFunction() != &C.function();
-    });
     BasicBlock &Entry = C.function().getEntryBlock();
     goToEntry();
     Value *Copy;
-    if (V.Op == GFX_OP_PRIVATE && isFixed(V)) {
+    // Beside other data, it needs the check that only an accumulator gets.
+    if (V.Op == GFX_OP_PRIVATE && isFixed(V) && V.IsAlone) {
       AllocaInst *Local =
           IRBuilder<>(&Entry.front())
               .CreateAlloca(ArrayType::get(B.getInt8Ty(), fixedSize(V)));
@@ -104,24 +100,7 @@ public:
     } else {
       Copy = createAccumulator(V, B.CreatePtrAdd(V.Base, V.Offset));
     }
-    Value *NewBase = B.CreatePtrAdd(Copy, B.CreateNeg(V.Offset));
-    for (Use *U : Uses)
-      U->set(NewBase);
-    sinkUsers(*NewBase);
-  }
-
-  /// Moves the entry block's users of \p V, and theirs, to its end.
-  void sinkUsers(Value &V) {
-    BasicBlock &Entry = C.function().getEntryBlock();
-    for (User *U : to_vector(V.users()))
-      if (auto *I = cast<Instruction>(U); I->getParent() == &Entry) {
-        I->moveBefore(Entry, Entry.getTerminator()->getIterator());
-        // The new base may lie outside its object.
-        I->dropPoisonGeneratingFlags();
-        sinkUsers(*I);
-      } else if (isa<GetElementPtrInst>(I)) {
-        I->dropPoisonGeneratingFlags();
-      }
+    rebase(V.Uses, B.CreatePtrAdd(Copy, B.CreateNeg(V.Offset)));
   }
 };
 
@@ -137,6 +116,7 @@ void privatize(Clone &C, ArrayRef<Variable> Variables) {
     else
       Rewrite.privatizeScalar(V);
   }
+  separateNeighbours(C.function(), Variables);
 }
 
 } // namespace gfx

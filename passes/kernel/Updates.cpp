@@ -63,6 +63,10 @@ class Chain {
   bool SignExtended = false;
   /// The incoming value is only ever used as a truth value.
   bool Logical = false;
+  /// Whether some step of a floating-point extreme keeps a NaN that the scalar
+  /// holds, and whether some step replaces it.
+  bool KeepsNaN = false;
+  bool ReplacesNaN = false;
 
   bool has(Value *V) const { return Members.contains(V); }
 
@@ -103,6 +107,24 @@ class Chain {
                   [&](Value *Operand) { return isTruthValue(Operand, Seen); });
   }
 
+  /// Whether \p V, through merges, may be the incoming value.
+  bool mayBeUnchanged(Value *V, SmallPtrSetImpl<Value *> &Seen) const {
+    return V == Members.front() ||
+           (isa<PHINode, SelectInst, ZExtInst, SExtInst, TruncInst>(V) &&
+            !isTruthTest(V) && Seen.insert(V).second &&
+            any_of(cast<User>(V)->operands(), [&](Value *Operand) {
+              return mayBeUnchanged(Operand, Seen);
+            }));
+  }
+
+  /// Whether \p I, a sum or a product with a truth value, is itself only
+  /// compared with zero, as in the += and *= of a bool.
+  bool isArithmeticOnTruth(Instruction &I) const {
+    return activeBits(I.getOperand(has(I.getOperand(1)))) <= 1 &&
+           all_of(I.users(),
+                  [](User *U) { return isa<ICmpInst>(U) && isTruthTest(U); });
+  }
+
   bool isExtremum(bool IsMax, bool IsUnsigned, Value *Other) {
     if (Scalar->isIntegerTy() && Other->getType() != Scalar) {
       // A value that does not fit would wrap when it is stored.
@@ -135,6 +157,11 @@ class Chain {
       Test = CmpInst::getSwappedPredicate(Test);
     else if (!Chooses(0, 1))
       return false;
+    if (isa<FCmpInst>(Compare)) {
+      Value *OnNaN = CmpInst::isUnordered(Test) ? Select.getTrueValue()
+                                                : Select.getFalseValue();
+      (has(OnNaN) || Compare->hasNoNaNs() ? KeepsNaN : ReplacesNaN) = true;
+    }
     Test = CmpInst::getStrictPredicate(Test);
     bool IsMax = is_contained({CmpInst::ICMP_SGT, CmpInst::ICMP_UGT,
                                CmpInst::FCMP_OGT, CmpInst::FCMP_UGT},
@@ -156,8 +183,9 @@ class Chain {
       return Decides && isExtremum(Select);
     if (Decides + has(Then) + has(Else) != 1)
       return false;
-    return match(Else, m_Zero()) ? is(GFX_OP_AND)
-                                 : match(Then, m_One()) && is(GFX_OP_OR);
+    if (match(Decides || has(Then) ? Else : Then, m_Zero()))
+      return is(GFX_OP_AND);
+    return match(Decides || has(Else) ? Then : Else, m_One()) && is(GFX_OP_OR);
   }
 
   bool fits(CallInst &Call) {
@@ -168,10 +196,11 @@ class Chain {
     StringRef Name = isMathCall(Call) || isa<IntrinsicInst>(Call)
                          ? Call.getCalledFunction()->getName()
                          : "";
-    if (Name.starts_with("fmin") || Name.starts_with("llvm.minnum"))
-      return is(GFX_OP_FMIN);
-    if (Name.starts_with("fmax") || Name.starts_with("llvm.maxnum"))
-      return is(GFX_OP_FMAX);
+    bool IsMin = Name.starts_with("fmin") || Name.starts_with("llvm.minnum");
+    if (IsMin || Name.starts_with("fmax") || Name.starts_with("llvm.maxnum")) {
+      ReplacesNaN = true;
+      return is(IsMin ? GFX_OP_MIN : GFX_OP_MAX);
+    }
     return (Name.starts_with("fma") || Name.starts_with("llvm.fma.") ||
             Name.starts_with("llvm.fmuladd.")) &&
            has(Call.getArgOperand(2)) && is(GFX_OP_ADD);
@@ -186,6 +215,13 @@ class Chain {
       return false;
     if (Logical && isTruthTest(&I))
       return true;
+    if (Logical && I.getOpcode() == Instruction::Mul)
+      return isArithmeticOnTruth(I) && is(GFX_OP_AND);
+    if (Logical && I.getOpcode() == Instruction::Add)
+      return isArithmeticOnTruth(I) &&
+             activeBits(I.getOperand(has(I.getOperand(0)))) <
+                 I.getType()->getScalarSizeInBits() &&
+             is(GFX_OP_OR);
 
     switch (I.getOpcode()) {
     case Instruction::ZExt:
@@ -244,13 +280,23 @@ public:
                 [&](Value *V) { return fits(*cast<Instruction>(V)); }) ||
         !Op)
       return std::nullopt;
+    Update Found{*Op, typeOf(Scalar, Unsigned.value_or(ZeroExtended))};
     if (Logical) {
-      SmallPtrSet<Value *, 8> Seen;
+      SmallPtrSet<Value *, 8> Seen, Passed;
       if (!isTruthValue(Leave.getOperand(0), Seen))
         return std::nullopt;
-      Op = Op == GFX_OP_AND ? GFX_OP_LOGICAL_AND : GFX_OP_LOGICAL_OR;
+      Found.Op = Op == GFX_OP_AND ? GFX_OP_LOGICAL_AND : GFX_OP_LOGICAL_OR;
+      // Combining makes 0 or 1 of the first value, which the loop may not.
+      if (none_of(Members, isTruthTest))
+        Found.Seed = GFX_SEED_KEPT;
+      else if (mayBeUnchanged(Leave.getOperand(0), Passed))
+        Found.Seed = GFX_SEED_TRUTH;
+    } else if (ReplacesNaN && KeepsNaN) {
+      Found.Seed = GFX_SEED_NUMBER;
+    } else if (ReplacesNaN) {
+      Found.Op = Op == GFX_OP_MIN ? GFX_OP_FMIN : GFX_OP_FMAX;
     }
-    return Update{*Op, typeOf(Scalar, Unsigned.value_or(ZeroExtended))};
+    return Found;
   }
 };
 

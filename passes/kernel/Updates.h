@@ -21,6 +21,7 @@ struct Update {
   /// GFX_OP_LAST if every iteration writes the scalar before it reads it.
   GfxOp Op;
   GfxType Type;
+  GfxSeedRule Seed = GFX_SEED_ANY;
 };
 
 /// For each of \p Scalars, its update, or nothing if iterations depend on one

@@ -2,8 +2,8 @@
 
 #include "passes/kernel/Variables.h"
 #include "passes/kernel/Accesses.h"
-#include "passes/kernel/Guards.h"
-#include "passes/kernel/Placeholders.h"
+#include "passes/kernel/Declarations.h"
+#include "passes/kernel/Sharing.h"
 #include "passes/loops/Marks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -13,16 +13,6 @@ using namespace llvm::PatternMatch;
 
 namespace gfx {
 namespace {
-
-bool isPlain(const Instruction &I) {
-  return isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile();
-}
-
-bool needsMemory(Value *V) {
-  auto *I = dyn_cast<Instruction>(V);
-  return I && (isa<PHINode>(I) || placeholderKind(I) != Placeholder::None ||
-               any_of(I->operands(), needsMemory));
-}
 
 /// The array that \p Step subscripts, if that is at a fixed address.
 std::optional<Location> subscriptedArray(GetElementPtrInst &Step,
@@ -38,6 +28,10 @@ std::optional<Location> subscriptedArray(GetElementPtrInst &Step,
                       Layout);
 }
 
+bool isPlainWrite(const Access &A) {
+  return A.Writes && !A.I->isAtomic() && !all_of(A.Roots, isLocal);
+}
+
 /// Fixed bytes that the loop writes.
 struct Candidate {
   Location Where;
@@ -45,13 +39,14 @@ struct Candidate {
   ScalarAccesses Accesses;
   /// All accesses are plain, and agree on the bytes and their type.
   bool IsScalar = true;
-  CallBase *Declaration = nullptr;
+  const Declaration *Declared = nullptr;
 };
 
 class VariableFinder {
   const Clone &C;
   Function &F;
   IRBuilder<> B;
+  Declarations Declared;
   Invariants Invariant;
   SmallVector<Access, 0> Accesses;
   SmallVector<Candidate, 0> Candidates;
@@ -61,11 +56,6 @@ class VariableFinder {
               const Twine &Note) {
     if (!Result.Dependence)
       Result.Dependence = {Reason.str(), Place::of(Cause), Note.str()};
-  }
-
-  static std::string quoted(Value *Address) {
-    std::string Name = sourceName(*Address);
-    return Address->hasName() ? "'" + Name + "'" : Name;
   }
 
   void dependOnShared(const Access &Write) {
@@ -88,28 +78,32 @@ class VariableFinder {
     return New;
   }
 
-  /// (c ? x : y) = ...
-  bool choosesAmongFixed(Value *Pointer) const {
-    if (!isa<PHINode, SelectInst>(Pointer))
-      return false;
-    return all_of(cast<User>(Pointer)->operands(), [&](Value *V) {
-      return !V->getType()->isPointerTy() || Invariant.contains(V);
-    });
+  void findCandidates() {
+    for (const Access &A : Accesses)
+      if (isPlainWrite(A) && A.Fixed &&
+          none_of(Candidates, [&](const Candidate &Known) {
+            return Known.Where.overlaps(*A.Fixed);
+          }))
+        Candidates.push_back(gather(A));
   }
 
-  void findCandidates() {
-    for (const Access &A : Accesses) {
-      if (!A.Writes || A.I->isAtomic() || all_of(A.Roots, isLocal))
-        continue;
-      if (!A.Fixed) {
-        if (choosesAmongFixed(A.Pointer))
-          dependOnShared(A);
-      } else if (none_of(Candidates, [&](const Candidate &Known) {
-                   return Known.Where.overlaps(*A.Fixed);
-                 })) {
-        Candidates.push_back(gather(A));
-      }
-    }
+  /// ++*(c ? &x : &y), unless x and y are declared.
+  void checkChoice(const Access &Write) {
+    if (Invariant.contains(Write.Pointer) || runInOneIteration(Write.I) ||
+        all_of(Write.Roots, [&](Value *Root) {
+          return isLocal(Root) || any_of(Result.Found, [&](const Variable &V) {
+                   return V.Base == Root;
+                 });
+        }))
+      return;
+    FixedChoices Fixed = findFixedChoices(
+        Write.Pointer, [&](Value *V) { return Invariant.contains(V); });
+    if (Fixed == FixedChoices::All ||
+        (Fixed == FixedChoices::Some && isUpdate(Write, Accesses)))
+      depend("its iterations share the variables that a pointer chooses among",
+             *Write.I,
+             "one is written here; update each by its own name, or name them "
+             "in '#pragma simd reduction'");
   }
 
   /// Whether the loop uses \p Scalar's base for nothing else.
@@ -122,67 +116,45 @@ class VariableFinder {
     });
   }
 
-  Candidate *findDeclaredScalar(CallBase &Marker) {
-    auto *Size =
-        dyn_cast<ConstantInt>(Marker.getArgOperand(marker::VariableSize));
-    if (!Size ||
-        !match(Marker.getArgOperand(marker::VariableFirst), m_Zero()) ||
-        !match(Marker.getArgOperand(marker::VariableCount), m_One()))
+  /// The candidate that is all of \p D and all that leads into it, or null.
+  Candidate *findScalar(const Declaration &D) {
+    auto *Offset = dyn_cast<ConstantInt>(D.Section.Offset);
+    auto *Size = dyn_cast<ConstantInt>(D.Section.Size);
+    if (!Offset || !Size || !D.IsOneElement)
       return nullptr;
-    Location Where = Location::at(Marker.getArgOperand(marker::VariableBase),
-                                  Size->getSExtValue(), F.getDataLayout());
-    for (Candidate &Known : Candidates)
-      if (Known.Where == Where && Known.IsScalar &&
-          (Marker.hasFnAttr(marker::MemberAttribute) || ownsBase(Known)))
-        return &Known;
-    return nullptr;
-  }
-
-  void declareArray(CallBase &Marker) {
-    Value *Base = Marker.getArgOperand(marker::VariableBase);
-    if (any_of(Result.Found, [&](Variable &V) { return V.Base == Base; }))
-      return;
-    Evaluator Ahead(Invariant, B);
-    auto Bytes = [&](unsigned Operand) {
-      Value *Product =
-          B.CreateMul(Ahead.get(Marker.getArgOperand(Operand)),
-                      Ahead.get(Marker.getArgOperand(marker::VariableSize)));
-      Invariant.insert(Product);
-      return Product;
-    };
-    Value *Offset = Bytes(marker::VariableFirst);
-    Result.Found.push_back(
-        {Base,
-         Offset,
-         Bytes(marker::VariableCount),
-         GfxOp(constantOperand(&Marker, marker::VariableOp)),
-         GfxType(constantOperand(&Marker, marker::VariableType)),
-         {},
-         isa<Argument>(Base) && !needsMemory(Offset)});
-    erase_if(Candidates, [&](const Candidate &Known) {
-      return Known.Write->Roots == findRoots(Base, Invariant);
+    Location Where{D.Section.Base, Offset->getSExtValue(),
+                   Size->getSExtValue()};
+    auto *Found = find_if(Candidates, [&](const Candidate &Known) {
+      return Known.Where == Where && Known.IsScalar &&
+             (D.IsMember || all_of(D.Section.Uses, [&](Use *U) {
+                return is_contained(Known.Accesses, U->getUser());
+              }));
     });
+    return Found == Candidates.end() ? nullptr : Found;
   }
 
-  void readDeclaration(CallBase &Marker) {
-    // Anything else belongs to one iteration of an enclosing loop.
-    if (!all_of(Marker.args(), [&](Value *V) { return Invariant.contains(V); }))
-      return;
-    Value *Base = Marker.getArgOperand(marker::VariableBase);
-    if (!isa<ConstantInt>(Marker.getArgOperand(marker::VariableOp)) ||
-        !isa<ConstantInt>(Marker.getArgOperand(marker::VariableType)) ||
-        (constantOperand(&Marker, marker::VariableOp) != GFX_OP_PRIVATE &&
-         constantOperand(&Marker, marker::VariableType) == GFX_TYPE_OTHER))
-      depend("the reduction " + quoted(Base) +
-                 " is not an integer, a float or a double",
-             Marker, "it is declared here");
-    else if (Candidate *Scalar = findDeclaredScalar(Marker))
-      Scalar->Declaration = &Marker;
-    else if (!Marker.hasFnAttr(marker::MemberAttribute))
-      declareArray(Marker);
-    else
-      depend("it cannot have its own copies of the member " + quoted(Base),
-             Marker, "name a pointer to it here instead");
+  /// Makes variables of the declared sections, and notes the declared scalars.
+  void applyDeclarations() {
+    SmallPtrSet<User *, 16> InSections;
+    for (const Declaration &D : Declared.All) {
+      if (Candidate *Scalar = findScalar(D)) {
+        Scalar->Declared = Scalar->Declared ? Scalar->Declared : &D;
+      } else if (!D.Section.Uses.empty()) {
+        Result.Found.push_back(Declared.asSection(D));
+        for (Use *U : D.Section.Uses) {
+          InSections.insert(U->getUser());
+          if (!Declared.covers(*cast<Instruction>(U->getUser()), D))
+            depend("its iterations share " + quoted(D.Section.Base) +
+                       ", which only an inner loop declares",
+                   *cast<Instruction>(U->getUser()),
+                   "it is used here; declare it for the outer loop too");
+        }
+      }
+    }
+    erase_if(Candidates, [&](const Candidate &Known) {
+      return any_of(Known.Accesses,
+                    [&](Instruction *I) { return InSections.contains(I); });
+    });
   }
 
   /// Whether all iterations that write \p Shared write one and the same value.
@@ -214,19 +186,26 @@ class VariableFinder {
     return Count && Count->isOne() && C.rank() == 1 && !hasMarkedLoop(F);
   }
 
-  bool isWrittenByOneIteration(const Candidate &Shared) const {
-    if (isSingleThreaded())
-      return true;
-    BasicBlock *Common = Shared.Write->I->getParent();
-    for (Instruction *I : Shared.Accesses)
-      if (!isa<LoadInst>(I))
-        Common = Invariant.dominators().findNearestCommonDominator(
-            Common, I->getParent());
-    return runsInOneIteration(*Common, C, Invariant);
+  bool runInOneIteration(ArrayRef<Instruction *> Group) const {
+    auto IsFixed = [&](Value *V) { return Invariant.contains(V); };
+    return isSingleThreaded() || all_of(seq(C.rank()), [&](unsigned D) {
+             return gfx::runInOneIteration(Group, C.index(D), IsFixed,
+                                           Invariant.dominators());
+           });
+  }
+
+  /// Whether atomic operations govern \p Shared. A plain store may release a
+  /// lock, but a plain update would lose what they did.
+  static bool isAtomic(const Candidate &Shared) {
+    return any_of(Shared.Accesses, std::mem_fn(&Instruction::isAtomic)) &&
+           none_of(Shared.Accesses, [](Instruction *I) {
+             return isa<StoreInst>(I) && !I->isAtomic() &&
+                    !isa<Constant>(I->getOperand(0));
+           });
   }
 
   void leaveShared(const Candidate &Shared) {
-    if (isFlag(Shared))
+    if (isFlag(Shared) && guardsOnlyItself(Shared.Accesses))
       return;
     if (any_of(Shared.Accesses, IsaPred<LoadInst>))
       return dependOnShared(*Shared.Write);
@@ -243,12 +222,18 @@ class VariableFinder {
          Place::of(*Shared.Write->I), "it is written here"});
   }
 
+  /// What the body is seen to do counts for more than what is declared.
   void classify(const Candidate &Scalar, std::optional<Update> Found) {
     // An inner loop may declare a reduction that each iteration starts afresh.
     bool IsLast = Found && Found->Op == GFX_OP_LAST;
-    if (CallBase *Marker = Scalar.Declaration; Marker && !IsLast)
-      Found = {GfxOp(constantOperand(Marker, marker::VariableOp)),
-               GfxType(constantOperand(Marker, marker::VariableType))};
+    if (const Declaration *D = Scalar.Declared; D && !IsLast) {
+      bool IsPrivate = D->Section.Op == GFX_OP_PRIVATE;
+      bool IsTrusted = all_of(Scalar.Accesses, [&](Instruction *I) {
+        return Declared.covers(*I, *D);
+      });
+      if (IsTrusted && (IsPrivate || (!Found && !isFlag(Scalar))))
+        Found = trust(*D, Scalar.Accesses);
+    }
     if (IsLast && isAlsoReachedIndirectly(Scalar)) {
       if (!isFlag(Scalar))
         dependOnShared(*Scalar.Write);
@@ -260,7 +245,7 @@ class VariableFinder {
     auto *Capture = dyn_cast<Argument>(Scalar.Where.Base);
     bool Replaceable = Capture && ownsBase(Scalar);
     bool IsUnreachable =
-        Replaceable && (Scalar.Declaration || Capture->hasNoAliasAttr());
+        Replaceable && (Scalar.Declared || Capture->hasNoAliasAttr());
     auto Opaque = find_if(instructions(F), isOpaqueCall);
     if (!IsUnreachable && Opaque != inst_end(F))
       depend("its iterations share " + quoted(Scalar.Write->Pointer) +
@@ -268,25 +253,26 @@ class VariableFinder {
              *Opaque, "this call may use it; work on a local variable instead");
     Result.Found.push_back({Scalar.Where.Base, B.getInt64(Scalar.Where.Offset),
                             B.getInt64(Scalar.Where.Size), Found->Op,
-                            Found->Type, Scalar.Accesses, Replaceable});
+                            Found->Type, Found->Seed, Scalar.Accesses});
+    Result.Found.back().Replaceable = Replaceable;
   }
 
 public:
   explicit VariableFinder(const Clone &C)
       : C(C), F(C.function()), B(F.getEntryBlock().getTerminator()),
-        Invariant(F), Accesses(findAccesses(F, Invariant)) {}
+        Declared(F), Invariant(F), Accesses(findAccesses(F, Invariant)) {}
 
   Variables run() {
+    Result.Dependence = Declared.Fault;
     findCandidates();
-    for (CallBase *Marker : callsTo(F, marker::Variable))
-      readDeclaration(*Marker);
+    applyDeclarations();
+    for (const Access &Write : make_filter_range(Accesses, isPlainWrite))
+      checkChoice(Write);
 
     erase_if(Candidates, [&](const Candidate &Known) {
-      if (Known.Declaration)
+      if (Known.Declared)
         return false;
-      if (any_of(Known.Accesses,
-                 [](Instruction *I) { return I->isAtomic(); }) ||
-          isWrittenByOneIteration(Known))
+      if (isAtomic(Known) || runInOneIteration(Known.Accesses))
         return true;
       if (!Known.IsScalar)
         dependOnShared(*Known.Write);

@@ -21,11 +21,16 @@ struct Variable {
   llvm::Value *Size;
   GfxOp Op;
   GfxType Type;
-  /// Empty for a declared array, which is all that the loop reaches from Base.
-  ScalarAccesses Accesses;
+  GfxSeedRule Seed = GFX_SEED_ANY;
+  /// A scalar has Accesses. A declared section has Uses: the operands that lead
+  /// into it.
+  ScalarAccesses Accesses = {};
+  llvm::SmallVector<llvm::Use *, 0> Uses = {};
+  /// The loop reaches nothing else from Base.
+  bool IsAlone = false;
   /// Base is a capture, and the host version is right with another in its
   /// place.
-  bool Replaceable;
+  bool Replaceable = false;
 };
 
 struct Variables {

@@ -3,8 +3,10 @@
 #include "passes/launch/Prepare.h"
 #include "passes/Pipeline.h"
 #include "passes/kernel/Placeholders.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -121,12 +123,51 @@ void PrepareBuilder::addArg(Value *V, const ArgFields &Fields) {
   StoreEdge(Fields.Written.End, offsetof(GfxArg, Written.End));
 }
 
+/// Calls a function of the runtime that takes the frame first.
+void PrepareBuilder::tell(StringRef Callee, SmallVector<Value *> Operands) {
+  Operands.insert(Operands.begin(), Frame);
+  auto Types = map_to_vector(Operands, [](Value *V) { return V->getType(); });
+  B.CreateCall(F.getParent()->getOrInsertFunction(
+                   Callee, FunctionType::get(B.getVoidTy(), Types, false)),
+               Operands);
+}
+
+void PrepareBuilder::addSeed(GfxSeedRule Rule, GfxType Type, Value *Address,
+                             Value *Size) {
+  if (Rule != GFX_SEED_ANY)
+    tell("__gfx_seed", {Address, Size, B.getInt32(Type), B.getInt32(Rule)});
+}
+
+void PrepareBuilder::addConflict(Value *Condition, const Twine &Reason) {
+  if (Condition == B.getFalse())
+    return;
+  Value *Text = B.CreateGlobalString(Reason.str(), "gfx.reason");
+  tell("__gfx_conflict",
+       {B.CreateSelect(Condition, Text, Constant::getNullValue(B.getPtrTy()))});
+}
+
+void PrepareBuilder::offerWitness() {
+  constexpr StringLiteral Name = "__gfx_offer_witness";
+  auto *Offer = cast<Function>(
+      F.getParent()
+          ->getOrInsertFunction(Name, B.getVoidTy(), B.getPtrTy(), B.getPtrTy())
+          .getCallee());
+  Offer->setLinkage(Function::ExternalWeakLinkage);
+  Instruction *Return = B.GetInsertBlock()->getTerminator();
+  B.SetInsertPoint(Return);
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(B.CreateIsNotNull(Offer), Return,
+                                             /*Unreachable=*/false));
+  tell(Name, {Witness});
+}
+
 void PrepareBuilder::setCost(Value *Cost) {
   store(Cost, Frame, offsetof(GfxFrame, Cost));
 }
 
 Function &PrepareBuilder::finish() {
   B.CreateRetVoid();
+  if (Witness)
+    offerWitness();
   runPipeline(F, "instsimplify,early-cse,adce");
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     I.setDebugLoc({});
@@ -134,6 +175,12 @@ Function &PrepareBuilder::finish() {
       I.replaceAllUsesWith(lowerPlaceholder(I, Frame));
       I.eraseFromParent();
     }
+  }
+  // Optimising one block of this length takes far more than linear time.
+  constexpr unsigned MaxOptimized = 20'000;
+  if (F.getInstructionCount() > MaxOptimized) {
+    F.addFnAttr(Attribute::NoInline);
+    F.addFnAttr(Attribute::OptimizeNone);
   }
   return F;
 }

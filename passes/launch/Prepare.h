@@ -27,12 +27,15 @@ class PrepareBuilder {
   llvm::Function &F;
   llvm::IRBuilder<> B;
   llvm::Value *Frame;
+  llvm::Function *Witness = nullptr;
   llvm::SmallVector<llvm::Value *> Arguments;
   unsigned Rank = 1, VariableCount = 0, ArgCount = 0;
 
   void store(llvm::Value *V, llvm::Value *Base, size_t Offset);
   llvm::Value *element(size_t ArrayOffset, size_t ElementOffset);
   llvm::Value *toBits(llvm::Value *V);
+  void offerWitness();
+  void tell(llvm::StringRef Callee, llvm::SmallVector<llvm::Value *> Operands);
 
 public:
   explicit PrepareBuilder(const ForCall &Loop);
@@ -52,6 +55,10 @@ public:
   void addVariable(GfxOp Op, GfxType Type, llvm::Value *Address,
                    llvm::Value *Size);
   void addArg(llvm::Value *V, const ArgFields &Fields);
+  void addSeed(GfxSeedRule Rule, GfxType Type, llvm::Value *Address,
+               llvm::Value *Size);
+  void addConflict(llvm::Value *Condition, const llvm::Twine &Reason);
+  void setWitness(llvm::Function *New) { Witness = New; }
   void setCost(llvm::Value *Cost);
 
   llvm::Function &finish();

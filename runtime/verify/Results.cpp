@@ -112,6 +112,24 @@ std::string Results::nameOf(const Field &Owner, uint64_t Address) const {
          std::to_string(Distance - Index * Owner.Stride) + " of " + Name;
 }
 
+std::string Results::locate(uint64_t Address) const {
+  std::string Place = "a byte";
+  uint64_t Nearest = UINT64_MAX;
+  for (size_t I = 0; I < Launch.params().size(); ++I) {
+    auto Distance = static_cast<int64_t>(Address - Launch.Args[I].Value);
+    auto Length = static_cast<uint64_t>(std::abs(Distance));
+    if (Launch.params()[I].Kind == GFX_PARAM_SCALAR || Length >= Nearest ||
+        !(Launch.params()[I].Flags & GFX_PARAM_WRITTEN))
+      continue;
+    Nearest = Length;
+    Place = "byte " + std::to_string(Distance) + " of " +
+            (Launch.params()[I].Kind == GFX_PARAM_REDUCTION ? "the section of '"
+                                                            : "'") +
+            Launch.paramName(I) + "'";
+  }
+  return Place;
+}
+
 /// Expected and Found are copies of Run, and differ at Address.
 std::optional<Difference> Results::judge(uint64_t Address, Span Run,
                                          const std::byte *Expected,

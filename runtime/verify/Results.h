@@ -21,6 +21,10 @@ public:
   /// The footprints of what the launch writes must be valid.
   Results(const Frame &Launch, std::span<const GfxField> Described);
 
+  const SpanSet &bytes() const { return Written; }
+  /// An address in terms of the nearest array or variable.
+  std::string locate(uint64_t Address) const;
+
   /// Brings to the host whatever is newer on a device, and copies it.
   Snapshot take() const;
   /// Stores only the bytes in which Wanted differs from Current.

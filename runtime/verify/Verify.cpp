@@ -11,6 +11,7 @@
 #include "runtime/cpu/HostRun.h"
 #include "runtime/cpu/Partition.h"
 #include "runtime/verify/Results.h"
+#include "runtime/verify/Strays.h"
 
 #include <cstring>
 
@@ -52,15 +53,14 @@ std::optional<std::string> findUnknownMemory(const Frame &Launch) {
   if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
     return "it follows or stores pointers that differ between iterations";
   if (Launch.hasConflict())
-    return "a pointer overlaps one of its variables, so it runs serially";
+    return Launch.describeConflict();
   for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
     // A loose span may hold what other threads, or malloc, are changing.
     if (!(Launch.params()[I].Flags & GFX_PARAM_WRITTEN) ||
         Launch.Footprints[I].Known == Footprint::Certainty::Valid)
       continue;
-    std::string Name = Launch.paramName(I);
-    std::string Reason = "the extent of '" + Name + "' is uncertain: add '";
-    return Reason.append("inout(").append(Name).append(" : length(...))'");
+    return "the extent of '" + Launch.paramName(I) +
+           "' is uncertain: " + Launch.adviseClause(I);
   }
   if (Launch.hasUncheckedHazard())
     return "it may read its own variables through a pointer of unknown extent";
@@ -125,6 +125,7 @@ public:
                                  ? AllMemory
                                  : Reached.Read,
                              Launch.Spent);
+    checkStores();
     Serial = rehearse(Order::Forwards);
   }
 
@@ -139,6 +140,16 @@ public:
   }
 
 private:
+  /// All else here relies on the compiler to say what the loop may write.
+  void checkStores() const {
+    if (!Launch.Witness)
+      return;
+    if (std::optional<uint64_t> Stray = findStrayStore(Launch, Memory.bytes()))
+      throw Error("GFX_VERIFY: it changes " + Memory.locate(*Stray) +
+                  ", outside the memory that it is known to write");
+    Memory.restore(Memory.take(), Before);
+  }
+
   /// Runs from the first values, and leaves memory as it found it.
   Snapshot rehearse(Order How, std::optional<uint8_t> Fill = {}) const {
     const Snapshot Found = Memory.take();

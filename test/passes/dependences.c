@@ -47,7 +47,7 @@ void same_element(int *a, int *b, int n, int m) {
   // expected-warning@+1 {{reads an element of 'b'}} expected-note@+3 2 {{here}}
   EACH {
     cilk_for (int j = 0; j < m; j++)
-      b[i] += a[i * m + j];
+      b[j] += a[i * m + j];
   }
 }
 

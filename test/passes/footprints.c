@@ -200,6 +200,41 @@ LOOP(index_in_both_branches) {
   }
 }
 
+// CHECK-LABEL: guards_with_constant_size:
+// CHECK-DAG: x reads 0..2000, exact.
+// CHECK-DAG: b writes 0..2000, exact, overwritten.
+LOOP(guards_with_constant_size) {
+  cilk_for (int i = 0; i < 500; i++)
+    ((int *)b)[i] = (i > 0 ? x[i - 1] : 0) + (i < 499 ? x[i + 1] : 0);
+}
+
+#define EIGHT(DO, k) DO(k) DO(k + 1) DO(k + 2) DO(k + 3) DO(k + 4) DO(k + 5) DO(k + 6) DO(k + 7)
+#define FORTY(DO, k) EIGHT(DO, k) EIGHT(DO, k + 8) EIGHT(DO, k + 16) EIGHT(DO, k + 24) EIGHT(DO, k + 32)
+
+// Each condition depends on all those before it.
+// CHECK-LABEL: many_conditions:
+// CHECK-DAG: a reads 0..139, at most.
+// CHECK-DAG: b writes 0..100, exact, overwritten.
+LOOP(many_conditions) {
+  cilk_for (int i = 0; i < n; i++) {
+    unsigned v = x[i];
+#define STEP(k) if (v >> (k) % 32 & 1) v = v * 3 + a[i + k];
+    FORTY(STEP, 0)
+    b[i] = v;
+  }
+}
+
+// CHECK-LABEL: many_accesses:
+// CHECK: b writes 0..52000, exact, overwritten.
+LOOP(many_accesses) {
+  cilk_for (long i = 0; i < n; i++) {
+#define SET(k) b[520 * i + k] = m;
+    FORTY(SET, 0) FORTY(SET, 40) FORTY(SET, 80) FORTY(SET, 120) FORTY(SET, 160)
+    FORTY(SET, 200) FORTY(SET, 240) FORTY(SET, 280) FORTY(SET, 320)
+    FORTY(SET, 360) FORTY(SET, 400) FORTY(SET, 440) FORTY(SET, 480)
+  }
+}
+
 int main(void) {
   static char a[1], b[1];
   static int x[1];
@@ -209,7 +244,8 @@ int main(void) {
       window,    quotients,  neighbours, clamped,       both_sides,
       sometimes, never,      early_exit, gather,        checked_gather,
       table,     wraps,      rows,      pointers,       either,
-      index_in_both_branches};
+      index_in_both_branches, guards_with_constant_size, many_conditions,
+      many_accesses};
   for (unsigned k = 0; k < sizeof loops / sizeof *loops; k++)
     loops[k](a, b, x, 100, 10);
 }

@@ -4,6 +4,7 @@
 // RUN: not %{run} chain 2>&1 | FileCheck %s --check-prefix=CHAIN
 // RUN: not %{run} scatter 2>&1 | FileCheck %s --check-prefix=SCATTER
 // RUN: not %{run} total 2>&1 | FileCheck %s --check-prefix=TOTAL
+// RUN: not %{run} stray 2>&1 | FileCheck %s --check-prefix=STRAY
 // RUN: %if gpu %{ not %{run} stale 2>&1 | FileCheck %s --check-prefix=STALE %}
 // RUN: %{run} right 2>&1 | FileCheck %s --check-prefix=RIGHT --implicit-check-not=gfx:
 // RUN: %if cpu %{ %{run} skipped 2>&1 | FileCheck %s --check-prefix=SKIP --implicit-check-not=verified --implicit-check-not=printed %}
@@ -45,8 +46,19 @@ static void total(int n) {
 #pragma offload target(gfx)
 #pragma simd reduction(+ : product)
   cilk_for (int i = 0; i < n; i++)
-    product *= 2 * i + 1;
+    product += product * 2 * i;
   SHOW("%u\n", product);
+}
+
+// The kernel would take each index to be in the section, and so would a check
+// that asked the kernel what it writes.
+static void stray(int *bins, int *index, int n) {
+  index[n / 2] = 5;
+  // STRAY: it changes byte 20 of the section of 'bins', outside the memory that it is known to write
+#pragma offload target(gfx)
+#pragma simd reduction(+ : bins[0 : 4])
+  cilk_for (int i = 0; i < n; i++)
+    bins[index[i]]++;
 }
 
 static void add(int *to, const int *from, int n) {
@@ -151,6 +163,8 @@ int main(int argc, char **argv) {
     scatter(items, 11);
   if (!strcmp(argv[1], "total"))
     total(100000);
+  if (!strcmp(argv[1], "stray"))
+    stray(a, b, 100);
   if (!strcmp(argv[1], "stale"))
     stale(a, b);
   if (!strcmp(argv[1], "right"))

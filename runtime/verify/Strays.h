@@ -1,0 +1,17 @@
+// Finds the stores of a loop that its footprints and variables do not cover.
+#ifndef GFX_RUNTIME_VERIFY_STRAYS_H
+#define GFX_RUNTIME_VERIFY_STRAYS_H
+
+#include "runtime/Frame.h"
+
+namespace gfx {
+
+/// Runs the launch's witness. Returns the first address outside Known whose
+/// byte it has changed, unless that is declared private. Private bytes outside
+/// Known get their old values back.
+std::optional<uint64_t> findStrayStore(const Frame &Launch,
+                                       const SpanSet &Known);
+
+} // namespace gfx
+
+#endif
