@@ -188,7 +188,8 @@ class RegionBuilder {
         warn(Context, R.Where,
              "this loop may need a clause for '" + R.ParamNames.back() + "'",
              {"finding its spans takes more than " +
-                  std::to_string(MaxSpanSteps) + " steps",
+                  std::to_string(MaxSpanSteps) +
+                  " steps, which '-mllvm -gfx-max-span-steps' raises",
               {},
               {}});
       if (Reached.IsWild && ForGpu && !(R.Flags & GFX_REGION_KERNEL))

@@ -69,8 +69,8 @@ enum GfxParamKind {
   GFX_PARAM_SCALAR,
   GFX_PARAM_POINTER,
   /* Points to an accumulator of Count elements, which Op and Type describe.
-     If Count is 0, the variable is GfxArg::Written, the code must be compiled
-     for a length, and Op may be GFX_OP_PRIVATE. */
+     If Count is 0, the variable is GfxArg::Written, and the code must be
+     compiled for a length. Op may be GFX_OP_PRIVATE. */
   GFX_PARAM_REDUCTION,
   /* Points to a GfxLog of Count words, which the runtime provides. Only a GPU
      runs a kernel that has one. */

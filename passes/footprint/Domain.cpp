@@ -38,7 +38,7 @@ void Domain::enter(BasicBlock &Target) {
     BasicBlock *Only =
         Entered ? Entered->getLoopPredecessor() : Next->getSinglePredecessor();
     // The test that ends a loop says little about the code after it.
-    if (Only == Above && isa<BranchInst>(Above->getTerminator()) &&
+    if (Only == Above && isa<BranchInst, SwitchInst>(Above->getTerminator()) &&
         !(Left && !Left->contains(Next)))
       assume(Guards::onEdge(*Above, *Next));
     else if (!AlwaysFollows)

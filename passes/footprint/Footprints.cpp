@@ -9,6 +9,11 @@
 using namespace llvm;
 
 namespace gfx {
+
+cl::opt<unsigned> MaxSpanSteps(
+    "gfx-max-span-steps", cl::init(200'000),
+    cl::desc("The most steps that inferring a loop's spans takes"));
+
 namespace {
 
 /// No array is larger, so a wider span comes from arithmetic gone wild.

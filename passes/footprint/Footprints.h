@@ -13,11 +13,12 @@
 
 #include "passes/kernel/Parameters.h"
 #include "passes/launch/Prepare.h"
+#include "llvm/Support/CommandLine.h"
 
 namespace gfx {
 
 /// The most values and conditions that are analysed for the spans of one loop.
-inline constexpr unsigned MaxSpanSteps = 200'000;
+extern llvm::cl::opt<unsigned> MaxSpanSteps;
 
 struct Footprint {
   ArgFields Fields;

@@ -175,6 +175,7 @@ void Clone::flatten() {
   inlineCalls();
   unsigned Round = 0;
   do {
+    keepMarksApart(*F);
     dropInstrumentation(*F);
     dropIrrelevant(*F);
     declareMathPure(*F);
@@ -185,9 +186,11 @@ void Clone::flatten() {
 }
 
 void Clone::simplify() {
+  keepMarksApart(*F);
+  // Eliminating partial redundancy would turn an index into a choice of them.
   runPipeline(*F, "sroa<modify-cfg>,early-cse<memssa>,sccp,"
                   "instcombine<no-verify-fixpoint>,simplifycfg,"
-                  "loop-mssa(loop-rotate,licm),sroa<modify-cfg>,gvn,"
+                  "loop-mssa(loop-rotate,licm),sroa<modify-cfg>,gvn<no-pre>,"
                   "correlated-propagation,instcombine<no-verify-fixpoint>,"
                   "dse,adce,simplifycfg");
   // instcombine may have replaced one library function with another.

@@ -2,6 +2,7 @@
 
 #include "passes/kernel/Guards.h"
 #include "passes/kernel/Accesses.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -59,10 +60,25 @@ void Guards::assume(Value *Condition, bool Outcome) {
   }
 }
 
+/// LLVM makes a switch of 'i == 0 || i == 99'.
+static void assumeCase(Guards &Result, SwitchInst &Switch, BasicBlock &To) {
+  Value *Tested = Switch.getCondition();
+  if (ConstantInt *Only = Switch.findCaseDest(&To))
+    return Result.Known.push_back({CmpInst::ICMP_EQ, Tested, Only});
+  // The cases that lead here are a choice, of which nothing is made.
+  if (Switch.getDefaultDest() != &To)
+    Result.Others.emplace_back(&Switch, true);
+  for (auto Case : Switch.cases())
+    if (Case.getCaseSuccessor() != &To)
+      Result.Known.push_back({CmpInst::ICMP_NE, Tested, Case.getCaseValue()});
+}
+
 static void assumeEdge(Guards &Result, BasicBlock &From, BasicBlock &To) {
   auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
   if (Branch && !all_equal(successors(Branch)))
     Result.assume(Branch->getCondition(), Branch->getSuccessor(0) == &To);
+  else if (auto *Switch = dyn_cast<SwitchInst>(From.getTerminator()))
+    assumeCase(Result, *Switch, To);
 }
 
 Guards Guards::onEdge(BasicBlock &From, BasicBlock &To) {

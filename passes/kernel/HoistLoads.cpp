@@ -96,6 +96,7 @@ class LoadChooser {
 
   /// They may write through any pointer that reaches them.
   bool CallsImports = callsImports(F);
+  bool HasInnerLoops = !ForCall::allIn(F).empty();
   SmallVector<Location> Written;
   SmallPtrSet<Value *, 8> WrittenRoots;
   /// Roots that will be on the device in any case.
@@ -144,6 +145,9 @@ class LoadChooser {
       return std::nullopt;
 
     bool Guarded = mayFollowWrite(*Load, Root);
+    // It is not yet known what an inner loop writes.
+    if (Guarded && HasInnerLoops)
+      return std::nullopt;
     // An element of an array is cheap to load in place, and may be costly to
     // fetch. But an integer may well be a size.
     bool IsWorthIt =

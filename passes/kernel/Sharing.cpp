@@ -159,6 +159,15 @@ class InnerLoop {
     });
   }
 
+  /// Whether \p Write may reach an outer local whose address is in memory.
+  bool writesThroughLocal(const Access &Write) const {
+    return any_of(Write.Roots, IsaPred<LoadInst>) &&
+           any_of(Around.Accesses, [&](const Access &A) {
+             return isa<StoreInst>(A.I) &&
+                    isOuterLocal(stripSteps(A.I->getOperand(0)));
+           });
+  }
+
   bool declaresRowsOwn() const {
     return any_of(Declarations, [&](CallBase *Marker) {
       Value *Base = Marker->getArgOperand(marker::VariableBase);
@@ -215,15 +224,6 @@ public:
                     (!A.I->isAtomic() && isRowsOwn(A.Pointer) &&
                      isOrdered(A)) ||
                     writesThroughLocal(A);
-           });
-  }
-
-  /// Whether \p Write may reach an outer local whose address is in memory.
-  bool writesThroughLocal(const Access &Write) const {
-    return any_of(Write.Roots, IsaPred<LoadInst>) &&
-           any_of(Around.Accesses, [&](const Access &A) {
-             return isa<StoreInst>(A.I) &&
-                    isOuterLocal(stripSteps(A.I->getOperand(0)));
            });
   }
 };

@@ -191,6 +191,7 @@ void countLoops(Function &F) {
   DominatorTree DT(F);
   if (none_of(LoopInfo(DT).getLoopsInPreorder(), needsCounting))
     return;
+  keepMarksApart(F);
   runPipeline(F, "sroa,instsimplify,simplifycfg,loop(loop-rotate)");
   dropUnreachableDefaults(F);
   while (countOneLoop(F))

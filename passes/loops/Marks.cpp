@@ -4,6 +4,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -76,6 +77,21 @@ MDNode *withMark(LLVMContext &Context, MDNode *LoopId, StringRef Mark,
                               MDString::get(Context, Where.File),
                               Number(Where.Line), Number(Where.Column)}));
   return makePostTransformationMetadata(Context, LoopId, {}, Entries);
+}
+
+void keepMarksApart(Function &F) {
+  if (none_of(F, [](BasicBlock &Block) {
+        MDNode *Id = Block.getTerminator()->getMetadata(LLVMContext::MD_loop);
+        return isMarked(Id) || hasMark(Id, mark::Simd);
+      }))
+    return;
+  LoopInfo Loops{DominatorTree(F)};
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (MDNode *Id = L->getLoopID();
+        !Id || all_of(drop_begin(Id->operands()), [](Metadata *Entry) {
+          return isa_and_nonnull<DILocation>(Entry);
+        }))
+      L->setLoopID(withMark(F.getContext(), Id, "gfx.loop.serial"));
 }
 
 Place placeOf(MDNode *LoopId) {

@@ -76,6 +76,10 @@ bool hasMarkedLoop(const llvm::Function &F);
 llvm::MDNode *withMark(llvm::LLVMContext &Context, llvm::MDNode *LoopId,
                        llvm::StringRef Mark, const Place &Where = {});
 
+/// When a marked loop folds away, LLVM hands its mark to a loop that has no
+/// metadata, or only places in the source. This gives each such loop some.
+void keepMarksApart(llvm::Function &F);
+
 Place placeOf(llvm::MDNode *LoopId);
 
 } // namespace gfx

@@ -208,6 +208,13 @@ LOOP(guards_with_constant_size) {
     ((int *)b)[i] = (i > 0 ? x[i - 1] : 0) + (i < 499 ? x[i + 1] : 0);
 }
 
+// CHECK-LABEL: ends_with_constant_size:
+// CHECK: x reads 0..2000, exact.
+LOOP(ends_with_constant_size) {
+  cilk_for (unsigned i = 0; i < 500; i++)
+    b[i] = i == 0 || i == 499 ? 1 : x[i - 1] + x[i + 1];
+}
+
 #define EIGHT(DO, k) DO(k) DO(k + 1) DO(k + 2) DO(k + 3) DO(k + 4) DO(k + 5) DO(k + 6) DO(k + 7)
 #define FORTY(DO, k) EIGHT(DO, k) EIGHT(DO, k + 8) EIGHT(DO, k + 16) EIGHT(DO, k + 24) EIGHT(DO, k + 32)
 
@@ -244,8 +251,8 @@ int main(void) {
       window,    quotients,  neighbours, clamped,       both_sides,
       sometimes, never,      early_exit, gather,        checked_gather,
       table,     wraps,      rows,      pointers,       either,
-      index_in_both_branches, guards_with_constant_size, many_conditions,
-      many_accesses};
+      index_in_both_branches, guards_with_constant_size,
+      ends_with_constant_size, many_conditions, many_accesses};
   for (unsigned k = 0; k < sizeof loops / sizeof *loops; k++)
     loops[k](a, b, x, 100, 10);
 }

@@ -62,3 +62,34 @@ void deep(char (*deep)[2][2][2][2][2][2], int n) {
   EACH(a) EACH(b) EACH(c) EACH(d) EACH(e) EACH(f) EACH(g)
     deep[a][b][c][d][e][f][g] += 1;
 }
+
+// The inner iterations of these share what belongs to one outer iteration.
+// CHECK-LABEL: @gfx.body({{.*}}%row_sum
+// CHECK: "gfx-rank"="1"
+// CHECK: !"gfx.loop.simd"
+void row_sum(long *row_sum, int (*a)[64], int n) {
+  EACH(i) EACH(j) row_sum[i] += a[i][j];
+}
+
+// CHECK-LABEL: @gfx.body({{.*}}%packed
+// CHECK: "gfx-rank"="1"
+void row_local(int (*packed)[64], int n) {
+  EACH(i) {
+    int cursor = 0;
+    EACH(j) packed[i][__atomic_fetch_add(&cursor, 1, __ATOMIC_RELAXED)] = j;
+  }
+}
+
+// Only one of them updates the row's sum, and they only read its table.
+// CHECK-LABEL: @gfx.body({{.*}}%first_only
+// CHECK: "gfx-rank"="2"
+void first_only(long *first_only, int (*a)[64], int n) {
+  EACH(i) {
+    int weights[2] = {i, -i};
+    EACH(j) {
+      if (j == 0)
+        first_only[i] += i;
+      a[i][j] = weights[j & 1];
+    }
+  }
+}

@@ -65,10 +65,27 @@ static void locals(int (*a)[N], char (*filled)[N]) {
   SHOW_N(filled, Rows);
 }
 
+// The loop of one trip folds away. The other has a dependence, and no metadata.
+static void scans(int *c, int rows, int n) {
+#pragma offload target(gfx) inout(c : length(rows * n + rows))
+  cilk_for (int r = 0; r < rows; r++) {
+    c[rows * n + r]++;
+    cilk_for (int once = 0; once < 1; once++) {
+      int j = 1, *row = c + (once * rows + r) * n;
+    again:
+      row[j] += row[j - 1];
+      if (++j < n)
+        goto again;
+    }
+  }
+  SHOW_N(c + rows * n - 16, 32);
+}
+
 int main(void) {
   static struct Row rows[Rows];
   int(*a)[N] = (void *)new_ints(Rows * N), order[Rows] = {3, 1, 5, 0, 2, 4};
   members(a, rows, order);
   sections(a, new_ints(4 * Rows));
   locals(a, calloc(Rows, N));
+  scans(new_ints(800 * 601), 800, 600);
 }

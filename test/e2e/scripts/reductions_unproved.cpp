@@ -89,7 +89,7 @@ static void ordered(const int *a, int *out, int n) {
   // expected-warning@+1 {{its iterations share 'running'}}
   OFFLOAD EACH {
     _Pragma("simd reduction(+ : running)") cilk_for (int j = 0; j < 3; j++) running += j;
-    out[i] += running++;
+    out[i] += running;
   }
   printf("%d %d\n", firsts, out[n - 1]);
 }
