@@ -35,6 +35,7 @@ add_executable(gfx-jit
   host/Widener.cpp
   spirv/ExpandIntrinsics.cpp
   spirv/Finish.cpp
+  spirv/OpenWithFork.cpp
   spirv/RebuildPointers.cpp
   spirv/SplitAggregates.cpp
   spirv/SplitIntegers.cpp

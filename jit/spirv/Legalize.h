@@ -3,7 +3,7 @@
 #ifndef GFX_JIT_SPIRV_LEGALIZE_H
 #define GFX_JIT_SPIRV_LEGALIZE_H
 
-#include "jit/Kernel.h"
+#include "jit/Target.h"
 
 namespace gfx::spirv {
 
@@ -11,6 +11,7 @@ llvm::Error splitAggregates(Kernel &K);
 llvm::Error expandIntrinsics(Kernel &K);
 llvm::Error splitIntegers(Kernel &K);
 llvm::Error widenIntegers(Kernel &K);
+llvm::Error openWithFork(Kernel &K, const GpuTarget &Gpu);
 llvm::Error rebuildPointers(Kernel &K);
 llvm::Error finish(Kernel &K);
 

@@ -34,6 +34,7 @@ public:
          {"intrinsics", spirv::expandIntrinsics},
          {"halves", spirv::splitIntegers},
          {"integers", spirv::widenIntegers},
+         {"fork", [this](Kernel &K) { return spirv::openWithFork(K, *this); }},
          {"pointers", spirv::rebuildPointers},
          {"finish", spirv::finish}});
     return Stages;
