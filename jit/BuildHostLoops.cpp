@@ -8,35 +8,12 @@
 //                               *params[1] = sum
 #include "jit/Builder.h"
 #include "jit/Stages.h"
-#include "jit/analysis/Dependence.h"
 #include "jit/host/Host.h"
 #include "jit/transforms/Transforms.h"
-#include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 
 namespace gfx {
-
-/// Puts the accesses that iterations cannot share into \p Group. Locals, tables
-/// and accumulators stay out: every iteration of a box has the same ones.
-static void groupAccesses(Kernel &K, MDNode *Group) {
-  auto IsIndependent = [&](const Value *Object) {
-    const auto *Param = dyn_cast<Argument>(Object);
-    if (!Param)
-      return isa<GlobalVariable>(Object);
-    unsigned P = Param->getArgNo() - K.Rank;
-    return !K.Reductions.contains(P) &&
-           std::ranges::count(K.Map.Private, P, &Bins::Param) == 0;
-  };
-  for (Instruction &I : instructions(*K.Body)) {
-    if (!isa<LoadInst, StoreInst>(I) || I.isAtomic() || I.isVolatile())
-      continue;
-    MDNode *Groups = I.getMetadata(LLVMContext::MD_access_group);
-    if (all_of(objectsOf(I), IsIndependent))
-      I.setMetadata(LLVMContext::MD_access_group,
-                    uniteAccessGroups(Groups, Group));
-  }
-}
 
 namespace {
 
@@ -172,19 +149,7 @@ private:
                    emitNest(Dims.drop_back());
                  });
     if (Dims.size() == 1)
-      markParallel(*Latch);
-  }
-
-  void markParallel(Instruction &Latch) {
-    LLVMContext &Context = B.getContext();
-    MDNode *Group = MDNode::getDistinct(Context, {});
-    groupAccesses(K, Group);
-    MDNode *Parallel = MDNode::get(
-        Context,
-        {MDString::get(Context, "llvm.loop.parallel_accesses"), Group});
-    MDNode *Loop = MDNode::getDistinct(Context, {nullptr, Parallel});
-    Loop->replaceOperandWith(0, Loop);
-    Latch.setMetadata(LLVMContext::MD_loop, Loop);
+      markParallel(K, *Latch);
   }
 
   Kernel &K;

@@ -28,6 +28,7 @@ add_executable(gfx-jit
   analysis/Traffic.cpp
   analysis/Variance.cpp
   host/Divergence.cpp
+  host/MarkParallel.cpp
   host/Reorder.cpp
   host/Tables.cpp
   host/VectorCalls.cpp

@@ -28,6 +28,10 @@ llvm::Value *openTable(Kernel &K, const Bins &Array, llvm::IRBuilder<> &B);
 void flushTable(const Bins &Array, llvm::Value *Table, llvm::Value *Target,
                 llvm::IRBuilder<> &B);
 
+/// Tells LLVM that the loop which \p Latch closes around the body is parallel,
+/// unless that could reorder one iteration's accesses.
+void markParallel(Kernel &K, llvm::Instruction &Latch);
+
 /// Lets the operations on reductions be reordered, and no others: those of the
 /// launch, and those of inner loops that the source allows.
 void allowReordering(Kernel &K);
