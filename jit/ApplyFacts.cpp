@@ -126,6 +126,7 @@ Error applyFacts(Kernel &K) {
     admitIdentity(K, P, R);
   for (Instruction *I : collect(*K.Body))
     limitAlignment(*I);
+  keepMarksApart(K);
   if (Error Failure = runPasses(K, "function(instsimplify,simplifycfg)"))
     return Failure;
   markDisjointAccesses(K);

@@ -2,8 +2,10 @@
 #include "jit/Builder.h"
 #include "jit/Stages.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/Scalarizer.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -18,6 +20,13 @@ static bool parseScalarizeAll(StringRef Name, FunctionPassManager &Passes,
   Options.ScalarizeLoadStore = true;
   Passes.addPass(ScalarizerPass(Options));
   return true;
+}
+
+void keepMarksApart(Kernel &K) {
+  LoopInfo Loops{DominatorTree(*K.Body)};
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (!L->getLoopID())
+      addStringMetadataToLoop(L, "gfx.loop.serial");
 }
 
 Error runPasses(Kernel &K, StringRef Pipeline, TargetMachine *Machine) {

@@ -32,6 +32,11 @@ llvm::Error expandWideOperations(Kernel &K);
 llvm::Error lowerAtomics(Kernel &K, const GpuTarget &Gpu);
 llvm::Error lowerMath(Kernel &K, const GpuTarget &Gpu);
 
+/// Gives each inner loop metadata of its own, before LLVM's passes see the
+/// body. When a marked loop folds away, they hand its mark to a loop that has
+/// none.
+void keepMarksApart(Kernel &K);
+
 /// Runs a pipeline in the syntax of `opt -passes=`. Without \p Machine, the
 /// passes assume nothing about the target.
 llvm::Error runPasses(Kernel &K, llvm::StringRef Pipeline,

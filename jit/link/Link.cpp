@@ -106,6 +106,7 @@ Error simplify(Kernel &K) {
   for (Function &F : *K.M)
     if (!F.isDeclaration() && &F != K.Body)
       F.setLinkage(Function::InternalLinkage);
+  keepMarksApart(K);
   return runPasses(
       K, "globaldce,function(sroa<modify-cfg>,early-cse<memssa>,sccp,"
          "instcombine<no-verify-fixpoint>,simplifycfg,sroa<modify-cfg>,"
