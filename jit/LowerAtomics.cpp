@@ -8,6 +8,7 @@
 // An 8-bit or 16-bit operation works on the aligned word around it.
 #include "jit/Builder.h"
 #include "jit/Stages.h"
+#include "passes/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -190,6 +191,44 @@ static void dropAtomicity(Instruction &I) {
     lowerAtomicCmpXchgInst(cast<AtomicCmpXchgInst>(&I));
 }
 
+/// The locals that a pointer with these \p Objects may lead into.
+static SmallVector<AllocaInst *> localsAmong(ArrayRef<const Value *> Objects,
+                                             Function &F) {
+  bool Unknown =
+      !all_of(Objects, IsaPred<Argument, AllocaInst, GlobalVariable>);
+  SmallVector<AllocaInst *> Locals = collect<AllocaInst>(F);
+  erase_if(Locals, [&](AllocaInst *Local) {
+    return !is_contained(Objects, Local) &&
+           !(Unknown && compat::mayBeCaptured(Local));
+  });
+  return Locals;
+}
+
+/// Leaves \p I to the addresses outside \p Locals. The rest get a plain copy.
+static void divertLocals(Instruction &I, Value *Address,
+                         ArrayRef<AllocaInst *> Locals) {
+  IRBuilder<> B(I.getNextNode());
+  Value *Number = B.CreatePtrToInt(Address, B.getInt64Ty());
+  Value *IsLocal = B.getFalse();
+  for (AllocaInst *Local : Locals) {
+    Value *Bytes = B.getInt64(*Local->getAllocationSize(I.getDataLayout()));
+    Value *Offset =
+        B.CreateSub(Number, B.CreatePtrToInt(Local, B.getInt64Ty()));
+    IsLocal = B.CreateOr(B.CreateICmpULT(Offset, Bytes), IsLocal);
+  }
+  Instruction *Plain = I.clone();
+  emitIf(
+      B, IsLocal, [&] { B.Insert(Plain); },
+      [&] { I.moveBefore(*B.GetInsertBlock(), B.GetInsertPoint()); });
+  if (!I.use_empty()) {
+    PHINode *Result = B.CreatePHI(I.getType(), 2);
+    I.replaceAllUsesWith(Result);
+    Result->addIncoming(Plain, Plain->getParent());
+    Result->addIncoming(&I, I.getParent());
+  }
+  dropAtomicity(*Plain);
+}
+
 static Value *emitRelaxed(IRBuilder<> &B, Instruction &I, Cell &Place,
                           const GpuTarget &Gpu) {
   if (isa<LoadInst>(I))
@@ -216,7 +255,9 @@ Error lowerAtomics(Kernel &K, const GpuTarget &Gpu) {
       continue;
     }
     auto [Address, Ty, Alignment, Order] = describe(*I);
-    if (isa<AllocaInst>(getUnderlyingObject(Address, 0))) {
+    SmallVector<const Value *> Objects;
+    getUnderlyingObjects(Address, Objects, nullptr, 0);
+    if (all_of(Objects, IsaPred<AllocaInst>)) {
       dropAtomicity(*I);
       continue;
     }
@@ -224,6 +265,8 @@ Error lowerAtomics(Kernel &K, const GpuTarget &Gpu) {
     if (Bits > 64 || Alignment.value() * 8 < Bits)
       return refuse(
           "atomics on a GPU must be aligned and at most 64 bits wide");
+    if (auto Locals = localsAmong(Objects, *K.Entry); !Locals.empty())
+      divertLocals(*I, Address, Locals);
 
     IRBuilder<> B(I);
     if (isReleaseOrStronger(Order))
