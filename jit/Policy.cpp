@@ -333,7 +333,8 @@ private:
                                      Gpu.laneCount(),
                                  1, Lanes);
     // Every lane repeats the rest of the body.
-    if (Lanes == 1 || Shared < 0.8 * workOf(Blocks, Flow) || !canRunAsTeam(K))
+    if (Lanes == 1 || Shared < 0.8 * workOf(Blocks, Flow) ||
+        !canRunAsTeam(K, Flow))
       return false;
     Map.Lanes = Lanes;
     for (const InnerLoop &Loop : Chosen) {

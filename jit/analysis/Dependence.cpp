@@ -1,5 +1,6 @@
 // Proves inner loops independent, and recognises the reductions they carry.
 #include "jit/analysis/Dependence.h"
+#include "jit/MathFunctions.h"
 #include "jit/analysis/Linear.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -47,12 +48,32 @@ static bool staysInOwnSlice(const Access &Store, const Access &Other,
          uint64_t(std::abs(Store.Offset.factorOf(Loop.Index)));
 }
 
+/// Whether the offset of \p Store, which is known only modulo a power of two,
+/// may come round to where an earlier trip had it.
+static bool mayWrap(const Access &Store, const InnerLoop &Loop,
+                    const ControlFlow &Flow) {
+  uint64_t Stride = std::abs(Store.Offset.factorOf(Loop.Index));
+  // On the way it would take a step to memory that is not near.
+  constexpr uint64_t Gap = (uint64_t(1) << 32) - 2 * uint64_t(GFX_NEAR_BYTES);
+  if (Stride <= Gap &&
+      Flow.DT.dominates(Store.I->getParent(), Loop.L->getLoopLatch()))
+    return false;
+  // No loop lives to make more trips than this has bits for.
+  constexpr unsigned MostTripBits = 48;
+  unsigned TripBits =
+      Loop.constantTrips()
+          ? Log2_64_Ceil(*Loop.constantTrips())
+          : std::min(Loop.Index->getType()->getIntegerBitWidth(), MostTripBits);
+  return TripBits + Log2_64_Ceil(Stride) > Store.Offset.Bits;
+}
+
 static bool isProvenIndependent(Instruction &Write,
                                 ArrayRef<Instruction *> Accesses,
                                 const InnerLoop &Loop, const Kernel &K,
                                 const ControlFlow &Flow) {
   std::optional<Access> Store = Access::of(Write, K);
-  if (!Store || !Store->Param || !K.Known.Disjoint.contains(*Store->Param))
+  if (!Store || !Store->Param || !K.Known.Disjoint.contains(*Store->Param) ||
+      mayWrap(*Store, Loop, Flow))
     return false;
   return all_of(Accesses, [&](Instruction *I) {
     if (none_of(objectsOf(*I), [&](const Value *Object) {
@@ -87,6 +108,38 @@ bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
     return (Loop.isParallel() && !IsShared) ||
            isProvenIndependent(*I, Accesses, Loop, K, Flow);
   });
+}
+
+/// Whether \p I gives the same for an operand of either zero.
+static bool ignoresSignOfZero(const Instruction &I) {
+  if (isa<FCmpInst, FPToSIInst, FPToUIInst>(I) ||
+      (isa<FPMathOperator>(I) && I.hasNoSignedZeros()))
+    return true;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  const MathFunction *Math = Callee ? findMathFunction(*Callee) : nullptr;
+  return Math && is_contained({"fabs", "exp", "exp2", "exp10"}, Math->Name);
+}
+
+/// Whether the sign of a zero operand can change only that of a zero result.
+static bool passesSignOfZero(const Instruction &I) {
+  return isa<PHINode, SelectInst, FPExtInst, FPTruncInst>(I) ||
+         is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+                      I.getOpcode());
+}
+
+bool showsSignOfZero(Value &V) {
+  SetVector<Value *> Reached;
+  Reached.insert(&V);
+  for (unsigned Next = 0; Next < Reached.size(); ++Next)
+    for (User *U : Reached[Next]->users()) {
+      if (ignoresSignOfZero(*cast<Instruction>(U)))
+        continue;
+      if (!passesSignOfZero(*cast<Instruction>(U)))
+        return true;
+      Reached.insert(U);
+    }
+  return false;
 }
 
 namespace {
@@ -125,22 +178,29 @@ private:
     return Agrees;
   }
 
+  /// Only `x > best ? x : best` passes over a NaN and keeps the first of two
+  /// zeros. Its other spellings count where those cannot make a difference.
   bool isExtremum(SelectInst &Select) {
     auto *Compare = dyn_cast<FCmpInst>(Select.getCondition());
     if (!Compare || !Loop.mayReorder())
       return false;
-    CmpInst::Predicate Test = Compare->getPredicate();
-    Value *Left = Compare->getOperand(0), *Right = Compare->getOperand(1);
-    if (Select.getTrueValue() == Right) {
-      std::swap(Left, Right);
-      Test = CmpInst::getSwappedPredicate(Test);
+    CmpInst::Predicate Wins = Compare->getPredicate();
+    Value *X = Select.getTrueValue(), *Best = Select.getFalseValue();
+    if (has(X)) {
+      std::swap(X, Best);
+      Wins = CmpInst::getInversePredicate(Wins);
     }
-    Test = CmpInst::getStrictPredicate(CmpInst::getOrderedPredicate(Test));
-    return Select.getTrueValue() == Left && Select.getFalseValue() == Right &&
-           has(Left) != has(Right) &&
-           (Test == CmpInst::FCMP_OGT
-                ? is(GFX_OP_MAX)
-                : Test == CmpInst::FCMP_OLT && is(GFX_OP_MIN));
+    if (Compare->getOperand(0) == Best && Compare->getOperand(1) == X)
+      Wins = CmpInst::getSwappedPredicate(Wins);
+    else if (Compare->getOperand(0) != X || Compare->getOperand(1) != Best)
+      return false;
+    if (Compare->hasNoNaNs())
+      Wins = CmpInst::getOrderedPredicate(Wins);
+    if (!showsSignOfZero(*Chain.front()))
+      Wins = CmpInst::getStrictPredicate(Wins);
+    return Wins == CmpInst::FCMP_OGT
+               ? is(GFX_OP_MAX)
+               : Wins == CmpInst::FCMP_OLT && is(GFX_OP_MIN);
   }
 
   bool fits(IntrinsicInst &Call, bool Reorders) {

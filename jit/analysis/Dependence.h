@@ -7,7 +7,8 @@
 namespace gfx {
 
 /// Whether no iteration of \p Loop touches memory that another one writes: by
-/// the source's word, or by its addresses and the facts.
+/// its parallel mark, or by its addresses and the facts. A simd mark says
+/// nothing of that, since a vector loop keeps some dependences.
 bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
                           const ControlFlow &Flow);
 
@@ -15,6 +16,9 @@ bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
 /// and may be reordered.
 std::optional<Reduction> carriedReduction(llvm::PHINode &Phi,
                                           const InnerLoop &Loop);
+
+/// Whether anything may depend on the sign of the number \p V when it is zero.
+bool showsSignOfZero(llvm::Value &V);
 
 /// The parameters and locals that \p I may reach, if it is a load or a store.
 llvm::SmallVector<const llvm::Value *> objectsOf(const llvm::Instruction &I);

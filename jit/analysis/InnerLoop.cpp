@@ -1,5 +1,7 @@
 // Recognises counted inner loops.
 #include "jit/analysis/InnerLoop.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -9,6 +11,11 @@ namespace gfx {
 
 /// For a loop whose trip count only the iteration knows.
 constexpr double AssumedTrips = 32;
+
+bool ControlFlow::isReducible() const {
+  ReversePostOrderTraversal<const Function *> Order(DT.getRoot()->getParent());
+  return !containsIrreducibleCFG<const BasicBlock *>(Order, LI);
+}
 
 Evolution::Evolution(Function &F)
     : ControlFlow(F), AC(F), Library(Triple(F.getParent()->getTargetTriple())),
@@ -58,6 +65,8 @@ bool InnerLoop::mayReorder() const {
 
 SmallVector<InnerLoop> innerLoops(const ControlFlow &Flow) {
   SmallVector<InnerLoop> Found;
+  if (!Flow.isReducible())
+    return Found;
   for (Loop *L : Flow.LI.getLoopsInPreorder())
     if (std::optional<InnerLoop> Counted = InnerLoop::match(*L))
       Found.push_back(*Counted);

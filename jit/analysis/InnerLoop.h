@@ -25,6 +25,9 @@ struct ControlFlow {
     return PDT.dominates(Block, DT.getRoot());
   }
 
+  /// Whether LI has every cycle. It misses those that a goto enters midway.
+  bool isReducible() const;
+
   llvm::DominatorTree DT;
   llvm::PostDominatorTree PDT;
   llvm::LoopInfo LI;
@@ -58,7 +61,8 @@ struct InnerLoop {
   llvm::ICmpInst *Test;
 };
 
-/// The counted loops, each before those that it contains.
+/// The counted loops, each before those that it contains. There are none unless
+/// the flow is reducible, since a loop could repeat with no loop around it.
 llvm::SmallVector<InnerLoop> innerLoops(const ControlFlow &Flow);
 
 /// How often \p Block runs in one iteration, guessing where it must.

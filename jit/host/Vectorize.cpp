@@ -12,7 +12,6 @@
 #include "jit/host/Host.h"
 #include "jit/host/Widener.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -50,8 +49,7 @@ bool canVectorize(const Kernel &K) {
   if (!K.Reductions.empty() || !all_of(instructions(*K.Body), canWiden))
     return false;
   ControlFlow Flow(*K.Body);
-  ReversePostOrderTraversal<const Function *> Order(K.Body);
-  return !containsIrreducibleCFG<const BasicBlock *>(Order, Flow.LI) &&
+  return Flow.isReducible() &&
          all_of(Flow.LI.getLoopsInPreorder(), [&](Loop *L) {
            return L->isLoopSimplifyForm() && L->isLCSSAForm(Flow.DT) &&
                   !L->hasNoExitBlocks();

@@ -53,7 +53,7 @@ static bool canInterleave(Function &Body) {
     LocalBytes += Size->getFixedValue();
   }
   ControlFlow Flow(Body);
-  return LocalBytes <= MaxLocalBytes &&
+  return LocalBytes <= MaxLocalBytes && Flow.isReducible() &&
          none_of(instructions(Body), [&](Instruction &I) {
            return (I.isAtomic() || I.isVolatile()) && !I.use_empty() &&
                   Flow.LI.getLoopFor(I.getParent());

@@ -24,6 +24,7 @@ findHandover(PHINode &Phi, const InnerLoop &Loop, const Kernel &K) {
       Phi.getIncomingValueForBlock(Loop.L->getLoopPreheader()));
   auto *Sum = Load ? dyn_cast<Argument>(Load->getPointerOperand()) : nullptr;
   if (!Sum || !K.Reductions.contains(Sum->getArgNo() - K.Rank) ||
+      K.Reductions.at(Sum->getArgNo() - K.Rank).Op == GFX_OP_PRIVATE ||
       !Load->hasOneUse() || !Sum->hasNUses(2))
     return {};
   Value *Last = Phi.getIncomingValueForBlock(Loop.L->getLoopLatch());
@@ -47,6 +48,10 @@ bool canJoin(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow) {
       return false;
     append_range(Handovers, Pair);
   }
+  // Any other result of the loop would be that of one trip, not of the last.
+  for (PHINode &Result : Loop.L->getExitBlock()->phis())
+    if (!Result.hasOneUse() || !is_contained(Handovers, Result.user_back()))
+      return false;
   return all_of(instructions(*K.Body), [&](Instruction &I) {
     if (Loop.L->contains(&I))
       return true;

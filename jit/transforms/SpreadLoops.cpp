@@ -9,6 +9,7 @@
 // the stores. A team too large for shuffles is a whole group.
 #include "jit/Builder.h"
 #include "jit/analysis/Dependence.h"
+#include "jit/analysis/Linear.h"
 #include "jit/transforms/Transforms.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -58,16 +59,51 @@ bool canSpread(const InnerLoop &Loop, const Kernel &K,
          });
 }
 
-bool canRunAsTeam(const Kernel &K) {
-  return all_of(instructions(*K.Body), [&](Instruction &I) {
-    if (isa<StoreInst>(I))
-      return isLocalStore(I, K) || isCommon(I.getOperand(1), K);
-    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
-        Call && Call->isAssumeLikeIntrinsic())
-      return true;
-    return !I.mayHaveSideEffects() || (isa<AtomicRMWInst>(I) && I.use_empty() &&
-                                       isCommon(I.getOperand(0), K));
+/// Whether another iteration may write what \p Load reads, as it may a flag.
+static bool mayReadFlag(LoadInst &Load, const Kernel &K) {
+  std::optional<Access> A = Access::of(Load, K);
+  if (A && all_of(seq(K.Rank),
+                  [&](unsigned Dim) { return A->strideAlong(K, Dim) != 0; }))
+    return false;
+  return any_of(objectsOf(Load), [&](const Value *Object) {
+    const auto *Param = dyn_cast<Argument>(Object);
+    return Param && !Param->onlyReadsMemory() &&
+           !K.Reductions.contains(Param->getArgNo() - K.Rank);
   });
+}
+
+/// Whether lanes may read a flag at different times, and so part ways before a
+/// barrier. There is none inside a spread loop.
+static bool mayPart(const Kernel &K, const ControlFlow &Flow) {
+  auto IsSpread = [&](Instruction *I) {
+    return any_of(K.Map.Spread, [&](PHINode *Index) {
+      return Flow.LI.getLoopFor(Index->getParent())->contains(I);
+    });
+  };
+  SetVector<Instruction *> Unsure;
+  for (LoadInst *Load : collect<LoadInst>(*K.Body))
+    if (!IsSpread(Load) && mayReadFlag(*Load, K))
+      Unsure.insert(Load);
+  for (unsigned Next = 0; Next < Unsure.size(); ++Next)
+    for (User *U : Unsure[Next]->users())
+      Unsure.insert(cast<Instruction>(U));
+  return any_of(Unsure, [&](Instruction *I) {
+    return I->isTerminator() || isLocalStore(*I, K);
+  });
+}
+
+bool canRunAsTeam(const Kernel &K, const ControlFlow &Flow) {
+  return !mayPart(K, Flow) &&
+         all_of(instructions(*K.Body), [&](Instruction &I) {
+           if (isa<StoreInst>(I))
+             return isLocalStore(I, K) || isCommon(I.getOperand(1), K);
+           if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+               Call && Call->isAssumeLikeIntrinsic())
+             return true;
+           return !I.mayHaveSideEffects() ||
+                  (isa<AtomicRMWInst>(I) && I.use_empty() &&
+                   isCommon(I.getOperand(0), K));
+         });
 }
 
 namespace {
@@ -118,6 +154,9 @@ private:
     Reduction Kind;
     Value *Start;
     Value *Last;
+    /// For an extreme whose zeros differ, the number of the last trip that
+    /// changed it. Trips count from 1.
+    Value *Found;
   };
 
   SmallVector<Share> startShares(const InnerLoop &Loop) {
@@ -128,10 +167,27 @@ private:
       Value *Start = B.CreateSelect(
           B.CreateIsNull(Lane), Phi->getIncomingValue(Entry), Kind.identity());
       Phi->setIncomingValue(Entry, Start);
-      Shares.push_back({Kind, Start, Phi->getIncomingValue(1 - Entry)});
+      Value *Last = Phi->getIncomingValue(1 - Entry);
+      bool HasTies = Kind.Element->isFloatingPointTy() &&
+                     (Kind.Op == GFX_OP_MIN || Kind.Op == GFX_OP_MAX) &&
+                     showsSignOfZero(*Phi);
+      Shares.push_back({Kind, Start, Last,
+                        HasTies ? noteChanges(Phi, Last, Loop) : nullptr});
       dropOverflowFlags(*Phi, *Loop.L);
     }
     return Shares;
+  }
+
+  static Value *noteChanges(Value *Old, Value *New, const InnerLoop &Loop) {
+    IRBuilder<> B(&Loop.L->getHeader()->front());
+    PHINode *Before = B.CreatePHI(Loop.Index->getType(), 2, "found");
+    B.SetInsertPoint(Loop.L->getLoopLatch()->getTerminator());
+    Value *After = B.CreateSelect(B.CreateFCmpONE(Old, New),
+                                  Loop.Test->getOperand(0), Before);
+    Before->addIncoming(Constant::getNullValue(Before->getType()),
+                        Loop.L->getLoopPreheader());
+    Before->addIncoming(After, Loop.L->getLoopLatch());
+    return After;
   }
 
   /// A partial sum may overflow where the whole does not.
@@ -139,7 +195,7 @@ private:
     SmallSetVector<Instruction *, 8> Chain;
     Chain.insert(&Phi);
     for (unsigned Next = 0; Next < Chain.size(); ++Next) {
-      Chain[Next]->dropPoisonGeneratingFlags();
+      Chain[Next]->dropPoisonGeneratingAnnotations();
       for (User *U : Chain[Next]->users())
         if (L.contains(cast<Instruction>(U)))
           Chain.insert(cast<Instruction>(U));
@@ -175,16 +231,41 @@ private:
         continue;
       B.SetInsertPoint(Meet->begin());
       PHINode *Own = B.CreatePHI(Result.getType(), 2);
+      PHINode *Found = nullptr;
+      if (Part.Found) {
+        Found = B.CreatePHI(Part.Found->getType(), 2);
+        Found->addIncoming(Part.Found, Exit);
+        Found->addIncoming(Constant::getNullValue(Found->getType()), Idle);
+      }
       B.SetInsertPoint(Meet->getFirstInsertionPt());
-      Value *Total = Own;
-      for (unsigned Distance = Shuffled / 2; Distance > 0; Distance /= 2)
-        Total = combineWithPartner(Part.Kind, Total, Distance);
-      if (Shuffled < Lanes)
-        Total = combineInMemory(Part.Kind, Total);
+      Value *Total = combineAll(Part.Kind, Own);
+      if (Found)
+        Total = keepFirstZero(Total, Own, Found);
       Result.replaceAllUsesWith(Total);
       Own->addIncoming(&Result, Exit);
       Own->addIncoming(Part.Start, Idle);
     }
+  }
+
+  Value *combineAll(const Reduction &Kind, Value *Total) {
+    for (unsigned Distance = Shuffled / 2; Distance > 0; Distance /= 2)
+      Total = combineWithPartner(Kind, Total, Distance);
+    return Shuffled < Lanes ? combineInMemory(Kind, Total) : Total;
+  }
+
+  /// An extreme of zero has the sign of the zero that the earliest trip found.
+  Value *keepFirstZero(Value *Total, Value *Own, Value *Found) {
+    Type *Ty = Own->getType(), *Word = B.getInt64Ty();
+    Reduction Earliest = {GFX_OP_MIN, Word, /*Signed=*/false, 1};
+    Value *Zero = ConstantFP::getZero(Ty);
+    Value *Sign =
+        B.CreateLShr(toBits(B, Own, Word), Ty->getScalarSizeInBits() - 1);
+    Value *Key = B.CreateOr(B.CreateShl(B.CreateZExt(Found, Word), 1), Sign);
+    Key = B.CreateSelect(B.CreateFCmpOEQ(Own, Zero), Key, Earliest.identity());
+    Value *First = B.CreateShl(B.CreateAnd(combineAll(Earliest, Key), 1),
+                               Ty->getScalarSizeInBits() - 1);
+    Value *Signed = fromBits(B, First, Ty);
+    return B.CreateSelect(B.CreateFCmpOEQ(Total, Zero), Signed, Total);
   }
 
   /// Both partners must get the same bits, even from zeros and NaNs.

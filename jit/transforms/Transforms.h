@@ -21,8 +21,8 @@ void joinLoop(const InnerLoop &Loop, Kernel &K);
 
 /// Whether the lanes of a team can share the trips of an inner loop.
 bool canSpread(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow);
-/// Whether a team of lanes can run the rest of the body together.
-bool canRunAsTeam(const Kernel &K);
+/// Whether a team of lanes can run together all that is not in Mapping::Spread.
+bool canRunAsTeam(const Kernel &K, const ControlFlow &Flow);
 /// Applies Mapping::Lanes and Mapping::Spread.
 llvm::Error spreadLoops(Kernel &K, const GpuTarget &Gpu);
 
