@@ -123,13 +123,34 @@ GfxTaskId __gfx_offload_to(
 #define _GFX_wait(...) __GFX_WAIT(__VA_ARGS__ + 0, -1, unused)
 #define __GFX_WAIT(id, milliseconds, ...) (_GFX_wait)(id, milliseconds)
 
-#define _GFX_enqueue(...)                                                      \
+#define _GFX_enqueue(...) __GFX_IF_FEW(__GFX_ENQUEUE, __VA_ARGS__)(__VA_ARGS__)
+#define _GFX_offload(...) __GFX_IF_FEW(__GFX_OFFLOAD, __VA_ARGS__)(__VA_ARGS__)
+
+#define __GFX_ENQUEUE(...)                                                     \
   __GFX_CALL(__gfx_enqueue, (__GFX_FIRST(__VA_ARGS__, unused), __BASE_FILE__), \
              __GFX_COUNT(__VA_ARGS__), __VA_ARGS__)
-#define _GFX_offload(...)                                                      \
+#define __GFX_OFFLOAD(...)                                                     \
   __GFX_CALL(__gfx_offload,                                                    \
              ((void (*)(void))(__GFX_FIRST(__VA_ARGS__, unused))),             \
              __GFX_COUNT(__VA_ARGS__), __VA_ARGS__)
+#define __GFX_TOO_MANY(...)                                                    \
+  __extension__({                                                              \
+    _Static_assert(0, "in C, _GFX_enqueue and _GFX_offload give a kernel at "  \
+                      "most 32 arguments: pass the others in a struct");       \
+    (GfxTaskId)0;                                                              \
+  })
+
+/* Gives m, unless the list has a 34th item. Then that takes the place of
+   __GFX_FEW, and makes no comma. */
+#define __GFX_IF_FEW(m, ...)                                                   \
+  __GFX_THIRD(__GFX_OR_34TH(__GFX_FEW, __VA_ARGS__)(m), unused,                \
+              __GFX_TOO_MANY, unused)
+#define __GFX_FEW(m) unused, unused, m
+#define __GFX_THIRD(...) __GFX_THIRD_OF(__VA_ARGS__)
+#define __GFX_THIRD_OF(first, second, third, ...) third
+#define __GFX_OR_34TH(x, ...)                                                  \
+  __GFX_PICK(__VA_ARGS__, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x,   \
+             x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, unused)
 
 /* Evaluates each argument once, into a variable, and passes their addresses. */
 #define __GFX_CALL(function, leading, count, ...)                              \
