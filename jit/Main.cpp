@@ -10,6 +10,12 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
+#include <csignal>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 using namespace llvm;
 using namespace gfx;
 
@@ -191,7 +197,30 @@ filter(function_ref<Error(StringRef, LLVMContext &, raw_ostream &)> Job) {
   return 0;
 }
 
+/// The signal comes when the thread that started this process ends, but the
+/// runtime's thread waits for it.
+static void endWithParent(StringRef Id) {
+  pid_t Parent = 0;
+  if (Id.getAsInteger(10, Parent) || Parent <= 0)
+    fail("--parent takes a process id, not '" + Id.str() + "'");
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() == Parent)
+    return;
+  // It is ending or has ended, unless a wrapper stands in between.
+  constexpr int Milliseconds = 100;
+  pollfd End = {int(syscall(SYS_pidfd_open, Parent, 0)), POLLIN, 0};
+  if (poll(&End, 1, Milliseconds) > 0 || (kill(Parent, 0) && errno == ESRCH))
+    fail("the process that --parent names has ended");
+}
+
 int main(int Argc, char **Argv) {
+  if (StringRef First = Argc > 1 ? Argv[1] : "";
+      First.consume_front("--parent=")) {
+    endWithParent(First);
+    Argv[1] = Argv[0];
+    ++Argv;
+    --Argc;
+  }
   if (Argc == 2 && StringRef(Argv[1]) == "--link")
     return filter(linkKernel);
   if (Argc == 2 && StringRef(Argv[1]) == "--disassemble")

@@ -35,9 +35,13 @@ int createStream() {
 pid_t spawn(const std::vector<std::string> &Command, const File &In,
             const File &Out, const File &Err) {
   std::vector<char *> Arguments;
-  Arguments.reserve(Command.size() + 1);
+  Arguments.reserve(Command.size() + 2);
   for (const std::string &Word : Command)
     Arguments.push_back(const_cast<char *>(Word.c_str()));
+  // The child must ask for its own death: posix_spawn cannot, and fork would
+  // run the program's handlers.
+  std::string Parent = "--parent=" + std::to_string(getpid());
+  Arguments.insert(Arguments.begin() + 1, Parent.data());
   Arguments.push_back(nullptr);
 
   posix_spawn_file_actions_t Actions;

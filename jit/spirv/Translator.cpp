@@ -2,11 +2,11 @@
 // into this process.
 #include "jit/spirv/Translator.h"
 #include "passes/Compat.h"
+#include "passes/Spawn.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 #include <csignal>
 #include <sys/mman.h>
@@ -67,12 +67,10 @@ Expected<std::string> translate(const Module &M, StringRef Translator) {
   // The user's program may ignore this signal, which would hide the status.
   std::signal(SIGCHLD, SIG_DFL);
   std::string Failure;
-  int Status = sys::ExecuteAndWait(
-      Translator,
+  int Status = spawnAndWait(
       {Translator, "--spirv-max-version=1.2", "--spirv-ext=-all",
        "--spirv-fp-contract=off", "-o", "-", "-"},
-      std::nullopt, {Input.path(), Output.path(), Messages.path()},
-      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Failure);
+      {Input.path(), Output.path(), Messages.path()}, std::nullopt, Failure);
   if (std::string Code = Output.read(); Status == 0 && !Code.empty())
     return Code;
 

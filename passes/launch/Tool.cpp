@@ -1,11 +1,11 @@
 //===- Tool.cpp - Runs another program on temporary files -----------------===//
 
 #include "passes/launch/Tool.h"
+#include "passes/Spawn.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -82,9 +82,7 @@ public:
     std::replace(Words.begin(), Words.end(), StringRef(ToolOutput),
                  StringRef(Out));
 
-    int Status =
-        sys::ExecuteAndWait(Program, Words, std::nullopt, {In, Stdout, Stderr},
-                            *Seconds, 0, &Failure);
+    int Status = spawnAndWait(Words, {In, Stdout, Stderr}, *Seconds, Failure);
     if (Status == 0)
       return Error::success();
     StringRef Name = sys::path::filename(Program);
