@@ -34,6 +34,7 @@ std::mutex Starting;
 /// A driver may fork to run its compiler, with its own locks and ours held.
 /// That child never comes back to the runtime.
 template <void (*Handler)()> void unlessInDriver() {
+  PostponeCancel Postponed;
   if (!DriverUse::isOnThisThread())
     Handler();
 }
@@ -128,6 +129,7 @@ template <typename Fn> const char *rememberName(Fn Describe) {
 } // namespace
 
 void gfx::drainAtExit() {
+  PostponeCancel Postponed;
   if (Runtime *Started = Instance)
     Started->Tasks.drain();
 }
@@ -135,6 +137,7 @@ void gfx::drainAtExit() {
 Runtime &gfx::runtime() {
   if (Runtime *Started = Instance)
     return *Started;
+  PostponeCancel Postponed;
   // Racing threads may each register these, which does no harm.
   pthread_atfork(unlessInDriver<finishQueue>, nullptr, nullptr);
   std::atexit(drainAtExit);
@@ -194,6 +197,7 @@ GFX_EXPORT void __gfx_rethrow(void *Exception) {
 }
 
 GFX_EXPORT const char *_GFX_get_device_name() {
+  PostponeCancel Postponed;
   if (const Gpu *Found = session().defaultDevice())
     return rememberName(
         [&] { return Found->info().Name + " (" + Found->label() + ")"; });

@@ -1,4 +1,3 @@
-find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
@@ -33,16 +32,19 @@ add_library(gfx_runtime OBJECT
   Runtime.cpp
   Span.cpp
   Specialization.cpp
+  SpirvLocals.cpp
   Staging.cpp
   StandIns.cpp
   StreamBuffers.cpp
   Subprocess.cpp
+  Thread.cpp
   TimeTable.cpp
   Trace.cpp
-  cpu/Arena.cpp
   cpu/HostCode.cpp
   cpu/HostRun.cpp
+  cpu/Job.cpp
   cpu/Partition.cpp
+  cpu/ThreadPool.cpp
   cpu/Workers.cpp
   openmp/Calls.cpp
   openmp/Mappings.cpp
@@ -53,14 +55,8 @@ target_compile_definitions(gfx_runtime PUBLIC XXH_INLINE_ALL
   PRIVATE GFX_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(gfx_runtime PRIVATE <algorithm> <condition_variable> <deque>
   <filesystem> <functional> <map> <memory_resource> <mutex> <span> <string> <vector>)
-target_link_libraries(gfx_runtime PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS}
+target_link_libraries(gfx_runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
-
-# The file says why. It is optimised so as to share no template with the others.
-if(GFX_SANITIZE MATCHES thread)
-  set_source_files_properties(cpu/Arena.cpp PROPERTIES
-    COMPILE_OPTIONS "-fno-sanitize=thread;-O1" SKIP_PRECOMPILE_HEADERS ON)
-endif()
 
 # The kernel that proves a pinning route.
 find_program(GFX_SPIRV_AS spirv-as REQUIRED)

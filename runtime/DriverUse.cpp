@@ -35,7 +35,7 @@ DriverUse::DriverUse() {
   Counted = true;
 }
 
-DriverUse::~DriverUse() {
+DriverUse::~DriverUse() noexcept(false) {
   if (--OwnUses == 0 && std::exchange(Counted, false))
     --Uses;
 }
@@ -49,6 +49,7 @@ const char *DriverUse::refusal() {
 }
 
 void DriverUse::beginExit() {
+  PostponeCancel Waiting;
   InExit = Exiting = true;
   // A signal handler may call exit in the middle of this thread's launch, and
   // the others may need what that has locked.

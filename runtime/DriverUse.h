@@ -7,16 +7,19 @@
 #ifndef GFX_RUNTIME_DRIVERUSE_H
 #define GFX_RUNTIME_DRIVERUSE_H
 
+#include "runtime/Cancellation.h"
+
 namespace gfx {
 
-/// While one lives, exit waits. It belongs to the thread that made it, and must
-/// not last over the program's own code, which may block or exit.
+/// While one lives, exit and cancellation wait. It belongs to the thread that
+/// made it, and must not last over the program's own code, which may block or
+/// exit.
 class DriverUse {
 public:
   DriverUse();
   DriverUse(const DriverUse &) = delete;
   DriverUse &operator=(const DriverUse &) = delete;
-  ~DriverUse();
+  ~DriverUse() noexcept(false);
 
   static bool isOnThisThread();
 
@@ -34,6 +37,9 @@ public:
 
   /// The thread that forked had no use.
   static void afterForkInChild();
+
+private:
+  PostponeCancel Postponed;
 };
 
 } // namespace gfx

@@ -6,6 +6,7 @@
 #include "runtime/Exports.h"
 
 #include "runtime/Span.h"
+#include "runtime/Version.h"
 
 #include <atomic>
 #include <cstring>
@@ -52,7 +53,7 @@ GfxSpan findExportedVariable(uint64_t Address, const char *Name) {
 using namespace gfx;
 
 void __gfx_register_export(const GfxExport *Export) {
-  if (Export->Version != GFX_ABI_VERSION)
+  if (!AbiVersions.accept(Export->Version))
     return;
   std::lock_guard Lock(table().Mutex);
   table().ByAddress.emplace(Export->Symbol.Address, Export);
@@ -61,7 +62,7 @@ void __gfx_register_export(const GfxExport *Export) {
 }
 
 void __gfx_unregister_export(const GfxExport *Export) {
-  if (Export->Version != GFX_ABI_VERSION)
+  if (!AbiVersions.accept(Export->Version))
     return;
   std::lock_guard Lock(table().Mutex);
   auto [Entry, End] = table().ByAddress.equal_range(Export->Symbol.Address);

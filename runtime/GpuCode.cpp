@@ -4,16 +4,21 @@
 #include "runtime/Compiler.h"
 #include "runtime/DiskCache.h"
 #include "runtime/Dump.h"
+#include "runtime/SpirvLocals.h"
+
+#include <pthread.h>
 
 namespace gfx {
 namespace {
 
 Target targetOf(const Options &Settings, const Gpu &Where) {
   const DeviceInfo &Info = Where.info();
+  // Plans for heavy launches need enough iterations to fill the device.
+  const unsigned Units = Settings.ForceHeavy ? 1 : Info.ComputeUnits;
   Target For = {{"--target=" + Info.Target,
                  "--max-group-size=" + std::to_string(Info.MaxGroupSize),
                  "--local-memory=" + std::to_string(Info.LocalMemory),
-                 "--compute-units=" + std::to_string(Info.ComputeUnits)},
+                 "--compute-units=" + std::to_string(Units)},
                 ""};
   if (!Info.takesSpirv() && !Settings.Libdevice.empty()) {
     For.Options.push_back("--libdevice=" + Settings.Libdevice.string());
@@ -61,8 +66,28 @@ std::unique_ptr<Kernel> checked(const GfxPlan &Plan,
   return Loaded;
 }
 
+/// A driver for CPUs keeps the locals of a whole group on the stack of one of
+/// its threads, and does not check that they fit.
+void checkStack(const PlannedCode &Generated) {
+  size_t Stack = 0;
+  if (pthread_attr_t Default; pthread_getattr_default_np(&Default) == 0) {
+    pthread_attr_getstacksize(&Default, &Stack);
+    pthread_attr_destroy(&Default);
+  }
+  const uint64_t Room = Stack - Stack / 8;
+  const uint64_t Each = countLocalBytes(Generated.Code);
+  if (saturatingProduct(Each, Generated.Plan.GroupSize) > Room)
+    throw Error("its local variables take " + std::to_string(Each) +
+                " bytes in each of " +
+                std::to_string(Generated.Plan.GroupSize) +
+                " threads, and the driver's stack has room for " +
+                std::to_string(Room) + " in all: raise 'ulimit -s'");
+}
+
 std::unique_ptr<Kernel> load(const Options &Settings, Gpu &Where,
                              const PlannedCode &Generated) {
+  if (!Where.info().IsGpu && Where.info().takesSpirv())
+    checkStack(Generated);
   return checked(Generated.Plan,
                  loadThroughCache(Settings, Where, Generated.Code));
 }
@@ -150,7 +175,7 @@ const Variant &findGpuCode(const Options &Settings, Loop &State,
     return Binary;
 
   const Variant &Found =
-      Loaded.get(Settings.Jit ? gatherFacts(Launch) : Facts(),
+      Loaded.get(Settings.Jit ? gatherFacts(Settings, Launch) : Facts(),
                  [&](const Facts &Assumed, Variant &Result) {
                    Stopwatch Timer(Launch.Spent, &Costs::Compile);
                    loadVariant(Settings, *Launch.Code, Where, Assumed, Result);

@@ -55,7 +55,16 @@ bool isWritable(uint64_t Address) {
   return tryCopy(pointerTo(Address), pointerTo(Address), 1);
 }
 
-Span findStack() {
+/// The frames of this thread's callers, where most peeks point.
+bool isOnLiveStack(Span Bytes) {
+  thread_local const Span Stack = findOwnStack();
+  uint64_t Here = addressOf(__builtin_frame_address(0));
+  return contains(Stack, Here) && covers({Here, Stack.End}, Bytes);
+}
+
+} // namespace
+
+Span findOwnStack() {
   pthread_attr_t Attributes;
   if (pthread_getattr_np(pthread_self(), &Attributes) != 0)
     return {};
@@ -65,15 +74,6 @@ Span findStack() {
   pthread_attr_destroy(&Attributes);
   return spanOf(Lowest, Size);
 }
-
-/// The frames of this thread's callers, where most peeks point.
-bool isOnLiveStack(Span Bytes) {
-  thread_local const Span Stack = findStack();
-  uint64_t Here = addressOf(__builtin_frame_address(0));
-  return contains(Stack, Here) && covers({Here, Stack.End}, Bytes);
-}
-
-} // namespace
 
 bool tryRead(void *To, Span From) {
   if (isEmpty(From) || From.Begin < PageSize)

@@ -6,6 +6,9 @@
 
 namespace gfx {
 
+/// This thread's stack. Empty if it cannot be found.
+Span findOwnStack();
+
 /// Copies a few bytes, or returns false if they cannot be read.
 bool tryRead(void *To, Span From);
 

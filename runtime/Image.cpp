@@ -3,6 +3,7 @@
 
 #include "runtime/Error.h"
 #include "runtime/Reduction.h"
+#include "runtime/Version.h"
 
 #include <algorithm>
 #include <cstring>
@@ -27,10 +28,7 @@ bool isValid(const GfxParam &Param) {
 Image::Image(const GfxImage &Header) : Header(&Header) {
   require(!std::memcmp(Header.Magic, GFX_IMAGE_MAGIC, sizeof Header.Magic),
           "it has the wrong magic number");
-  if (Header.Version != GFX_IMAGE_VERSION)
-    throw Error("its kernel image has version " +
-                std::to_string(Header.Version) + ", not " +
-                std::to_string(GFX_IMAGE_VERSION) + ": recompile the program");
+  ImageVersions.require(Header.Version, "its kernel image");
   require(Header.Rank >= 1 && Header.Rank <= GFX_MAX_RANK,
           "its rank is out of range");
   uint64_t TablesEnd = sizeof Header + Header.ParamCount * sizeof(GfxParam) +

@@ -13,7 +13,7 @@ namespace gfx {
 
 class Image {
 public:
-  /// Throws Error if the image is damaged or of another version.
+  /// Throws Error if the image is damaged or of a later version.
   explicit Image(const GfxImage &Header);
 
   const GfxImage &header() const { return *Header; }

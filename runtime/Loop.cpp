@@ -1,10 +1,12 @@
 // Checks a region once, and keeps its code and its totals.
 #include "runtime/Loop.h"
 
+#include "runtime/Version.h"
+
 namespace gfx {
 
 std::string locate(const GfxRegion &Region) {
-  if (Region.Version != GFX_ABI_VERSION)
+  if (!AbiVersions.accept(Region.Version))
     return "";
   return std::string(Region.File ? Region.File : "?") + ":" +
          std::to_string(Region.Line);

@@ -172,6 +172,7 @@ Options Options::fromEnvironment() {
   readFlag("GFX_ZERO_COPY", Result.ZeroCopy);
   readFlag("GFX_JIT", Result.Jit);
   readFlag("GFX_SPECIALIZE", Result.Specialize);
+  readFlag("GFX_FORCE_HEAVY", Result.ForceHeavy);
   readFlag("GFX_SHOW_TIME", Result.ShowTime);
   readFlag("GFX_LOG_OFFLOAD", Result.Log);
   readFlag("GFX_VERIFY", Result.Verify);

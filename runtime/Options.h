@@ -21,6 +21,7 @@ struct Options {
   bool ZeroCopy = true;
   bool Jit = true;
   bool Specialize = false;
+  bool ForceHeavy = false;
   bool ShowTime = false;
   bool Log = false;
   bool Verify = false;

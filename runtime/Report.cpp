@@ -1,6 +1,8 @@
 // Adds up costs, and writes to standard error.
 #include "runtime/Report.h"
 
+#include "runtime/Cancellation.h"
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -39,6 +41,7 @@ void Stopwatch::finish() {
 }
 
 void say(const std::string &Line) {
+  PostponeCancel Postponed;
   std::fprintf(stderr, "gfx: %s\n", Line.c_str());
 }
 
@@ -48,6 +51,7 @@ void sayTransfer(const std::string &Where, const std::string &Device,
 }
 
 void stop(const std::string &Where, const std::string &Why) {
+  PostponeCancel Postponed;
   std::fflush(stdout);
   say((Where.empty() ? "" : Where + ": ") + "error: " + Why);
   if (Instant Now = std::chrono::steady_clock::now(); isTracing())

@@ -9,6 +9,7 @@
 #include "runtime/Pieces.h"
 #include "runtime/StandIns.h"
 #include "runtime/StandardStreams.h"
+#include "runtime/Version.h"
 #include "runtime/cpu/HostCode.h"
 #include "runtime/cpu/HostRun.h"
 #include "runtime/verify/Verify.h"
@@ -314,10 +315,7 @@ void Launcher::logCode(const Variant *Code, bool Serial) const {
 void Runtime::launch(const GfxRegion &Region, std::span<const GfxClause> List,
                      const void *Captures, uint64_t Count) {
   try {
-    if (Region.Version != GFX_ABI_VERSION)
-      throw Error("the program was compiled for version " +
-                  std::to_string(Region.Version) + " of the runtime, not " +
-                  std::to_string(GFX_ABI_VERSION) + ": recompile it");
+    AbiVersions.require(Region.Version, "the program");
     Launcher(*this, stateOf(Region),
              stateOf(Region.OnGpu ? *Region.OnGpu : Region), Region, List)
         .run(Captures, Count);

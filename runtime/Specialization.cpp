@@ -84,11 +84,12 @@ std::string Fact::option() const {
   __builtin_unreachable();
 }
 
-Facts gatherFacts(const Frame &Launch) {
+Facts gatherFacts(const Options &Settings, const Frame &Launch) {
   std::span<const GfxParam> Params = Launch.params();
   Facts True(Launch.Memory.resource());
   True.reserve(1 + Launch.Region.Rank + 3 * Params.size());
-  bool Heavy = Launch.work() >= Specializer::LeastWorkForSizes;
+  bool Heavy =
+      Settings.ForceHeavy || Launch.work() >= Specializer::LeastWorkForSizes;
   bool Bounded = Launch.isBounded();
 
   if (Launch.iterations() < Reach32)

@@ -3,6 +3,7 @@
 #define GFX_RUNTIME_SPECIALIZATION_H
 
 #include "runtime/Frame.h"
+#include "runtime/Options.h"
 
 #include <optional>
 
@@ -38,7 +39,7 @@ struct Fact {
 using Facts = std::pmr::vector<Fact>;
 
 /// What is true of a launch and worth compiling for.
-Facts gatherFacts(const Frame &Launch);
+Facts gatherFacts(const Options &Settings, const Frame &Launch);
 
 /// Numbers the variants of one loop on one device. Its answers depend on the
 /// sequence of launches alone. Not thread-safe.

@@ -2,6 +2,7 @@
 // file is whole JSON however the program ends, and nothing is kept in memory.
 #include "runtime/Trace.h"
 
+#include "runtime/Cancellation.h"
 #include "runtime/File.h"
 #include "runtime/Gpu.h"
 #include "runtime/Options.h"
@@ -182,6 +183,7 @@ void trace(const TraceEvent &Event) {
   if (!Active)
     return;
   KeepErrno Guard;
+  PostponeCancel Postponed;
   try {
     Active->add(describe(Event));
   } catch (const std::exception &Problem) {

@@ -12,10 +12,11 @@ struct Variant {
   GfxPlan Plan = {};
   std::unique_ptr<Kernel> OnGpu;
   GfxHostKernel *OnCpu = nullptr;
-  bool TakesPiece = false; ///< Its last argument is a piece's first index.
-  const char *Origin = ""; ///< For the log: "aot", "cache", "jit" or "spirv".
-  std::string Options;     ///< For the log: what it assumes.
-  std::string Failure;     ///< Why it has no code, or only general code.
+  bool TakesPiece = false;  ///< Its last argument is a piece's first index.
+  bool AlwaysHeavy = false; ///< The CPU shares out even its smallest launch.
+  const char *Origin = "";  ///< For the log: "aot", "cache", "jit" or "spirv".
+  std::string Options;      ///< For the log: what it assumes.
+  std::string Failure;      ///< Why it has no code, or only general code.
 };
 
 class Variants {

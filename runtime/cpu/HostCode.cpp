@@ -69,7 +69,9 @@ const Variant *findHostCode(const Options &Settings, Loop &State,
       State.addHostWork(Launch.work()) < Settings.HostJitWork)
     return nullptr;
   return &State.variantsOn(nullptr).get(
-      gatherFacts(Launch), [&](const Facts &Assumed, Variant &Result) {
+      gatherFacts(Settings, Launch),
+      [&](const Facts &Assumed, Variant &Result) {
+        Result.AlwaysHeavy = Settings.ForceHeavy;
         Stopwatch Timer(Launch.Spent, &Costs::Compile);
         compile(Settings, *Launch.Code, hostTarget(), Assumed, Result,
                 [&](const PlannedCode &Generated) {

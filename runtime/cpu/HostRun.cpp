@@ -1,8 +1,11 @@
 // Gives each box its own copy of the variables, and combines those in order.
 #include "runtime/cpu/HostRun.h"
 
+#include "runtime/Cancellation.h"
 #include "runtime/Reduction.h"
 #include "runtime/cpu/Partition.h"
+
+#include <cxxabi.h>
 
 namespace gfx {
 namespace {
@@ -63,19 +66,31 @@ private:
   const Frame &Launch;
 };
 
+bool callsUnknownCode(const Frame &Launch) {
+  return !Launch.Code || Launch.Region.Imports;
+}
+
+void callHostVersion(const Frame &Launch, const uint64_t *Begin,
+                     const uint64_t *End, void *const *Copies) {
+  // The body may block, but a task is the queue's on whichever thread it runs.
+  std::optional<AllowCancel> InBody;
+  if (callsUnknownCode(Launch) && !InsideTask)
+    InBody.emplace();
+  Launch.Region.Host(Launch.Captures, Begin, End, Copies);
+}
+
 Partition divide(const Frame &Launch, const GfxPlan *Plan,
-                 std::span<const GfxVariable> Variables,
-                 const Workers &Threads) {
+                 std::span<const GfxVariable> Variables, const Workers &Threads,
+                 bool Heavy = false) {
   Point Units;
   for (size_t D = 0; D < Units.size(); ++D)
     Units[D] = Plan ? Plan->Tile[D] : 1;
 
-  // A loop with imports or no image calls code whose cost nobody knows, and a
-  // grainsize is the programmer's word that so many iterations are worth a
-  // task.
+  // Nobody knows the cost of unknown code, and a grainsize is the programmer's
+  // word that so many iterations are worth a task.
   uint64_t Grain = Launch.Pragma.Grainsize;
-  bool CostIsKnown = Launch.Code && !Launch.Region.Imports;
-  uint64_t Work = CostIsKnown && !Grain ? Launch.work() : UINT64_MAX;
+  uint64_t Work =
+      Heavy || Grain || callsUnknownCode(Launch) ? UINT64_MAX : Launch.work();
   uint64_t Wanted = chooseBoxCount(Work, Threads.count(),
                                    linesOf(Variables) * sizeof(CacheLine));
   if (Grain) {
@@ -113,10 +128,12 @@ private:
 
 /// Calls Run(Box, address of each variable's copy, scratch) for every box.
 template <typename Fn>
-void runBoxes(const Partition &Boxes, std::span<const GfxVariable> Variables,
-              Scratch &Memory, Workers &Threads, Fn Run) {
+void runBoxes(const Frame &Launch, const Partition &Boxes,
+              std::span<const GfxVariable> Variables, Workers &Threads,
+              Fn Run) {
   size_t Stride = linesOf(Variables);
-  std::span<CacheLine> Copies = Memory.array<CacheLine>(Stride * Boxes.size());
+  std::span<CacheLine> Copies =
+      Launch.Memory.array<CacheLine>(Stride * Boxes.size());
   auto BytesAt = [&](size_t Line) {
     return reinterpret_cast<std::byte *>(Copies.data() + Line);
   };
@@ -134,14 +151,15 @@ void runBoxes(const Partition &Boxes, std::span<const GfxVariable> Variables,
     }
     try {
       Run(Boxes[Index], Addresses.data(), Local);
+    } catch (const abi::__forced_unwind &) {
+      throw;
     } catch (...) {
       Failure.catchCurrent(Index);
     }
   };
-  if (Boxes.size() == 1)
-    RunBox(0);
-  else
-    Threads.forEach(Boxes.size(), std::ref(RunBox));
+  // A kernel neither recurses nor has arrays of variable length.
+  Threads.forEach(Boxes.size(), std::ref(RunBox),
+                  callsUnknownCode(Launch) ? nullptr : Launch.Code);
 
   size_t Line = 0;
   for (const GfxVariable &Variable : Variables) {
@@ -161,8 +179,7 @@ void runSerially(const Frame &Launch) {
   for (size_t V = 0; V < Addresses.size(); ++V)
     Addresses[V] = pointerTo(Launch.Variables[V].Bytes.Begin);
   Point Origin = {};
-  Launch.Region.Host(Launch.Captures, Origin.data(), Launch.Counts,
-                     Addresses.data());
+  callHostVersion(Launch, Origin.data(), Launch.Counts, Addresses.data());
 }
 
 void runHostVersion(const Frame &Launch, Workers &Threads) {
@@ -171,10 +188,10 @@ void runHostVersion(const Frame &Launch, Workers &Threads) {
     return runSerially(Launch);
   HostAccess Access(Launch);
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
-  runBoxes(Boxes, Launch.variables(), Launch.Memory, Threads,
+  runBoxes(Launch, Boxes, Launch.variables(), Threads,
            [&](const Box &Part, void *const *Copies, Scratch &) {
-             Launch.Region.Host(Launch.Captures, Part.Begin.data(),
-                                Part.End.data(), Copies);
+             callHostVersion(Launch, Part.Begin.data(), Part.End.data(),
+                             Copies);
            });
 }
 
@@ -182,16 +199,18 @@ void runHostCode(const Frame &Launch, const Variant &Code, Workers &Threads) {
   HostAccess Access(Launch);
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
   std::span<const GfxParam> Params = Launch.params();
-  runBoxes(divide(Launch, &Code.Plan, Launch.Reductions, Threads),
-           Launch.Reductions, Launch.Memory, Threads,
-           [&](const Box &Part, void *const *Copies, Scratch &Local) {
-             std::span<uint64_t> Values = Local.array<uint64_t>(Params.size());
-             for (size_t I = 0; I < Params.size(); ++I)
-               Values[I] = Params[I].Kind == GFX_PARAM_REDUCTION
-                               ? addressOf(*Copies++)
-                               : Launch.Args[I].Value;
-             Code.OnCpu(Values.data(), Part.Begin.data(), Part.End.data());
-           });
+  runBoxes(
+      Launch,
+      divide(Launch, &Code.Plan, Launch.Reductions, Threads, Code.AlwaysHeavy),
+      Launch.Reductions, Threads,
+      [&](const Box &Part, void *const *Copies, Scratch &Local) {
+        std::span<uint64_t> Values = Local.array<uint64_t>(Params.size());
+        for (size_t I = 0; I < Params.size(); ++I)
+          Values[I] = Params[I].Kind == GFX_PARAM_REDUCTION
+                          ? addressOf(*Copies++)
+                          : Launch.Args[I].Value;
+        Code.OnCpu(Values.data(), Part.Begin.data(), Part.End.data());
+      });
 }
 
 } // namespace gfx

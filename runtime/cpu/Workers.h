@@ -3,18 +3,19 @@
 #define GFX_RUNTIME_CPU_WORKERS_H
 
 #include "runtime/Options.h"
+#include "runtime/cpu/ThreadPool.h"
 
 #include <atomic>
 #include <functional>
-#include <memory>
+#include <list>
 #include <mutex>
+#include <unordered_map>
 
 namespace gfx {
 
 class Workers {
 public:
   explicit Workers(const Options &Settings);
-  ~Workers();
 
   /// Counts the thread that launches.
   unsigned count() const { return Count; }
@@ -23,23 +24,29 @@ public:
   /// Below count(), and 0 outside a parallel loop.
   static unsigned currentNumber();
 
-  /// Calls Run, which must not throw, for each number below Parts. The caller
-  /// takes part, and never waits for another thread's job to make room.
-  void forEach(size_t Parts, const std::function<void(size_t)> &Run);
+  /// Calls Run for each number below Parts. The caller takes part, and never
+  /// waits for another thread's job to make room, or for a thread to start.
+  /// Only the caller's cancellation may unwind Run.
+  ///
+  /// A Key that is not null promises that Run needs no more stack than it did
+  /// the first time with that key, which saves a system call.
+  void forEach(size_t Parts, const std::function<void(size_t)> &Run,
+               const void *Key = nullptr);
 
   /// In a child process, which inherits no threads.
-  void afterFork() { Orphaned = Started.load(); }
+  void afterFork();
 
 private:
-  struct Pool;
-  Pool &pool();
+  ThreadPool &findPool(const void *Key);
 
   const unsigned Limit;
   std::atomic<unsigned> Count;
   std::atomic<bool> Started = false;
   bool Orphaned = false;
-  std::once_flag Once;
-  std::unique_ptr<Pool> Threads;
+  std::mutex Mutex;
+  /// Each has larger stacks than the one before.
+  std::list<ThreadPool> Pools;
+  std::unordered_map<const void *, ThreadPool *> ByKey;
 };
 
 } // namespace gfx

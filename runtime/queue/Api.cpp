@@ -5,7 +5,9 @@
 #pragma GCC visibility pop
 
 #include "runtime/Api.h"
+#include "runtime/Cancellation.h"
 #include "runtime/Override.h"
+#include "runtime/Version.h"
 #include "runtime/queue/KernelTable.h"
 
 #include <cstdio>
@@ -27,6 +29,7 @@ int fail(int Code, const char *Message) {
 
 template <typename Fn> int guarded(Fn Run) {
   KeepErrno Guard;
+  PostponeCancel Postponed;
   try {
     Run();
     return GFX_SUCCESS;
@@ -50,9 +53,11 @@ KernelTable &gfx::kernelTable() {
 }
 
 void __gfx_register_kernel(const GfxKernelFunction *Function) {
-  if (Function->Version != GFX_ABI_VERSION)
-    stop("", "a kernel function was compiled for another version of the "
-             "runtime: recompile it");
+  try {
+    AbiVersions.require(Function->Version, "a kernel function");
+  } catch (const Error &Problem) {
+    stop("", Problem.what());
+  }
   kernelTable().add(*Function);
 }
 

@@ -25,27 +25,26 @@ std::string describe(const std::exception_ptr &Failure) {
 }
 
 Queue::~Queue() {
-  if (!Thread)
-    return;
   {
     std::lock_guard Lock(Mutex);
     Stopping = true;
   }
-  Submitted.notify_one();
-  Thread->join();
+  Submitted.notify_all();
+  Servers.clear();
 }
 
 uint64_t Queue::submit(Job Work, std::unique_lock<std::mutex> Placed) {
   // Exit may be past its last wait, so have another when this handler returns.
   if (DriverUse::isExitingThread())
     std::atexit(drainAtExit);
-  const bool Here = Work.Library && !InsideTask && isCalledByLoader();
+  const bool InLoader = Work.Library && !InsideTask && isCalledByLoader();
   // A library that is being unloaded cannot be kept, and now need not be.
-  if (Here)
+  if (InLoader)
     Work.Library = nullptr;
+  const size_t Stack = neededStack();
   std::unique_lock Lock(Mutex);
-  if (!Thread)
-    Thread = std::make_unique<std::thread>(&Queue::serve, this);
+  const bool Served = ensureServer(Stack);
+  const bool Here = InLoader || (!Served && !InsideTask);
   const uint64_t Id = Issued + 1;
   Task &New = Pending.emplace_back(Task{Id, std::move(Work), {}, {}, {}, Here});
   std::fegetenv(&New.Rounding);
@@ -54,40 +53,73 @@ uint64_t Queue::submit(Job Work, std::unique_lock<std::mutex> Placed) {
   Issued = Id;
   if (Placed)
     Placed.unlock();
-  if (Here) {
-    Progressed.wait(Lock, [&] { return Finished + 1 == Id; });
-    Override AsTask(InsideTask, true);
-    runFirst(Lock);
-  }
-  Submitted.notify_one();
+  if (Here)
+    runOnCaller(Id, Lock);
+  Submitted.notify_all();
   return Id;
 }
 
-void Queue::serve() {
-  InsideTask = true;
-  while (true) {
-    std::unique_lock Lock(Mutex);
-    Submitted.wait(Lock, [&] {
-      return Pending.empty() ? Stopping : !Pending.front().RunByCaller;
-    });
-    if (Pending.empty())
-      return;
-    runFirst(Lock);
-  }
+/// Returns whether the queue has a thread with that much stack.
+bool Queue::ensureServer(size_t Stack) {
+  if (Stack <= ServerStack)
+    return true;
+  // A thread that has started waits for the lock, so it must not be joined.
+  Servers.reserve(Servers.size() + 1);
+  auto New = Thread::start(Stack, [this, Stack] { serve(Stack); });
+  if (!New)
+    return false;
+  Servers.push_back(std::move(New));
+  ServerStack = Stack;
+  return true;
 }
 
-/// Returns with the lock released.
+bool Queue::isFirstFree() const {
+  return !Running && !Pending.empty() && !Pending.front().RunByCaller;
+}
+
+void Queue::serve(size_t Stack) {
+  InsideTask = true;
+  std::unique_lock Lock(Mutex);
+  auto IsOver = [&] {
+    return Stack != ServerStack || (Stopping && Pending.empty());
+  };
+  while (!IsOver()) {
+    if (isFirstFree())
+      runFirst(Lock);
+    else
+      Submitted.wait(Lock);
+  }
+  Submitted.notify_all();
+}
+
+void Queue::runOnCaller(uint64_t Id, std::unique_lock<std::mutex> &Lock) {
+  Progressed.wait(Lock, [&] { return Finished + 1 == Id; });
+  Override AsTask(InsideTask, true);
+  std::fenv_t Own;
+  std::fegetenv(&Own);
+  // Nobody else may be there to run what the task has queued.
+  do
+    runFirst(Lock);
+  while (Servers.empty() && isFirstFree());
+  std::fesetenv(&Own);
+}
+
 void Queue::runFirst(std::unique_lock<std::mutex> &Lock) {
   Task &Next = Pending.front();
+  Running = true;
   Lock.unlock();
   run(Next);
 
   Lock.lock();
-  Task Done = std::move(Next);
-  Pending.pop_front();
-  record(Done);
-  Lock.unlock();
-  Progressed.notify_all();
+  {
+    Task Done = std::move(Next);
+    Pending.pop_front();
+    Running = false;
+    record(Done);
+    Lock.unlock();
+    Progressed.notify_all();
+  }
+  Lock.lock();
 }
 
 void Queue::run(Task &Next) {
@@ -225,7 +257,11 @@ void Queue::afterForkInParent() {
 /// What other threads queued during the fork stays the parent's. The child has
 /// no thread to join, and destroys nothing that one may have been changing.
 void Queue::afterForkInChild() {
-  [[maybe_unused]] auto *Gone = Thread.release();
+  for (std::unique_ptr<Thread> &Gone : Servers)
+    std::ignore = Gone.release();
+  Servers.clear();
+  ServerStack = 0;
+  Running = false;
   std::construct_at(&Submitted);
   std::construct_at(&Progressed);
   auto Lost = std::make_exception_ptr(Error("it runs in the parent process"));

@@ -3,13 +3,13 @@
 #define GFX_RUNTIME_QUEUE_QUEUE_H
 
 #include "runtime/Registry.h"
+#include "runtime/Thread.h"
 #include "runtime/queue/Context.h"
 
 #include <cfenv>
 #include <deque>
 #include <functional>
 #include <optional>
-#include <thread>
 
 namespace gfx {
 
@@ -33,7 +33,8 @@ public:
   ///
   /// A library's constructor or destructor runs the task itself, before this
   /// returns. It has the loader's lock, without which the queue's thread could
-  /// start no driver and no compiler.
+  /// start no driver and no compiler. So does any caller if that thread cannot
+  /// start.
   uint64_t submit(Job Work, std::unique_lock<std::mutex> Placed = {});
 
   /// Implements _GFX_wait. Throws Refusal.
@@ -63,7 +64,10 @@ private:
     bool RunByCaller = false;
   };
 
-  void serve();
+  bool ensureServer(size_t Stack);
+  void serve(size_t Stack);
+  bool isFirstFree() const;
+  void runOnCaller(uint64_t Id, std::unique_lock<std::mutex> &Lock);
   void runFirst(std::unique_lock<std::mutex> &Lock);
   void run(Task &Next);
   void record(Task &Done);
@@ -75,7 +79,10 @@ private:
   std::mutex Mutex;
   std::condition_variable Submitted;
   std::condition_variable Progressed;
-  std::unique_ptr<std::thread> Thread;
+  /// Only the last serves. The others' stacks had become too small.
+  std::vector<std::unique_ptr<Thread>> Servers;
+  size_t ServerStack = 0; ///< 0 if there is none.
+  bool Running = false;   ///< Some thread has begun the first pending task.
   bool Stopping = false;
 
   std::deque<Task> Pending;             ///< The first may be running.

@@ -1,6 +1,8 @@
 // A signalled region is an ordinary launch on the queue's thread.
 #include "runtime/queue/Signals.h"
 
+#include "runtime/Cancellation.h"
+#include "runtime/Version.h"
 #include "runtime/queue/Library.h"
 
 #include <cstring>
@@ -43,7 +45,8 @@ bool followsQueue(const GfxRegion &Region, std::span<const GfxClause> List) {
 void launchInOrder(Runtime &Shared, const GfxRegion &Region,
                    std::span<const GfxClause> List, const void *Captures,
                    uint64_t Count) {
-  if (Region.Version != GFX_ABI_VERSION)
+  PostponeCancel Postponed;
+  if (!AbiVersions.accept(Region.Version))
     return Shared.launch(Region, List, Captures, Count);
 
   // The queue is in order, which satisfies a signalled region's waits.

@@ -40,6 +40,13 @@ TEST_F(Kernels, FactsDescribeTheLaunch) {
                          "--align=1:16 --near=1 --value=2:1");
 }
 
+TEST_F(Kernels, ALightLaunchCanBeForcedToCountAsHeavy) {
+  Settings.ForceHeavy = true;
+  launch(8, 1, 0);
+  EXPECT_NE(lastFacts().find("--count=0:8"), std::string::npos);
+  EXPECT_NE(compiles().back().find("--compute-units=1 "), std::string::npos);
+}
+
 TEST_F(Kernels, AChangingSizeStopsCausingCompiles) {
   for (uint64_t Count = 1; Count < 50; ++Count)
     launch(Count, Heavy);
@@ -115,7 +122,8 @@ TEST_F(Kernels, OnlyAHeavyCpuLoopIsCompiled) {
   EXPECT_TRUE(compiles().empty());
   launch(8, Settings.HostJitWork / 32);
   ASSERT_EQ(compiles().size(), 1U);
-  EXPECT_TRUE(compiles()[0].starts_with("--target=host"));
+  EXPECT_TRUE(compiles()[0].starts_with("--parent=" + std::to_string(getpid()) +
+                                        " --target=host"));
 }
 
 } // namespace

@@ -1,6 +1,10 @@
 // The host version on several threads.
 #include "test/unit/Fixture.h"
 
+#include <cfenv>
+#include <set>
+#include <thread>
+
 namespace gfx::test {
 namespace {
 
@@ -32,6 +36,26 @@ TEST_F(Host, NestedLoopsRunEachIterationOnce) {
   EXPECT_EQ(A, sequence(1000, 1));
   EXPECT_EQ(Sum, 499500);
   EXPECT_FALSE(runtime().Threads.setCount(2));
+}
+
+TEST_F(Host, EveryWorkerJoinsInWithTheCallersRounding) {
+  Workers &Threads = runtime().Threads;
+  // The workers are new, then awake, then asleep.
+  for (auto [Rounding, Pause] :
+       {std::pair(FE_UPWARD, 0), {FE_DOWNWARD, 20}, {FE_TONEAREST, 0}}) {
+    std::fesetround(Rounding);
+    std::vector<unsigned> Numbers(Threads.count());
+    std::atomic<size_t> Arrived = 0;
+    Threads.forEach(Numbers.size(), [&](size_t Part) {
+      for (++Arrived; Arrived < Numbers.size();)
+        std::this_thread::yield();
+      Numbers[Part] = Workers::currentNumber();
+      EXPECT_EQ(std::fegetround(), Rounding);
+    });
+    EXPECT_EQ(std::set(Numbers.begin(), Numbers.end()),
+              std::set({0U, 1U, 2U, 3U}));
+    std::this_thread::sleep_for(std::chrono::milliseconds(Pause));
+  }
 }
 
 TEST_F(Host, ASmallLoopStartsNoThread) {

@@ -1,0 +1,58 @@
+// Keeps pthread_cancel from unwinding the runtime or a driver, which may hold
+// locks, a child process or the only copy of some data.
+#ifndef GFX_RUNTIME_CANCELLATION_H
+#define GFX_RUNTIME_CANCELLATION_H
+
+#include "runtime/Override.h"
+
+#include <pthread.h>
+
+namespace gfx {
+
+/// While a thread has any, a request to cancel it stays pending. They may end
+/// in any order.
+class PostponeCancel {
+public:
+  PostponeCancel() {
+    if (Depth++ == 0)
+      disable();
+  }
+  PostponeCancel(const PostponeCancel &) = delete;
+  PostponeCancel &operator=(const PostponeCancel &) = delete;
+  /// Asynchronous cancellation acts here.
+  ~PostponeCancel() noexcept(false) {
+    if (--Depth == 0)
+      restore();
+  }
+
+private:
+  friend class AllowCancel;
+  static void disable() {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &ProgramsState);
+  }
+  static void restore() { pthread_setcancelstate(ProgramsState, nullptr); }
+
+  static inline thread_local unsigned Depth = 0;
+  static inline thread_local int ProgramsState = PTHREAD_CANCEL_ENABLE;
+};
+
+/// While it lives, the thread runs the program's code, in the program's state.
+class AllowCancel {
+public:
+  AllowCancel() {
+    if (Postponed)
+      PostponeCancel::restore();
+  }
+  ~AllowCancel() {
+    if (Postponed)
+      PostponeCancel::disable();
+  }
+
+private:
+  const bool Postponed = PostponeCancel::Depth != 0;
+  Override<unsigned> Outside{PostponeCancel::Depth, 0};
+};
+
+} // namespace gfx
+
+#endif

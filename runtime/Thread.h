@@ -1,0 +1,42 @@
+// The threads that the runtime starts. They all run the program's code.
+#ifndef GFX_RUNTIME_THREAD_H
+#define GFX_RUNTIME_THREAD_H
+
+#include <functional>
+#include <memory>
+#include <pthread.h>
+
+namespace gfx {
+
+/// The cores that this process may use.
+unsigned countCores();
+
+/// The bytes of stack that code would have on the main thread or on this one,
+/// whichever is more.
+size_t neededStack();
+
+class Thread {
+public:
+  /// Null if the system has no room for it. Body has StackBytes to itself, and
+  /// may run on any of the process's cores.
+  static std::unique_ptr<Thread> start(size_t StackBytes,
+                                       std::function<void()> Body);
+  Thread(const Thread &) = delete;
+  Thread &operator=(const Thread &) = delete;
+  /// Waits for it to end.
+  ~Thread();
+
+private:
+  Thread(size_t StackBytes, std::function<void()> Body)
+      : StackBytes(StackBytes), Body(std::move(Body)) {}
+  static void *run(void *Self);
+
+  const size_t StackBytes;
+  const std::function<void()> Body;
+  pthread_t Handle = {};
+  bool Started = false;
+};
+
+} // namespace gfx
+
+#endif
