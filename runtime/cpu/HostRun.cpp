@@ -15,8 +15,16 @@ struct alignas(64) CacheLine {
   std::byte Bytes[64];
 };
 
+/// A copy keeps its variable's place within a line. The code knows how the
+/// whole of an array is aligned, even if the variable is only a section of it.
+size_t placeOf(const GfxVariable &Variable) {
+  return Variable.Bytes.Begin % sizeof(CacheLine);
+}
+
 size_t linesOf(const GfxVariable &Variable) {
-  return (sizeOf(Variable.Bytes) + sizeof(CacheLine) - 1) / sizeof(CacheLine);
+  return roundUp(placeOf(Variable) + sizeOf(Variable.Bytes),
+                 sizeof(CacheLine)) /
+         sizeof(CacheLine);
 }
 
 size_t linesOf(std::span<const GfxVariable> Variables) {
@@ -134,8 +142,9 @@ void runBoxes(const Frame &Launch, const Partition &Boxes,
   size_t Stride = linesOf(Variables);
   std::span<CacheLine> Copies =
       Launch.Memory.array<CacheLine>(Stride * Boxes.size());
-  auto BytesAt = [&](size_t Line) {
-    return reinterpret_cast<std::byte *>(Copies.data() + Line);
+  auto BytesAt = [&](size_t Line, const GfxVariable &Variable) {
+    return reinterpret_cast<std::byte *>(Copies.data() + Line) +
+           placeOf(Variable);
   };
 
   FirstFailure Failure;
@@ -145,8 +154,9 @@ void runBoxes(const Frame &Launch, const Partition &Boxes,
     Scratch Local;
     std::span<void *> Addresses = Local.array<void *>(Variables.size());
     for (size_t V = 0, Line = Index * Stride; V < Variables.size(); ++V) {
-      initializeCopy(Variables[V], BytesAt(Line));
-      Addresses[V] = BytesAt(Line);
+      std::byte *Copy = BytesAt(Line, Variables[V]);
+      initializeCopy(Variables[V], Copy);
+      Addresses[V] = Copy;
       Line += linesOf(Variables[V]);
     }
     try {
@@ -163,7 +173,8 @@ void runBoxes(const Frame &Launch, const Partition &Boxes,
 
   size_t Line = 0;
   for (const GfxVariable &Variable : Variables) {
-    combineCopies(Variable, BytesAt(Line), Failure.boxesToCombine(Boxes.size()),
+    combineCopies(Variable, BytesAt(Line, Variable),
+                  Failure.boxesToCombine(Boxes.size()),
                   Stride * sizeof(CacheLine));
     Line += linesOf(Variable);
   }
