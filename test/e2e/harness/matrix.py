@@ -35,6 +35,8 @@ class Device:
     architecture: str | None = None
     # What the log must give as the origin of every kernel's code.
     code: str | None = None
+    # An option of gfx-jit. Every offloaded loop must run code made with it.
+    assumes: str | None = None
     # Whether loops that use double have to run on it.
     fp64: bool = True
     # A tool, with its options, that runs a program and checks its kernels.
@@ -109,6 +111,16 @@ def embedded_only(device: Device, architecture: str | None = None) -> Device:
                    architecture=architecture, code=code)
 
 
+def specialising_devices(cpu: Device, gpus: list[Device]) -> list[Device]:
+    """The tests' sizes would reach neither the CPU's JIT nor any plan."""
+    jit = replace(cpu.with_settings("jit", GFX_HOST_JIT_WORK="0"),
+                  only_build="O2", assumes="--small")
+    heavy = [replace(device.with_settings("heavy", GFX_FORCE_HEAVY="1"),
+                     only_build="O2", assumes="--count=")
+             for device in [replace(jit, name=cpu.name), *gpus]]
+    return [jit, *heavy]
+
+
 def capture_devices(present: bool) -> list[Device]:
     """Intel's driver, posing as GPUs that are not there."""
     def posing(name: str, family: str) -> Device:
@@ -180,7 +192,9 @@ def all_devices(build: Path) -> list[Device]:
     ]
     devices = []
     for device in computing:
-        devices += [device, device.with_settings("copy", GFX_ZERO_COPY="0")]
+        devices.append(device)
+        if "gpu" in device.features:
+            devices.append(device.with_settings("copy", GFX_ZERO_COPY="0"))
         if "spirv" in device.features:
             devices.append(device.with_settings("embedded", GFX_JIT="0"))
     cpu, on_pocl, cuda = computing[:3]
@@ -190,6 +204,7 @@ def all_devices(build: Path) -> list[Device]:
         replace(on_pocl.with_settings("verify", GFX_VERIFY="1",
                                       GFX_ZERO_COPY="0"), only_build="O2"),
     ]
+    devices += specialising_devices(cpu, [on_pocl, cuda])
     sm = nvidia_architecture() if cuda.present else None
     if sm:
         devices.append(embedded_only(cuda, sm))

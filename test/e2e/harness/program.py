@@ -21,6 +21,10 @@ WARNING = re.compile(r":(\d+):\d+: warning: this loop stays on the host")
 ORIGIN = re.compile(r"^gfx: .*: device=(?!cpu)\S+ code=(\w+)", re.MULTILINE)
 FALLBACK = re.compile(r"^gfx: .*?:(\d+): fallback to the host: (.*)",
                       re.MULTILINE)
+COMPILED = re.compile(r"^gfx: .*:(\d+): device=\S+ code=(?:jit|cache) (.*)",
+                      re.MULTILINE)
+# The reason that code could not be had, although other code has run.
+NOT_COMPILED = re.compile(r"^gfx: .*: device=\S+ code=.* \(.*\)$", re.MULTILINE)
 USES_DOUBLE = re.compile(r"it uses double at .*:\d+:\d+, which")
 
 
@@ -217,6 +221,8 @@ class Program:
             outcome.require(
                 set(ORIGIN.findall(outcome.stderr)) <= {device.code},
                 f"a kernel's code is not '{device.code}'")
+        if device.assumes:
+            self.check_specialised(device, device.assumes, outcome)
         if not device.fp64 and not self.falls_back:
             for line, reason in FALLBACK.findall(outcome.stderr):
                 outcome.require(USES_DOUBLE.match(reason),
@@ -228,6 +234,21 @@ class Program:
         if "host" in self.source.keywords:
             outcome.require(all(backend == "cpu" for _, backend in decisions),
                             "a loop left the host")
+
+    def check_specialised(self, device: Device, fact: str,
+                          outcome: Outcome) -> None:
+        failures = NOT_COMPILED.findall(outcome.stderr)
+        outcome.require(not failures, "\n".join(failures[:3]))
+        lines = {int(line) for line, facts in COMPILED.findall(outcome.stderr)
+                 if fact in facts}
+        if device.backend == "cpu":
+            # Only the host version can print.
+            images = find_images(self.binary.read_bytes())
+            lines.update(image.line for image in images if image.logs)
+        for region in self.offloaded:
+            outcome.require(lines.intersection(region),
+                            f"the loop at line {region[-1]} ran no code that "
+                            f"was compiled with {fact}")
 
 
 def difference(expected: str, actual: str) -> str:
