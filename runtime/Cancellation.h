@@ -25,15 +25,27 @@ public:
       restore();
   }
 
+  /// Whether the program wants a request to act at any instruction.
+  bool isAsynchronous() const {
+    return ProgramsType == PTHREAD_CANCEL_ASYNCHRONOUS;
+  }
+
 private:
   friend class AllowCancel;
   static void disable() {
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &ProgramsState);
+    pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &ProgramsType);
   }
-  static void restore() { pthread_setcancelstate(ProgramsState, nullptr); }
+  /// If a request acted in the first call, glibc would not tell pthread_join.
+  static void restore() {
+    pthread_setcancelstate(ProgramsState, nullptr);
+    if (ProgramsType != PTHREAD_CANCEL_DEFERRED)
+      pthread_setcanceltype(ProgramsType, nullptr);
+  }
 
   static inline thread_local unsigned Depth = 0;
   static inline thread_local int ProgramsState = PTHREAD_CANCEL_ENABLE;
+  static inline thread_local int ProgramsType = PTHREAD_CANCEL_DEFERRED;
 };
 
 /// While it lives, the thread runs the program's code, in the program's state.

@@ -2,6 +2,7 @@
 #include "runtime/queue/Signals.h"
 
 #include "runtime/Cancellation.h"
+#include "runtime/Hold.h"
 #include "runtime/Version.h"
 #include "runtime/queue/Library.h"
 
@@ -48,6 +49,10 @@ void launchInOrder(Runtime &Shared, const GfxRegion &Region,
   PostponeCancel Postponed;
   if (!AbiVersions.accept(Region.Version))
     return Shared.launch(Region, List, Captures, Count);
+
+  // Held data puts cancellation off, and such a thread may never release it.
+  if (OfferedHold && OfferedHold->empty() && Postponed.isAsynchronous())
+    OfferedHold = nullptr;
 
   // The queue is in order, which satisfies a signalled region's waits.
   auto Signal = std::ranges::find(List, GFX_CLAUSE_SIGNAL, &GfxClause::Kind);

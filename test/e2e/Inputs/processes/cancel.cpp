@@ -17,12 +17,19 @@ static void requireCancelled(pthread_t thread) {
   REQUIRE(pthread_join(thread, &result) == 0 && result == PTHREAD_CANCELED);
 }
 
-__declspec(target(gfx_kernel)) void nap() {
-  usleep(1000);
+static std::atomic<bool> launching;
+
+// A task that lasts long enough to be waited for, and may then cancel a thread.
+__declspec(target(gfx_kernel)) void nap(int microseconds, pthread_t thread) {
   int squares[8];
   cilk_for (int i = 0; i < 8; i++)
     squares[i] = i * i;
   REQUIRE(squares[7] == 49);
+  while (thread && !launching)
+    std::this_thread::yield();
+  usleep(microseconds);
+  if (thread)
+    pthread_cancel(thread);
 }
 
 static bool finished;
@@ -33,7 +40,7 @@ static void launchWhilePending() {
   REQUIRE(*_GFX_get_device_name());
   checkLoops();
   checkQueue();
-  REQUIRE(_GFX_wait(_GFX_offload(nap)) == GFX_SUCCESS);
+  REQUIRE(_GFX_wait(_GFX_offload(nap, 1000, 0)) == GFX_SUCCESS);
   finished = true;
   pthread_testcancel();
 }
@@ -72,6 +79,15 @@ static void keepOwnState() {
   pthread_testcancel();
 }
 
+// The request comes while the first of these launches waits for the queue.
+static void launchAsynchronously() {
+  static Numbers own;
+  _GFX_offload(nap, 100000, pthread_self());
+  pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, nullptr);
+  launching = true;
+  addOften(own.values, 1 << 30);
+}
+
 int main() {
   limitTime();
   for (void (*work)() : {launchWhilePending, keepOwnState}) {
@@ -79,6 +95,7 @@ int main() {
     requireCancelled(start(work));
     REQUIRE(finished);
   }
+  requireCancelled(start(launchAsynchronously));
   for (int delay = 0; delay < 5; delay++)
     for (void (*work)() : {launchForEver, blockInBody}) {
       pthread_t thread = start(work);
