@@ -103,7 +103,7 @@ int ThreadPool::openSeats() const {
 
 ThreadPool::Notice *ThreadPool::takeSeat() {
   for (Notice *At = &First; At; At = At->Next)
-    if (At->Seats > 0 && At->Seats-- > 0)
+    if (At->Seats > 0 && At->Seats.fetch_sub(1) > 0)
       return At;
   return nullptr;
 }
