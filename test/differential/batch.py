@@ -15,6 +15,7 @@ INPUTS = Path(__file__).resolve().parent / "Inputs"
 HANG_SECONDS = 300
 # A program's file name, in the compiler's messages and the log, has its seed.
 MESSAGE = re.compile(r"^(?:gfx: )?seed-(\d+):(\d+):(?:\d+:)? (.*)", re.M)
+ERROR = re.compile(r"^seed-(\d+):\d+:(?:\d+:)? (?:fatal )?error: .*", re.M)
 VERDICT = re.compile(r"^(\d+) (.*)", re.M)
 LAUNCH = re.compile(r"device=(\w+)\S* code=(\w+)")
 # The runtime hides these behind other code, but no program here deserves one.
@@ -63,7 +64,7 @@ def call(command: Sequence[str | Path], **settings: str
 def build_step(*command: str | Path) -> str:
     status, _, errors = call(command)
     if status != 0:
-        raise BuildError(errors[-3000:] or "the compiler hangs")
+        raise BuildError(errors or "the compiler hangs")
     return errors
 
 
@@ -82,40 +83,62 @@ class Tools:
 class Batch:
     def __init__(self, programs: list[Program], tools: Tools,
                  folder: Path) -> None:
-        """Raises a BuildError if any program does not compile."""
-        self.programs = programs
         self.folder = folder
         folder.mkdir(parents=True, exist_ok=True)
+        self.programs = programs
         self.warnings = ""
+        # The compiler's errors, for each seed that does not build.
+        self.refusals: dict[int, str] = {}
         files = defaultdict(list)
         for program in programs:
-            files[program.level, program.language].append(program)
-        objects = [self.compile(
+            files[program.options, program.language].append(program)
+        objects = self.compile(
             [tools.clang, "-isystem", INPUTS.parents[2] / "include", *SERIAL, "-w"],
-            "serial.cpp", programs)]
-        for (level, language), members in files.items():
-            objects.append(self.compile([tools.gfxcc, level],
-                                        f"loops{level}.{language}", members))
+            "serial.cpp", programs)
+        for (options, language), members in files.items():
+            header = ["-include", "omp.h"] * ("-qopenmp-offload=gfx" in options)
+            objects += self.compile([tools.gfxcc, *options, *header],
+                                    f"loops{''.join(options)}.{language}", members)
         build_step(tools.gfxcxx, "-rdynamic", tools.driver, *objects,
                    "-o", folder / "programs")
 
     def compile(self, compiler: list[str | Path], name: str,
-                programs: list[Program]) -> Path:
-        source = self.folder / name
+                programs: list[Program]) -> list[Path]:
+        """Objects for the programs that build. After a crash, which names no
+        program, it tries each half."""
+        if not programs:
+            return []
+        source = self.folder / f"{programs[0].seed}-{programs[-1].seed}-{name}"
         source.write_text('#include "program.h"\n' + "".join(
             f'#line 1 "seed-{program.seed}"\n{program.source}'
             for program in programs))
-        self.warnings += build_step(
-            *compiler, "-ffp-contract=off", "-Wno-everything",
-            "-Wpass-failed", "-Wbackend-plugin", f"-I{INPUTS}", "-c", source,
-            "-o", f"{source}.o")
-        return Path(f"{source}.o")
+        try:
+            self.warnings += build_step(
+                *compiler, "-ffp-contract=off", "-Wno-everything",
+                "-Wpass-failed", "-Wbackend-plugin", "-ferror-limit=0",
+                "-fno-crash-diagnostics", f"-I{INPUTS}", "-c", source,
+                "-o", f"{source}.o")
+            return [Path(f"{source}.o")]
+        except BuildError as error:
+            output = str(error)
+        for found in ERROR.finditer(output):
+            self.refusals.setdefault(int(found[1]), found[0])
+        rest = [each for each in programs if each.seed not in self.refusals]
+        if len(rest) < len(programs):
+            return self.compile(compiler, name, rest)
+        if half := len(programs) // 2:
+            return (self.compile(compiler, name, programs[:half])
+                    + self.compile(compiler, name, programs[half:]))
+        self.refusals[programs[0].seed] = output[-3000:]
+        return []
 
     def run(self, device: Device) -> Iterator[Result]:
         groups = defaultdict(list)
         for program in self.programs:
-            groups[program.cpu_settings if device.backend == "cpu"
-                   else program.gpu_settings].append(program)
+            if refusal := self.refusals.get(program.seed):
+                yield Result(program, device.name, f"does not build\n{refusal}")
+            else:
+                groups[settings_for(program, device)].append(program)
         for settings, left in groups.items():
             while left:
                 results = self.run_process(left, device, dict(settings))
@@ -127,7 +150,7 @@ class Batch:
         """The results up to the first program that ends the process."""
         status, output, errors = call(
             [self.folder / "programs", *(str(each.seed) for each in programs)],
-            **device.environment, **settings, GFX_LOG_OFFLOAD="1",
+            **{**device.environment, **settings}, GFX_LOG_OFFLOAD="1",
             GFX_CPU_BACKUP="1", GFX_CACHE_DIR=str(self.folder / "cache"))
         verdicts = dict(VERDICT.findall(output))
         messages = MESSAGE.findall(self.warnings + errors)
@@ -143,6 +166,13 @@ class Batch:
             results[-1].fault = "\n".join(
                 [f"{results[-1].fault or 'stopped'} {ending}", *rest[-20:]])
         return results
+
+
+def settings_for(program: Program, device: Device
+                 ) -> tuple[tuple[str, str], ...]:
+    if device.backend != "cpu":
+        return program.gpu_settings
+    return () if "GFX_HOST_JIT_WORK" in device.settings else program.cpu_settings
 
 
 def judge(program: Program, device: Device, verdict: str,

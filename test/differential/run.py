@@ -13,8 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "test/e2e"))
 from batch import Batch, BuildError, Result, Tools  # noqa: E402
-from generator.program import Program, generate  # noqa: E402
-from harness.matrix import Device, all_devices, pick  # noqa: E402
+from generator.program import generate  # noqa: E402
+from harness.matrix import all_devices, pick  # noqa: E402
 
 LEAST_OFFLOADED = 0.9
 PROGRAMS_IN_BINARY = 50
@@ -61,33 +61,18 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def check(programs: list[Program], devices: list[Device], tools: Tools,
-          scratch: Path) -> list[Result]:
-    """Halves a batch that does not build, to find the program to blame."""
-    try:
-        batch = Batch(programs, tools,
-                      scratch / f"{programs[0].seed}-{programs[-1].seed}")
-    except BuildError as error:
-        if half := len(programs) // 2:
-            return (check(programs[:half], devices, tools, scratch)
-                    + check(programs[half:], devices, tools, scratch))
-        return [Result(programs[0], device.name, f"does not build\n{error}")
-                for device in devices]
-    return [result for device in devices for result in batch.run(device)]
-
-
 def print_failure(result: Result) -> None:
     program = result.program
     print(f"FAILED: seed {program.seed} on {result.device}, as "
-          f".{program.language} at {program.level}: {result.fault}",
+          f".{program.language} with {' '.join(program.options)}: {result.fault}",
           *dict.fromkeys(result.log), program.source, sep="\n", flush=True)
 
 
 def summarize(device: str, results: list[Result]) -> bool:
     agreed = sum(not result.fault for result in results)
-    loops = sum(result.program.loops for result in results)
-    offloaded = sum(min(len(result.offloaded), result.program.loops)
-                    for result in results)
+    loops = sum(len(result.program.loops) for result in results)
+    offloaded = sum(not result.offloaded.isdisjoint(lines)
+                    for result in results for lines in result.program.loops)
     share = offloaded / loops if loops else 1
     print(f"{device}: {agreed} of {len(results)} programs agree; "
           f"{offloaded} of {loops} loops offloaded ({share:.1%})")
@@ -117,7 +102,10 @@ def run(options: argparse.Namespace, scratch: Path) -> bool:
 
     def check_from(first: int) -> list[Result]:
         programs = [generate(seed) for seed in seeds[first:first + size]]
-        return check(programs, options.devices, tools, scratch)
+        batch = Batch(programs, tools,
+                      scratch / f"{programs[0].seed}-{programs[-1].seed}")
+        return [result for device in options.devices
+                for result in batch.run(device)]
 
     results = []
     with ThreadPoolExecutor(options.jobs) as pool:

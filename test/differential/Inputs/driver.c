@@ -1,5 +1,6 @@
 // Runs both versions of each program whose seed is an argument, on equal data,
-// and prints a line that says whether their arrays and guard bytes agree.
+// and prints a line that says whether their arrays and guard bytes agree. It
+// ends after one that disagrees, which may have left data on the device.
 #define _GNU_SOURCE
 #include "program.h"
 
@@ -110,7 +111,7 @@ static void printBytes(const char *Label, const char *Bytes, long Count) {
     printf("%02x", (unsigned char)Bytes[Count]);
 }
 
-static void compare(const char *Seed, const char *Serial, const char *Ours) {
+static bool compare(const char *Seed, const char *Serial, const char *Ours) {
   for (const Array *A = Arrays; A < Arrays + ArrayCount; ++A) {
     if (!memcmp(Serial + A->Low, Ours + A->Low, A->High - A->Low))
       continue;
@@ -120,16 +121,17 @@ static void compare(const char *Seed, const char *Serial, const char *Ours) {
     if (At < A->Begin || At >= A->End) {
       printf("%s differs: byte %ld of %s, which has %ld, was written\n", Seed,
              At - A->Begin, A->Name, A->End - A->Begin);
-      return;
+      return false;
     }
     At -= (At - A->Begin) % A->Size;
     printf("%s differs: %s[%ld]", Seed, A->Name, (At - A->Begin) / A->Size);
     printBytes("is", Ours + At, A->Size);
     printBytes("and should be", Serial + At, A->Size);
     printf("\n");
-    return;
+    return false;
   }
   printf("%s agrees\n", Seed);
+  return true;
 }
 
 int main(int Count, char **Seeds) {
@@ -143,7 +145,8 @@ int main(int Count, char **Seeds) {
     run("serial", Seeds[I], Serial);
     printf("%s stopped\n", Seeds[I]);
     run("offloaded", Seeds[I], Ours);
-    compare(Seeds[I], Serial, Ours);
+    if (!compare(Seeds[I], Serial, Ours))
+      break;
   }
   return 0;
 }

@@ -5,6 +5,7 @@
 
 #include <cilk/cilk.h>
 #include <gfx/gfx_intrin.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -16,8 +17,15 @@
 #ifdef SERIAL
 #define PROGRAM(Seed) LINKAGE void serial_##Seed(void)
 #define _Simd
+#define ON_GFX
+#define IS_PRESENT(Address) 0
 #else
 #define PROGRAM(Seed) LINKAGE void offloaded_##Seed(void)
+#define ON_GFX __attribute__((target(gfx)))
+/// Without a device, all data counts as present.
+#define IS_PRESENT(Address)                                                    \
+  (omp_get_num_devices() &&                                                    \
+   omp_target_is_present(Address, omp_get_default_device()))
 #endif
 
 typedef struct {
@@ -32,6 +40,25 @@ typedef struct {
   float f;
   double d;
 } Mixed;
+typedef struct {
+  uint64_t sum;
+  uint32_t count;
+  int32_t top;
+} Tally;
+
+typedef struct Bounds {
+  int32_t first;
+  int64_t limit;
+  int16_t stride;
+#ifdef __cplusplus
+  int32_t get_first() const { return first; }
+  int64_t get_limit() const { return limit; }
+  int16_t get_stride() const { return stride; }
+#endif
+} Bounds;
+static inline int32_t first_of(const Bounds *B) { return B->first; }
+static inline int64_t limit_of(const Bounds *B) { return B->limit; }
+static inline int16_t stride_of(const Bounds *B) { return B->stride; }
 
 /// An array starts `Place` times its alignment into a cache line. With FENCED,
 /// it ends at a page that cannot be read.

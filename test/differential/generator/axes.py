@@ -50,17 +50,23 @@ def ragged_axis(setup: Setup, count: int, edge: Value) -> Axis:
                 count, Coordinate(name, max(count - 1, 0)), is_opaque=True)
 
 
-def step_text(setup: Setup, name: str, step: int) -> str:
+def step_text(setup: Setup, name: str, step: int, test: str) -> str:
     sign, other = ("+", "-") if step > 0 else ("-", "+")
+    if setup.is_openmp and test == "!=":
+        return setup.dice.pick(name + 2 * sign, 2 * sign + name)
     forms = [f"{name} {sign}= {abs(step)}",
              f"{name} {sign}= {setup.size(abs(step), I32)}",
              f"{name} {other}= {setup.size(-abs(step), I32)}"]
+    if setup.is_openmp:
+        forms.append(f"{name} = {name} {sign} {setup.size(abs(step), I32)}")
     if abs(step) == 1:
         forms += [name + 2 * sign, 2 * sign + name] * 2
     return setup.dice.choice(forms)
 
 
 def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
+    """OpenMP takes fewer forms of header, and counts the iterations in the
+    control variable's type."""
     dice = setup.dice
     if not setup.odd(0.6):
         return plain_axis(setup, count)
@@ -72,10 +78,12 @@ def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
     end = first + sign * stride * count
     slack = dice.randrange(stride)
     ahead, behind = ("<", ">") if sign > 0 else (">", "<")
-    test, mirrored, limit = dice.pick(
-        (ahead, behind, end - sign * slack),
-        (f"{ahead}=", f"{behind}=", end - sign * (slack + 1)),
-        ("!=", "!=", end))
+    tests = [(ahead, behind, end - sign * slack),
+             (f"{ahead}=", f"{behind}=", end - sign * (slack + 1))]
+    if stride == 1 or not setup.is_openmp:
+        tests.append(("!=", "!=", end))
+    test, mirrored, limit = dice.choice(tests)
+    distance = stride * (count + 1) if setup.is_openmp else 0
 
     name, walks = setup.name("i"), None
     if min(first, end, limit) >= 0 and outermost and dice.chance(0.3):
@@ -90,7 +98,7 @@ def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
         at = Coordinate(f"({name} - {base})", high)
     else:
         integer = dice.choice([each for each in [*INTEGERS, I32, I64]
-                               if each.holds(first, end, limit)])
+                               if each.holds(first, end, limit, distance)])
         kind, start = integer.name, setup.size(first, integer)
         is_mixed = min(first, end, limit) >= 0 and dice.chance(0.3)
         stop = setup.size(limit, None if is_mixed else integer)
@@ -98,17 +106,18 @@ def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
               else Coordinate(f"({name} + {-low})", high - low))
 
     starts = [("", f"{kind} {name} = {start}")] * 3
-    if setup.is_cxx:
+    if setup.is_cxx and not setup.is_openmp:
         starts += [("", f"{kind} {name}({start})"),
                    ("", f"{kind} {name}{{{start}}}")] * 2
     if outermost:
-        starts += [(f"{kind} {name};", f"{name} = {start}"),
-                   (f"{kind} {name} = {start};", "")]
+        starts.append((f"{kind} {name};", f"{name} = {start}"))
+    if outermost and not setup.is_openmp:
+        starts.append((f"{kind} {name} = {start};", ""))
     declaration, opening = dice.choice(starts)
     check = dice.pick(f"{name} {test} {stop}", f"{stop} {mirrored} {name}")
-    step = step_text(setup, name, sign * stride)
+    step = step_text(setup, name, sign * stride, test)
     return Axis(f"({opening}; {check}; {step})", count, at, name, declaration,
-                walks, is_opaque="= n" in step)
+                walks, is_opaque=" n" in step)
 
 
 @dataclass(frozen=True)

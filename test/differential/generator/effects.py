@@ -3,9 +3,12 @@
 import math
 from dataclasses import replace
 
+from .atomics import update_atomically
 from .axes import Coordinate, Layout
-from .folds import Fold
+from .parts import reduce_parts
 from .region import Region
+from .scalars import (change_own_copy, count_selected, find_index, raise_flag,
+                      reduce)
 from .values import (I32, INTEGERS, RECORDS, U32, U64, UNSIGNED, Type, Value,
                      anything, below, condition, convert, operation, storable)
 
@@ -102,16 +105,6 @@ def store_aliased(region: Region, value: Value) -> None:
         region.assign(dice.pick(two, two, one), operation(dice, two, value))
 
 
-def reduce(region: Region, value: Value) -> None:
-    dice, name = region.dice, region.setup.name("total")
-    fold = Fold.choose(dice, region.iterations)
-    region.before.append(f"{fold.type.name} {name} = {fold.start};")
-    if dice.chance(0.5):
-        region.reductions.append(f"reduction({fold.operator} : {name})")
-    region.add(fold.update(dice, name, value))
-    region.keep(fold.result(name))
-
-
 def count_in_bins(region: Region, value: Value) -> None:
     """A histogram: by atomics, or as the reduction of a section."""
     setup, dice = region.setup, region.dice
@@ -121,7 +114,8 @@ def count_in_bins(region: Region, value: Value) -> None:
     if count <= 256 and dice.chance(0.3):
         array = setup.array(dice.pick(U32, U32, *UNSIGNED), on_host=True)
         array.count = count
-        region.reductions.append(
+        region.clauses.maps.append(f"{array.name}[0:{array.length}]")
+        region.clauses.reductions.append(
             f"reduction(+ : {array.name}[0:{setup.size(count)}])")
         region.add(f"{array.name}[{at}] += "
                    f"{dice.pick('1', convert(value, U32).text)};")
@@ -131,21 +125,23 @@ def count_in_bins(region: Region, value: Value) -> None:
     bins.reach(count - 1)
     region.read.append(bins.array)
     amount = dice.pick("1", storable(value, kind).text)
-    if kind == I32 and dice.chance(0.4):
+    if kind == I32 and not setup.is_openmp and dice.chance(0.4):
         name = dice.pick("ADD", "SUB", "INC", "XOR", "MIN", "MAXSINT")
         region.add(f"_gfx_atomic_write_i32(GFX_ATOMIC_{name}, {bins.name}, "
                    f"{at}, {amount}, 0);")
     else:
-        name = dice.pick("add", "add", "add", "sub", "xor", "or", "min", "max")
-        region.add(f"__atomic_fetch_{name}(&{bins.name}[{at}], {amount}, "
-                   "__ATOMIC_RELAXED);")
+        update_atomically(region, anything(f"{bins.name}[{at}]", kind), amount)
 
 
 def keep_last(region: Region, value: Value) -> None:
-    """A private variable, which ends with the last iteration's value."""
+    """A private variable, which ends with the last iteration's value, or in
+    OpenMP with its first."""
     name = region.setup.name("last")
     region.before.append(f"{value.type.name} {name} = 1;")
     region.add(f"{name} = {value};")
+    region.clauses.privates.append(name)
+    if region.setup.is_openmp:
+        region.after += ["#ifdef SERIAL", f"{name} = 1;", "#endif"]
     region.keep(replace(value, text=name))
     store(region, replace(value, text=name))
 
@@ -155,11 +151,16 @@ def take_effect(region: Region, value: Value, rectangular: bool) -> None:
     if rectangular and dice.chance(0.04):
         keep_last(region, value)
         return
-    for _ in range(dice.pick(1, 1, 1, 1, 2)):
+    effects = [*[store] * 9, store_either, store_record, *[store_aliased] * 2,
+               *[reduce] * 6, *[count_in_bins] * 2, *[raise_flag] * 3,
+               *[reduce_parts] * 2, count_selected]
+    if region.setup.is_openmp:
+        effects += [change_own_copy] * (6 if region.setup.is_cxx else 1)
+    elif rectangular:
+        effects.append(find_index)
+    for _ in range(dice.pick(1, 1, 1, 2, 2)):
         if region.setup.odd(0.1):
             region.add(f"if (!({guard(region, value)})) continue;")
         elif region.setup.odd(0.15):
             region.enter(f"if ({guard(region, value)})")
-        dice.pick(*[store] * 9, store_either, store_record, store_aliased,
-                  store_aliased, reduce, reduce, reduce, count_in_bins,
-                  count_in_bins)(region, value)
+        dice.choice(effects)(region, value)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from .dice import Dice
-from .values import (F32, F64, I32, I64, INTEGERS, U32, U64, UNSIGNED, Type,
-                     Value, below, convert, storable)
+from .setup import Setup
+from .values import (BOOL, F32, F64, I32, I64, INTEGERS, U32, U64, UNSIGNED,
+                     Type, Value, below, convert, storable)
 
 # Floats count exactly up to twice this.
 EXACT_SUM = 2 ** 23
@@ -16,6 +17,8 @@ class Fold:
     type: Type
     # The most terms that it will be given.
     terms: int
+    # Whether a compiler may rightly take it for a dependence.
+    is_obscure: bool = False
 
     @staticmethod
     def choose(dice: Dice, terms: int) -> "Fold":
@@ -27,6 +30,30 @@ class Fold:
             (dice.pick("min", "max"), INTEGERS),
             (dice.pick("min", "max"), [F32, F64]))
         return Fold(operator, dice.choice(kinds), terms)
+
+    @staticmethod
+    def for_scalar(setup: Setup, terms: int) -> "Fold":
+        """Also those whose totals no array may hold."""
+        dice = setup.dice
+        if dice.chance(0.12):
+            return BoolFold(dice.pick(*"++++|^*&", "max", "||"), BOOL, terms)
+        if dice.chance(0.15):
+            return NanFold.among(setup, terms)
+        return Fold.choose(dice, terms)
+
+    @staticmethod
+    def over(dice: Dice, kind: Type, terms: int) -> "Fold":
+        operators = ["min", "max"]
+        if not kind.real:
+            operators += ["^", dice.pick("&", "|")]
+        if kind.bits >= 32 or not kind.signed:
+            operators += ["+"] * 5
+        return Fold(dice.choice(operators), kind, terms)
+
+    @property
+    def needs_start(self) -> bool:
+        """Whether another first value may overflow or round."""
+        return self.operator == "+" and self.type.signed
 
     @property
     def start(self) -> str:
@@ -60,3 +87,73 @@ class Fold:
         if self.operator in ("&&", "||") or dice.chance(0.2):
             return f"{total} = {total} {self.operator} {term};"
         return f"{total} {self.operator}= {term};"
+
+
+class BoolFold(Fold):
+    @property
+    def start(self) -> str:
+        return "true" if self.operator in "*&" else "false"
+
+    def term(self, value: Value) -> str:
+        if self.operator in "*&":
+            return f"({below(value, max(self.terms, 2))} != 1)"
+        if self.operator == "+" and self.terms % 2:
+            return below(value, 3).text
+        return f"({below(value, self.terms // 8 + 2)} == 1)"
+
+
+@dataclass(frozen=True)
+class NanFold(Fold):
+    """A minimum or a maximum that starts from a NaN, or meets some."""
+
+    # An update of {total} by {term}. {wins} is < or >, and {loses} the other.
+    form: str = ""
+    is_seeded: bool = True
+    meets_nans: bool = False
+
+    @staticmethod
+    def among(setup: Setup, terms: int) -> "NanFold":
+        dice = setup.dice
+        # These two never take a NaN, and never give one up.
+        keeping = dice.pick(
+            "if ({term} {wins} {total}) {total} = {term};",
+            "{total} = {total} {loses} {term} ? {term} : {total};")
+        calling = dice.pick("{total} = {call}({total}, {term});",
+                            "{total} = {call}({term}, {total});")
+        # These take a NaN too, so their result depends on when they meet one.
+        yielding = dice.pick(
+            "if (!({term} {loses}= {total})) {total} = {term};",
+            "{total} = {total} {wins} {term} ? {total} : {term};",
+            "if ({total} != {total} || {term} {wins} {total}) "
+            "{total} = {term};")
+        # OpenMP combines by a comparison, which keeps a NaN in the original.
+        form = dice.pick(keeping, calling, calling, yielding)
+        if setup.is_openmp and form == yielding:
+            form = keeping
+        is_seeded = form == yielding or (
+            dice.chance(0.8) and (form == keeping or not setup.is_openmp))
+        return NanFold(
+            dice.pick("min", "max"), dice.pick(F32, F64), terms,
+            form == yielding, form, is_seeded,
+            form != yielding and (not is_seeded or dice.chance(0.3)))
+
+    @property
+    def nan(self) -> str:
+        return f'({self.type.name})__builtin_nan("")'
+
+    @property
+    def start(self) -> str:
+        return self.nan if self.is_seeded else super().start
+
+    def result(self, name: str) -> Value:
+        return Value(f"({name} != {name} ? 99 : {name})", self.type, 99)
+
+    def update(self, dice: Dice, total: str, value: Value) -> str:
+        term = self.term(value)
+        if self.meets_nans:
+            term = f"{below(value, 5)} == 0 ? {self.nan} : {term}"
+        wins, loses = ("<", ">") if self.operator == "min" else (">", "<")
+        call = f"__builtin_f{self.operator}{'f' * (self.type == F32)}"
+        choice = self.form.format(total=total, term="term", wins=wins,
+                                  loses=loses, call=call)
+        return f"{{ {self.type.name} term = {term}; {choice} }}"

@@ -1,46 +1,68 @@
 """Puts a program together: its regions, and the host code around them."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
+from . import intel, openmp
 from .axes import Coordinate, member
-from .dice import Dice
+from .bounds import bounded
 from .effects import take_effect
-from .region import Region, indented
+from .functions import house
+from .ordered import one_thread, ordered_rows, target_simd
+from .region import ANYWHERE, ON_DEVICE, Region
 from .sections import Sections
-from .setup import Array, Setup
-from .shapes import SHAPES, transpose, triangle
+from .setup import Array, Setup, braced
+from .shapes import SHAPES, Shape, transpose, triangle
+from .sharing import SHARING
 from .values import anything, operation, storable
 
-TRANSFER = "#pragma offload_transfer target(gfx)"
 # Too little for most heavy loops, which then run in pieces.
 SMALL_MEMORY = 1 << 20
+
+
+class Dialect(Protocol):
+    """The modules intel and openmp."""
+
+    def write(self, region: Region) -> list[str]: ...
+    def fetch(self, array: Array) -> str: ...
+    def send(self, array: Array) -> str: ...
+
+    def keep_resident(self, setup: Setup, array: Array,
+                      body: list[str]) -> list[str]: ...
 
 
 @dataclass(frozen=True)
 class Program:
     seed: int
     source: str
-    # The suffix of its file, and its optimisation level.
+    # The suffix of its file, and the options for gfxcc.
     language: str
-    level: str
+    options: tuple[str, ...]
     # Variables for the runtime: on the CPU, and on any other device.
     cpu_settings: tuple[tuple[str, str], ...]
     gpu_settings: tuple[tuple[str, str], ...]
-    # How many of its offloaded loops have any iterations.
-    loops: int
+    # The lines of each loop that should run on the device.
+    loops: tuple[range, ...]
 
 
-def write_region(region: Region) -> list[str]:
-    setup = region.setup
-    if setup.dice.chance(0.1):
-        return Sections(region).lines()
-    shape = setup.dice.choice([each for each in SHAPES
-                               if not setup.in_pieces or each != transpose])
-    take_effect(region, shape(region), rectangular=shape != triangle)
-    return region.lines()
+def write_region(region: Region, dialect: Dialect) -> list[str]:
+    setup, dice = region.setup, region.dice
+    if not setup.is_openmp and dice.chance(0.1):
+        return house(setup, Sections(region).lines())
+    if dice.chance(0.12 if setup.is_openmp else 0.04):
+        return bounded(region, dialect.write)
+    shapes: list[Shape] = [
+        *(each for each in SHAPES if not setup.in_pieces or each != transpose),
+        *SHARING, ordered_rows]
+    if setup.is_openmp and not setup.in_pieces:
+        shapes += [one_thread] * 3 + [target_simd, ordered_rows] * 2
+    shape = dice.choice(shapes)
+    if value := shape(region):
+        take_effect(region, value, rectangular=shape != triangle)
+    return house(setup, dialect.write(region))
 
 
-def host_code(setup: Setup) -> list[str]:
+def host_code(setup: Setup, dialect: Dialect) -> list[str]:
     """A statement that reads and writes what the loops do."""
     dice = setup.dice
     array, other = dice.choice(setup.shared), dice.choice(setup.shared)
@@ -63,14 +85,8 @@ def host_code(setup: Setup) -> list[str]:
                        f"{other.name}, {size});")
     resident = [each for each in dict.fromkeys([array, other])
                 if each.resident]
-    return [*(transfer("out", each, 0, 0) for each in resident),
-            dice.choice(choices),
-            *(transfer("in", each, 0, 0) for each in resident)]
-
-
-def transfer(word: str, array: Array, allocates: int, frees: int) -> str:
-    return (f"{TRANSFER} {word}({array.name} : length({array.length}) "
-            f"alloc_if({allocates}) free_if({frees}))")
+    return [*map(dialect.fetch, resident), dice.choice(choices),
+            *map(dialect.send, resident)]
 
 
 def swap(setup: Setup) -> list[str]:
@@ -87,33 +103,47 @@ def swap(setup: Setup) -> list[str]:
             f"{b.name} = old; }}"]
 
 
+def device_loops(lines: list[str]) -> tuple[range, ...]:
+    starts = [number for number, line in enumerate(lines, 1)
+              if line.endswith((ON_DEVICE, ANYWHERE))]
+    return tuple(range(start, end)
+                 for start, end in zip(starts, [*starts[1:], len(lines)])
+                 if lines[start - 1].endswith(ON_DEVICE))
+
+
 def generate(seed: int) -> Program:
-    dice = Dice(seed)
-    setup = Setup(dice, is_cxx=seed // 2 % 4 == 3)
+    setup = Setup(seed)
+    dice = setup.dice
+    dialect: Dialect = intel
+    if setup.is_openmp:
+        dialect = openmp
     steps = dice.pick(1, 1, 1, 1, 2, 3)
     step = Coordinate("step" if steps > 1 else "0", steps - 1)
+    setup.types["step"] = "int"
     heavy = [setup.in_pieces or dice.chance(0.6)]
     heavy += [dice.chance(0.15) for _ in range(dice.pick(0, 0, 0, 0, 1, 1, 2))]
 
     regions = [Region(setup, each, step) for each in dice.shuffled(heavy)]
     body = []
     for region in regions:
-        body += write_region(region)
+        body += write_region(region, dialect)
         if setup.shared and dice.chance(0.4):
-            body += host_code(setup)
+            body += host_code(setup, dialect)
     if steps > 1:
         body += swap(setup) if dice.chance(0.7) else []
-        body = [f"for (int step = 0; step < (int){setup.size(steps)}; "
-                "step++) {", *indented(body), "}"]
-    resident = [array for array in setup.arrays if array.resident]
-    lines = [*setup.declarations(),
-             *(transfer("in", array, 1, 0) for array in resident), *body,
-             *(transfer("out", array, 0, 1) for array in resident)]
+        body = braced(f"for (int step = 0; step < (int){setup.size(steps)}; "
+                      "step++)", body)
+    for array in [array for array in setup.arrays if array.resident]:
+        body = dialect.keep_resident(setup, array, body)
+    lines = [*setup.above,
+             *braced(f"PROGRAM({seed})", [*setup.declarations(), *body]),
+             *setup.below, ""]
 
     recompiles = dice.chance(0.8 if any(heavy) else 0.4)
     return Program(
-        seed, "\n".join([f"PROGRAM({seed}) {{", *indented(lines), "}\n"]),
-        "cpp" if setup.is_cxx else "c", "-O2" if seed % 2 else "-O0",
+        seed, "\n".join(lines), "cpp" if setup.is_cxx else "c",
+        ("-O2" if seed % 2 else "-O0",
+         *["-qopenmp-offload=gfx"] * setup.is_openmp),
         (("GFX_HOST_JIT_WORK", "0") if recompiles else ("GFX_JIT", "0"),),
         (("GFX_DEVICE_MEMORY", str(SMALL_MEMORY)),) * setup.in_pieces,
-        sum(region.iterations > 0 for region in regions))
+        device_loops(lines))

@@ -3,16 +3,30 @@ array is either only read, or written by one statement that owns it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from .axes import Axis, Coordinate, Layout, any_axis, member
-from .setup import Array, Element, Pointer, Setup
-from .values import Type, Value, anything, storable
+from .setup import Array, Element, Pointer, Setup, indented
+from .values import BOOL, U8, Type, Value, anything, storable
 
-OFFLOAD = "#pragma offload target(gfx)"
+# A region opens with one of these comments, by which the runner knows whether
+# to expect its launches on the device.
+ON_DEVICE, ANYWHERE = "// Runs on the device.", "// May run on the host."
 
 
-def indented(lines: list[str]) -> list[str]:
-    return [line if line.startswith("#") else f"  {line}" for line in lines]
+@dataclass
+class Clauses:
+    """What the directives above a region's nest have to say."""
+
+    reductions: list[str] = field(default_factory=list)
+    # The rest are for OpenMP alone.
+    privates: list[str] = field(default_factory=list)
+    # What to map both ways, apart from the arrays that are read and written.
+    maps: list[str] = field(default_factory=list)
+    # What must be present before the loop's own maps.
+    present: list[str] = field(default_factory=list)
+    # The words of the directives, if they must run the iterations in order.
+    in_order: list[list[str]] = field(default_factory=list)
 
 
 class Region:
@@ -24,17 +38,27 @@ class Region:
         # The step of the time loop around it.
         self.step = step
         self.axes: list[Axis] = []
+        # The line of the body that has the header of each.
+        self.headers: list[int] = []
         self.iterations = 1
         self.before: list[str] = []
         self.body: list[str] = []
         self.after: list[str] = []
         self.depth = 0
-        self.reductions: list[str] = []
+        self.clauses = Clauses()
         self.read: list[Array] = []
         self.written: list[Array] = []
         # Those of them whose extent cannot be inferred.
         self.need_clauses: list[Array] = []
         self.has_opaque_loop = False
+        # The share of its other arrays that Intel's clauses name.
+        self.clause_share = self.dice.pick(0, 0, 0.5, 1)
+        # Whether it may rightly run on the host, or serially.
+        self.may_stay = False
+        # OpenMP allows no atomic in a 'loop', and no 'parallel' in a 'simd'.
+        self.has_atomics = False
+        self.has_inner_team = False
+        self.simd_depths: set[int] = set()
 
     @property
     def where(self) -> list[Coordinate]:
@@ -52,6 +76,7 @@ class Region:
     def leave(self, depth: int) -> None:
         while self.depth > depth:
             self.depth -= 1
+            self.simd_depths.discard(self.depth)
             self.add("}")
 
     @contextmanager
@@ -66,9 +91,37 @@ class Region:
         return f"{keyword} {axis.header}"
 
     def parallel(self, axis: Axis) -> None:
-        self.enter(self.header("cilk_for", axis))
+        self.headers.append(len(self.body))
+        self.enter(self.header("for" if self.setup.is_openmp else "cilk_for",
+                               axis))
         self.axes.append(axis)
         self.iterations *= axis.count
+
+    def inner(self, axis: Axis, reductions: list[str],
+              threads: float = 0.5) -> None:
+        """Opens a loop whose iterations may be reordered, on `threads` of the
+        occasions as a parallel loop and else as a simd loop."""
+        dice, keyword = self.dice, "for"
+        is_parallel = dice.chance(threads) and not self.simd_depths
+        if self.setup.is_openmp:
+            name = "simd" if not is_parallel else dice.pick(
+                "parallel for", "parallel for", "parallel for simd",
+                "parallel for" if self.has_atomics else "parallel loop")
+            self.has_inner_team |= is_parallel
+            if name.endswith("simd"):
+                self.simd_depths.add(self.depth)
+            self.add(" ".join(["#pragma omp", name, *reductions]))
+        elif reductions or (not is_parallel and dice.chance(0.5)):
+            self.add(" ".join(["#pragma simd", *reductions]))
+        elif not is_parallel:
+            keyword = "_Simd for"
+        if is_parallel and not self.setup.is_openmp:
+            keyword = "cilk_for"
+        self.enter(self.header(keyword, axis))
+
+    def declares(self, share: float) -> bool:
+        """Whether to name a reduction that Intel's dialect finds unaided."""
+        return self.setup.is_openmp or self.dice.chance(share)
 
     def nest(self, counts: list[int]) -> None:
         if self.setup.in_pieces:
@@ -80,6 +133,7 @@ class Region:
                 self.read.append(axis.walks)
             if axis.declaration:
                 self.before.append(axis.declaration)
+            if axis.declaration and not self.setup.is_openmp:
                 self.keep(axis.at.value)
 
     def let(self, value: Value) -> Value:
@@ -89,9 +143,13 @@ class Region:
 
     def keep(self, value: Value) -> None:
         """Has a scalar's value after the loop compared."""
-        array = self.setup.array(value.type, on_host=True)
+        array = self.setup.array(U8 if value.type == BOOL else value.type,
+                                 on_host=True)
         array.count = self.step.high + 1
-        self.after.append(f"{array.name}[{self.step.text}] = {value};")
+        place = f"{array.name}[{self.step.text}]"
+        # A load would hide a byte that is neither 0 nor 1.
+        self.after.append(f"__builtin_memcpy(&{place}, &{value}, 1);"
+                          if value.type == BOOL else f"{place} = {value};")
 
     def find(self, element: Element | None, taken: list[Array]) -> Array:
         """An array that other loops may use too."""
@@ -115,6 +173,13 @@ class Region:
         self.written.append(array)
         return Pointer(array.name, array)
 
+    def workspace(self, element: Element) -> Pointer:
+        """An array of this loop alone, which may hold any finite value."""
+        array = self.setup.array(element)
+        self.read.append(array)
+        self.written.append(array)
+        return Pointer(array.name, array)
+
     def place(self, pointer: Pointer, where: list[Coordinate],
               layout: Layout | None = None) -> Value:
         """A number in memory, to read or to assign to."""
@@ -128,34 +193,8 @@ class Region:
     def assign(self, place: Value, value: Value) -> None:
         self.add(f"{place} = {storable(value, place.type)};")
 
-    def clause(self, array: Array) -> str:
-        name, length = array.name, array.length
-        if array.resident:
-            return self.dice.pick(
-                "", f"nocopy({name})",
-                f"nocopy({name} : length({length}))",
-                f"inout({name} : length({length}) alloc_if(0) free_if(0))")
-        use = ("in" if array not in self.written
-               else "inout" if array in self.read else "out")
-        word = self.dice.pick(use, use, use, "inout", "pin")
-        return self.dice.pick(f"{word}({name} : length({length}))",
-                              f"{word}({name}[0:{length}])")
-
-    def pragmas(self) -> list[str]:
-        share = self.dice.pick(0, 0, 0.5, 1)
-        if self.has_opaque_loop and self.dice.chance(0.9):
-            share = 1
-        clauses = [self.clause(array)
-                   for array in dict.fromkeys(self.read + self.written)
-                   if array in self.need_clauses or self.dice.chance(share)]
-        lines = [" ".join(filter(None, [OFFLOAD, *clauses]))]
-        if self.reductions:
-            lines.append(" ".join(["#pragma simd", *self.reductions]))
-        if self.axes and not self.heavy and self.dice.chance(0.1):
-            lines.append(f"#pragma cilk grainsize = {self.dice.pick(1, 7)}")
-        return self.dice.shuffled(lines)
-
-    def lines(self) -> list[str]:
-        self.leave(0)
-        return ["{", *indented([*self.before, *self.pragmas(), *self.body,
-                                *self.after]), "}"]
+    def around(self, loop: list[str]) -> list[str]:
+        """The whole region, given its loop and the directives above it."""
+        is_due = self.iterations > 0 and not self.may_stay
+        return [f"{{ {ON_DEVICE if is_due else ANYWHERE}",
+                *indented([*self.before, *loop, *self.after]), "}"]

@@ -3,8 +3,9 @@
 import math
 from dataclasses import replace
 
+from . import intel
 from .folds import Fold
-from .region import Region, indented
+from .region import Region
 from .setup import Pointer
 from .shapes import space
 from .values import (I64, U32, U64, Type, Value, anything, combine, condition,
@@ -102,6 +103,5 @@ class Sections:
             serial = serial.replace(f"@{number}@", element)
         loops = [f"for (long e{number} = 0; e{number} < {count}; e{number}++)"
                  for number, count in enumerate(self.counts)]
-        return ["{", *indented([
-            *region.before, "#ifdef SERIAL", *loops, f"  {serial}", "#else",
-            *region.pragmas(), notation, "#endif", *region.after]), "}"]
+        return region.around(["#ifdef SERIAL", *loops, f"  {serial}", "#else",
+                              *intel.pragmas(region), notation, "#endif"])

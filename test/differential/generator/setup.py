@@ -1,6 +1,8 @@
 """What a program declares before its first loop: sizes, scalars and arrays."""
 
 import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from .dice import Dice
@@ -37,6 +39,14 @@ class Pointer:
         self.array.count = max(self.array.count, self.offset + index + 1)
 
 
+def indented(lines: list[str]) -> list[str]:
+    return [line if line.startswith("#") else f"  {line}" for line in lines]
+
+
+def braced(opening: str, lines: list[str]) -> list[str]:
+    return [f"{opening} {{".lstrip(), *indented(lines), "}"]
+
+
 def filling(element: Element) -> str:
     """A letter for each float, double and other byte of an element."""
     if isinstance(element, Record):
@@ -45,12 +55,18 @@ def filling(element: Element) -> str:
 
 
 class Setup:
-    def __init__(self, dice: Dice, is_cxx: bool) -> None:
-        self.dice = dice
-        self.is_cxx = is_cxx
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.dice = dice = Dice(seed)
+        # With the level, which is the lowest bit, any sixteen seeds in a row
+        # have every combination.
+        self.is_cxx = seed // 2 % 4 == 3
+        self.is_openmp = (seed // 2 + seed // 8) % 2 == 1
         # Whether the device has too little memory for a large loop.
         self.in_pieces = dice.chance(0.12)
-        self.keeps_data = not self.in_pieces and dice.chance(0.15)
+        self.keeps_data = not self.in_pieces and dice.chance(0.2)
+        # The share of sizes that the compiler cannot see.
+        self.hidden_sizes = dice.pick(*[0.8] * 7, 0)
         # Most transformations want plain loops, so some programs have few
         # oddities.
         self.oddness = dice.pick(0.15, 1)
@@ -63,25 +79,37 @@ class Setup:
         self.scalars: list[str] = []
         self.aliases: list[str] = []
         self.sizes: dict[tuple[int, Type], str] = {}
+        # The type of each variable that those lines declare.
+        self.types: dict[str, str] = {}
+        # What stands above and below the program's function.
+        self.above: list[str] = []
+        self.below: list[str] = []
         self.numbers = itertools.count()
 
     def name(self, stem: str) -> str:
         return f"{stem}{next(self.numbers)}"
+
+    def global_name(self, stem: str) -> str:
+        """A name that no other program in the same file has."""
+        return self.name(f"{stem}_{self.seed}_")
 
     def odd(self, share: float) -> bool:
         return self.dice.chance(share * self.oddness)
 
     def variable(self, lines: list[str], kind: str, stem: str,
                  value: str) -> str:
-        """Declares a local, a static, or one that is behind a pointer."""
+        """Declares a local, a static, or one that is behind a pointer. OpenMP
+        would want a map for the last."""
         name = self.name(stem)
+        self.types[name] = kind
         if not self.odd(0.12):
             lines.append(f"{kind} {name} = {value};")
-        elif self.dice.chance(0.5):
+        elif self.is_openmp or self.dice.chance(0.5):
             lines.append(f"static {kind} {name}; {name} = {value};")
         else:
             lines.append(f"{kind} {name}_box = {value}; {kind} *{name} = "
                          f"({kind} *)hide_pointer(&{name}_box);")
+            self.types[name] = f"{kind} *"
             return f"{name}[0]"
         return name
 
@@ -90,11 +118,18 @@ class Setup:
         kind = kind or self.index_type
         if (number, kind) not in self.sizes:
             text = f"({kind.name}){number}"
-            if self.dice.chance(0.8):
+            if self.dice.chance(self.hidden_sizes):
                 text = self.variable(self.scalars, kind.name, "n",
                                      f"hide({number})")
             self.sizes[number, kind] = text
         return self.sizes[number, kind]
+
+    @contextmanager
+    def constant_sizes(self) -> Iterator[None]:
+        usual = self.hidden_sizes, self.sizes
+        self.hidden_sizes, self.sizes = 0, {}
+        yield
+        self.hidden_sizes, self.sizes = usual
 
     def scalar(self) -> Value:
         kind, value = self.number_type(), f"hide({self.dice.randint(1, 7)})"
@@ -111,8 +146,10 @@ class Setup:
 
     def array(self, element: Element, on_host: bool = False) -> Array:
         resident = self.keeps_data and not on_host and self.dice.chance(0.7)
-        self.arrays.append(Array(self.name("a"), element, resident))
-        return self.arrays[-1]
+        array = Array(self.name("a"), element, resident)
+        self.arrays.append(array)
+        self.types |= {array.name: f"{element.name} *", array.length: "long"}
+        return array
 
     def alias(self, array: Array, offset: int) -> Pointer:
         kind = f"{array.element.name} *"

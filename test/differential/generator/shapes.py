@@ -5,14 +5,17 @@ from collections.abc import Callable
 
 from .axes import Axis, Coordinate, Layout, any_axis, plain_axis, ragged_axis
 from .folds import Fold
+from .functions import call
 from .region import Region
 from .setup import Pointer
-from .values import (I32, U8, U32, Type, Value, anything, arithmetic, below,
-                     combine, condition, constant, convert, operation,
+from .values import (BOOL, I32, U8, U32, Type, Value, anything, arithmetic,
+                     below, combine, condition, constant, convert, operation,
                      storable, within)
 
 # Enough trips of a short body to pass Specializer::LeastWorkForSizes.
 HEAVY = 600_000
+
+Shape = Callable[[Region], Value | None]
 
 
 def space(region: Region, rank: int, trips: int = 1) -> list[int]:
@@ -80,6 +83,8 @@ def mix(region: Region, values: list[Value]) -> Value:
     extras = [operand(region) for _ in range(2) if region.setup.odd(0.5)]
     if region.setup.odd(0.08):
         extras.append(local_table(region, values[0]))
+    if region.setup.odd(0.2):
+        return call(region, values + extras)
     return combine(region.dice, values + extras)
 
 
@@ -112,16 +117,19 @@ def neighbour(region: Region, at: Coordinate, by: int,
                           f"% {count})", at.high), ""
     moved = f"{at.text} {'+' if by > 0 else '-'} {abs(by)}"
     exists = f"{moved} < {count}" if by > 0 else f"{at.text} >= {-by}"
+    if region.dice.chance(0.5):
+        last = region.setup.size(max(at.high + 1 - by, 0))
+        exists = f"{at.text} < {last}" if by > 0 else f"{at.text} > {-by - 1}"
     if edge == "clamp":
         return Coordinate(f"({exists} ? {moved} : {at.text})", at.high), ""
     return Coordinate(f"({moved})", at.high), exists
 
 
-def stencil(region: Region) -> Value:
+def stencil(region: Region, edge: str = "") -> Value:
     dice = region.dice
-    region.nest(space(region, dice.pick(1, 2, 2, 2, 3)))
+    region.nest(space(region, dice.pick(1, 1, 2, 2, 2, 3)))
     source, layout = region.source(), Layout.choose(region.setup)
-    edge = dice.pick("halo", "halo", "halo", "guard", "clamp", "wrap")
+    edge = edge or dice.pick("halo", "halo", "halo", "guard", "clamp", "wrap")
     points = []
     for _ in range(dice.randint(2, 6)):
         moves = [neighbour(region, at, dice.pick(0, 0, 0, -1, -1, 1, 1, -2, 2),
@@ -133,6 +141,35 @@ def stencil(region: Region) -> Value:
     return combine(dice, points)
 
 
+def fixed_stencil(region: Region) -> Value:
+    """The optimiser rewrites guards that compare with constants."""
+    region.clause_share = 0
+    with region.setup.constant_sizes():
+        return stencil(region, region.dice.pick("guard", "guard", "clamp"))
+
+
+def chain(region: Region) -> Value:
+    """Many conditions, each on the outcome of those before it."""
+    dice = region.dice
+    links = dice.between(6, 32)
+    region.nest(space(region, dice.pick(1, 1, 1, 2), links // 4))
+    region.clause_share = 0
+    source, layout = region.source(), Layout.choose(region.setup)
+    *row, at = region.where
+
+    def ahead(by: int) -> Value:
+        return region.place(source, [*row, Coordinate(
+            f"({at.text} + {by})", at.high + links)], layout)
+
+    state = anything(region.let(convert(ahead(0), U32)).text, U32)
+    for link in range(links):
+        test = dice.pick(f"{state} & {1 << link % 31}", condition(dice, state))
+        change = f"{state} = {state} * 3 + {convert(ahead(link + 1), U32)};"
+        region.add(f"{'else ' if link and dice.chance(0.1) else ''}"
+                   f"if ({test}) {change}")
+    return state
+
+
 def accumulate(region: Region, loops: list[Axis],
                term: Callable[[], Value], marked: float = 0.3) -> Value:
     """Inner loops that fold a term: in order, or marked as a reduction."""
@@ -140,18 +177,18 @@ def accumulate(region: Region, loops: list[Axis],
     value, trips = term(), 1
     for axis in loops:
         trips *= max(axis.count, 1)
-    keyword, pragma, is_marked = "for", "", dice.chance(marked)
+    reductions, is_marked = [], dice.chance(marked)
     in_memory = not is_marked and dice.chance(0.25)
     if in_memory:
         kind = value.type if value.type.real else value.type.wrapping
         name = region.place(region.target(kind), region.where).text
         region.read.append(region.written[-1])
     if is_marked:
-        fold = Fold.choose(dice, trips)
+        fold = Fold.for_scalar(region.setup, trips)
         total, start = fold.result(name), fold.start
         update = fold.update(dice, name, value)
-        pragma = f"#pragma simd reduction({fold.operator} : {name})"
-        keyword = dice.pick("for", "for", "cilk_for")
+        if region.declares(0.7):
+            reductions.append(f"reduction({fold.operator} : {name})")
     elif value.type.real:
         total = Value(name, value.type, 2 * trips * value.bound + 8)
         start = dice.pick("0", "1")
@@ -169,14 +206,15 @@ def accumulate(region: Region, loops: list[Axis],
     # A second value that the loops carry, which may depend on their order.
     seen = region.let(Value("0", I32, 1 + trips * 8)
                       ) if dice.chance(0.15) else None
-    if seen and is_marked:
-        pragma += f" reduction(+ : {seen})"
+    if seen and reductions:
+        reductions.append(f"reduction(+ : {seen})")
     for axis in loops:
-        if pragma:
-            region.add(pragma)
-        region.enter(region.header(keyword, axis))
+        if is_marked:
+            region.inner(axis, reductions, threads=0.35 if reductions else 1)
+        else:
+            region.enter(region.header("for", axis))
     if region.setup.odd(0.2):
-        jump = "continue" if pragma else dice.pick("continue", "break")
+        jump = "continue" if is_marked else dice.pick("continue", "break")
         region.add(f"if ({condition(dice, term())}) {jump};")
     region.add(update)
     if seen:
@@ -186,7 +224,7 @@ def accumulate(region: Region, loops: list[Axis],
     if in_memory and total.type.real:
         region.assign(anything(name, total.type), total)
         total = anything(name, total.type)
-    total = within(total, 2 ** 40)
+    total = convert(total, U8) if total.type == BOOL else within(total, 2 ** 40)
     return arithmetic(total, "+", seen) if seen else total
 
 
@@ -246,9 +284,13 @@ def rows(region: Region) -> Value:
                 region.assign(carried, operation(dice, carried, value))
                 region.assign(place, carried)
         else:
-            keyword = dice.pick("for", "_Simd for", "cilk_for")
-            with region.block(f"{keyword} {inner.header}"):
-                region.assign(place, value)
+            depth = region.depth
+            if dice.chance(0.33):
+                region.enter(f"for {inner.header}")
+            else:
+                region.inner(inner, [])
+            region.assign(place, value)
+            region.leave(depth)
     return total
 
 
@@ -308,6 +350,7 @@ def divergent(region: Region) -> Value:
     return arithmetic(value, "+", trips)
 
 
-SHAPES = [stream, stream, stream, stream, stencil, stencil, transpose,
-          transpose, product, product, product, rows, rows, rows, window,
-          triangle, divergent]
+SHAPES: list[Shape] = [
+    stream, stream, stream, stream, stream, stencil, stencil, fixed_stencil,
+    chain, transpose, transpose, product, product, product, rows, rows, rows,
+    window, triangle, divergent]

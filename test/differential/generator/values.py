@@ -44,6 +44,8 @@ SIGNED = I8, I16, I32, I64 = [Type(f"int{n}_t", n) for n in (8, 16, 32, 64)]
 UNSIGNED = U8, U16, U32, U64 = [Type(f"uint{n}_t", n, signed=False)
                                 for n in (8, 16, 32, 64)]
 F32, F64 = Type("float", 32, real=True), Type("double", 64, real=True)
+# No array holds this type.
+BOOL = Type("bool", 1, signed=False)
 INTEGERS = [*SIGNED, *UNSIGNED]
 NUMBERS = [*INTEGERS, I32, U8, F32, F32, F32, F32, F64, F64]
 
@@ -58,7 +60,8 @@ class Record:
 
 RECORDS = [Record("Pair", (("x", F32), ("y", F32))),
            Record("Rgb", (("r", U8), ("g", U8), ("b", U8))),
-           Record("Mixed", (("s", I16), ("u", U16), ("f", F32), ("d", F64)))]
+           Record("Mixed", (("s", I16), ("u", U16), ("f", F32), ("d", F64))),
+           Record("Tally", (("sum", U64), ("count", U32), ("top", I32)))]
 
 
 @dataclass(frozen=True)
