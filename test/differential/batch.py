@@ -41,6 +41,8 @@ class Result:
     log: list[str] = field(default_factory=list)
     # The lines of the loops whose every launch ran on the device.
     offloaded: set[int] = field(default_factory=set)
+    # Warnings and fallbacks of the loops that should have run there.
+    excuses: list[str] = field(default_factory=list)
 
     def shows(self, pattern: str) -> bool:
         return any(re.search(pattern, line) for line in self.log)
@@ -181,6 +183,9 @@ def judge(program: Program, device: Device, verdict: str,
     elsewhere: set[int] = set()
     for line, text in messages:
         result.log.append(f"line {line}: {text}")
+        if (text.startswith(("fallback", "warning"))
+                and any(line in lines for lines in program.loops)):
+            result.excuses.append(text)
         if BROKEN_CODE.search(text):
             result.fault = f"has no code: {text}"
         if launch := LAUNCH.match(text):

@@ -53,6 +53,8 @@ def parse_options() -> argparse.Namespace:
                for device in all_devices(options.build.resolve())
                if device.present and device.computes
                and not device.architecture and not device.checker}
+    devices.setdefault("cpu-jit", devices["cpu"].with_settings(
+        "jit", GFX_HOST_JIT_WORK="0"))
     try:
         options.devices = [devices[name] for name in
                            pick("device", options.device, list(devices))]
@@ -69,12 +71,13 @@ def print_failure(result: Result) -> None:
 
 
 def summarize(device: str, results: list[Result]) -> bool:
-    agreed = sum(not result.fault for result in results)
-    loops = sum(len(result.program.loops) for result in results)
+    # A program that fails may not have reached its loops.
+    sound = [result for result in results if not result.fault]
+    loops = sum(len(result.program.loops) for result in sound)
     offloaded = sum(not result.offloaded.isdisjoint(lines)
-                    for result in results for lines in result.program.loops)
+                    for result in sound for lines in result.program.loops)
     share = offloaded / loops if loops else 1
-    print(f"{device}: {agreed} of {len(results)} programs agree; "
+    print(f"{device}: {len(sound)} of {len(results)} programs agree; "
           f"{offloaded} of {loops} loops offloaded ({share:.1%})")
     print("  programs that " + ", ".join(
         f"{label}: {sum(result.shows(sign) for result in results)}"
@@ -83,16 +86,16 @@ def summarize(device: str, results: list[Result]) -> bool:
     reasons: Counter[str] = Counter()
     examples: dict[str, int] = {}
     for result in results:
-        for reason in {re.sub(r"\d+", "N", line.partition(": ")[2])
-                       for line in result.log
-                       if re.search(r": (fallback|warning)", line)}:
+        for reason in {re.sub(r"\d+", "N", text) for text in result.excuses}:
             reasons[reason] += 1
             examples.setdefault(reason, result.program.seed)
     for reason, count in reasons.most_common(8):
         print(f"  {count}, such as seed {examples[reason]}: {reason}")
+    if failed := [result.program.seed for result in results if result.fault]:
+        print("  seeds that failed:", *sorted(failed))
     if share < LEAST_OFFLOADED:
         print(f"FAILED: under {LEAST_OFFLOADED:.0%} of loops were offloaded")
-    return agreed == len(results) and share >= LEAST_OFFLOADED
+    return len(sound) == len(results) and share >= LEAST_OFFLOADED
 
 
 def run(options: argparse.Namespace, scratch: Path) -> bool:

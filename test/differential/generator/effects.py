@@ -152,10 +152,10 @@ def take_effect(region: Region, value: Value, rectangular: bool) -> None:
         keep_last(region, value)
         return
     effects = [*[store] * 9, store_either, store_record, *[store_aliased] * 2,
-               *[reduce] * 6, *[count_in_bins] * 2, *[raise_flag] * 3,
+               *[reduce] * 6, *[count_in_bins] * 2, *[raise_flag] * 4,
                *[reduce_parts] * 2, count_selected]
     if region.setup.is_openmp:
-        effects += [change_own_copy] * (6 if region.setup.is_cxx else 1)
+        effects += [change_own_copy] * (8 if region.setup.is_cxx else 1)
     elif rectangular:
         effects.append(find_index)
     for _ in range(dice.pick(1, 1, 1, 2, 2)):

@@ -35,8 +35,8 @@ class Fold:
     def for_scalar(setup: Setup, terms: int) -> "Fold":
         """Also those whose totals no array may hold."""
         dice = setup.dice
-        if dice.chance(0.12):
-            return BoolFold(dice.pick(*"++++|^*&", "max", "||"), BOOL, terms)
+        if dice.chance(0.2):
+            return BoolFold(dice.pick(*"++++++++|^*&", "max", "||"), BOOL, terms)
         if dice.chance(0.15):
             return NanFold.among(setup, terms)
         return Fold.choose(dice, terms)
@@ -126,12 +126,11 @@ class NanFold(Fold):
             "{total} = {total} {wins} {term} ? {total} : {term};",
             "if ({total} != {total} || {term} {wins} {total}) "
             "{total} = {term};")
-        # OpenMP combines by a comparison, which keeps a NaN in the original.
         form = dice.pick(keeping, calling, calling, yielding)
-        if setup.is_openmp and form == yielding:
-            form = keeping
-        is_seeded = form == yielding or (
-            dice.chance(0.8) and (form == keeping or not setup.is_openmp))
+        is_seeded = form == yielding or dice.chance(0.8)
+        # OpenMP's own comparison decides what becomes of a NaN in the original.
+        if setup.is_openmp:
+            form, is_seeded = dice.pick(keeping, calling), False
         return NanFold(
             dice.pick("min", "max"), dice.pick(F32, F64), terms,
             form == yielding, form, is_seeded,

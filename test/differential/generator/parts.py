@@ -72,7 +72,9 @@ def reduce_parts(region: Region, value: Value) -> None:
         offset = f" + {below(value, count)}" if count > 1 else ""
         return anything(f"{base}[{first}{offset}]", kind)
 
-    for role, fold, first, count in dice.shuffled(parts):
+    # What is read comes first, so that it has an effect.
+    for role, fold, first, count in sorted(dice.shuffled(parts),
+                                           key=lambda part: part[0] != "read"):
         if role == "reduced":
             base, first = name_part(region, array, fold, first, count)
             region.add(fold.update(dice, element(base, first, count).text, value))

@@ -24,8 +24,8 @@ def variable(region: Region, kind: Type, start: str) -> str:
     """A local, a static or a reference; or a variable of the whole program,
     which a function that houses the loop may take by reference."""
     setup, name = region.setup, region.setup.name("g")
-    home = region.dice.pick("local", "program", "program", "static",
-                            "reference" if setup.is_cxx else "local")
+    home = region.dice.pick("local", "local", "program", "program", "static",
+                            *["reference"] * 3 * setup.is_cxx)
     if home == "program":
         setup.scalars.append(f"{kind.name} {name} = 0;")
         setup.types[name] = kind.name
@@ -78,14 +78,17 @@ def reduce(region: Region, value: Value) -> None:
 
 
 def flag_values(dice: Dice) -> tuple[Type, list[str]]:
-    """A type, and some of its values in any order."""
+    """A type, a value to start from, and more to store."""
     kind = dice.pick(*INTEGERS, I32, I32, BOOL, F32, F64)
     if kind == BOOL:
         return kind, dice.shuffled(["true", "false"]) * 2
     extremes = (["-0.0", "0.5", "1e30"] if kind.real
                 else [f"{1 << kind.bits - 1}u", f"{(1 << kind.bits - 1) - 1}u"])
-    return kind, [f"({kind.name}){number}" for number in dice.shuffled(
-        ["0", "0", "1", "1", "-1", "-1", "2", "85", "-100", *extremes])]
+    numbers = dice.shuffled(["0", "1", "-1", "-1", "2", "85", "-100", *extremes])
+    # A store of 0 or 1 looks like a reduction by && or ||.
+    if dice.chance(0.6):
+        numbers[1] = dice.pick("0", "1")
+    return kind, [f"({kind.name}){number}" for number in numbers]
 
 
 def store_flag(region: Region, flag: str, constants: list[str], value: Value,
@@ -96,7 +99,7 @@ def store_flag(region: Region, flag: str, constants: list[str], value: Value,
     seven = setup.variable(setup.scalars, "uint32_t", "n", "hide(7)")
     never = f"{below(value, 7)} == {seven}"
     once = at_most_once(dice, where)
-    test = dice.pick(never, never, once, condition(dice, value),
+    test = dice.pick(never, never, never, once, condition(dice, value),
                      f"{below(value, 1009)} == 5")
     stores = [(test, constants[0])]
     if dice.chance(0.3):
@@ -123,7 +126,7 @@ def count_selected(region: Region, value: Value) -> None:
     fold = Fold("+", dice.pick(I32, I64, U32, U64, F64), region.iterations)
     kind, is_declared = fold.type.name, region.declares(0.3)
     counters = [outer(region, fold.type, fold.start, is_reduced=True)
-                for _ in range(dice.randint(2, 4))]
+                for _ in range(dice.pick(2, 3, 3, 4))]
     for counter in counters:
         if is_declared:
             region.clauses.reductions.append(f"reduction(+ : {counter.operand})")
@@ -133,10 +136,12 @@ def count_selected(region: Region, value: Value) -> None:
     key, name = region.let(below(value, len(counters))), setup.name("q")
     *others, last = addresses = [f"&{each.text}" for each in counters]
     choices = list(enumerate(others))
+    chosen = "".join(f"{key} == {n} ? {each} : " for n, each in choices) + last
+    if dice.chance(0.4):
+        region.add(dice.pick(f"++*({chosen});", f"*({chosen}) += 2;"))
+        return
     region.add(dice.pick(
-        f"{kind} *{name} = "
-        + "".join(f"{key} == {n} ? {each} : " for n, each in choices)
-        + f"{last};",
+        f"{kind} *{name} = {chosen};",
         f"{kind} *{name} = {last}; "
         + " ".join(f"if ({key} == {n}) {name} = {each};" for n, each in choices),
         f"{kind} *{name}; switch ({key}) {{ "
