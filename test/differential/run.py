@@ -33,12 +33,16 @@ def seed_range(text: str) -> range:
     return seeds
 
 
+def seed_list(text: str) -> list[int]:
+    return sorted({seed for part in text.split(",") for seed in seed_range(part)})
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu", help="names from "
                         "docs/testing.md, with commas between (default: cpu)")
-    parser.add_argument("--seeds", type=seed_range, required=True,
-                        metavar="A[:B]", help="one seed, or from A up to B")
+    parser.add_argument("--seeds", type=seed_list, required=True,
+                        metavar="A[:B],...", help="seeds, and ranges from A up to B")
     parser.add_argument("--jobs", type=int,
                         default=len(os.sched_getaffinity(0)))
     parser.add_argument("--build", type=Path, default=ROOT / "build")
@@ -92,7 +96,7 @@ def summarize(device: str, results: list[Result]) -> bool:
     for reason, count in reasons.most_common(8):
         print(f"  {count}, such as seed {examples[reason]}: {reason}")
     if failed := [result.program.seed for result in results if result.fault]:
-        print("  seeds that failed:", *sorted(failed))
+        print("  seeds that failed:", ",".join(map(str, sorted(failed))))
     if share < LEAST_OFFLOADED:
         print(f"FAILED: under {LEAST_OFFLOADED:.0%} of loops were offloaded")
     return len(sound) == len(results) and share >= LEAST_OFFLOADED
