@@ -6,22 +6,27 @@ from .region import Region
 from .scalars import outer, unmapped
 from .sharing import row_value
 from .shapes import space
-from .values import (I32, I64, U32, U64, Value, anything, arithmetic, below,
-                     convert, operation)
+from .values import (I32, I64, U32, U64, Type, Value, anything, arithmetic,
+                     below, convert, operation)
 
 # Enough iterations for the CPU to share out, and few for one thread of a GPU.
 LONG = 100_000
 
 
+def apart(region: Region, kind: Type, row: list[Coordinate], at: Coordinate,
+          distance: int) -> list[Value]:
+    """An iteration's element of a new array, and one that is further on."""
+    memory = region.workspace(kind)
+    return [region.place(memory, [*row, Coordinate(f"({at.text} + {by})",
+                                                   at.high + distance)], Layout())
+            for by in (0, distance)]
+
+
 def recur(region: Region, row: list[Coordinate], at: Coordinate, value: Value,
           distance: int) -> None:
     """Each element depends on the one that is `distance` before it."""
-    memory = region.workspace(region.dice.pick(U32, U32, U64))
-    earlier, later = (
-        region.place(memory, [*row, Coordinate(f"({at.text} + {by})",
-                                               at.high + distance)], Layout())
-        for by in (0, distance))
-    region.assign(later, arithmetic(earlier, "+", value))
+    here, ahead = apart(region, region.dice.pick(U32, U32, U64), row, at, distance)
+    region.assign(ahead, arithmetic(here, "+", value))
 
 
 def scatter(region: Region, row: list[Coordinate], value: Value) -> None:
@@ -74,11 +79,7 @@ def pass_forward(region: Region, row: list[Coordinate], at: Coordinate,
                  value: Value) -> None:
     """A dependence whose source stands before its sink in the body."""
     dice, distance = region.dice, region.dice.pick(1, 1, 2, 5)
-    memory = region.workspace(region.setup.number_type())
-    here, ahead = (
-        region.place(memory, [*row, Coordinate(f"({at.text} + {by})",
-                                               at.high + distance)], Layout())
-        for by in (0, distance))
+    here, ahead = apart(region, region.setup.number_type(), row, at, distance)
     style = dice.pick("flow", "flow", "anti", "output")
     if style == "anti":
         region.assign(here, operation(dice, region.let(ahead), value))
@@ -97,9 +98,8 @@ def vector_loop(region: Region, axis: Axis, is_outermost: bool) -> Value | None:
                                region.depth)
     style = dice.pick("safelen", "linear", "forward", "forward")
     length, stride = dice.pick(2, 4, 8, 16), dice.pick(1, 2, 3)
-    clause = {"safelen": f"safelen({length})", "forward": ""}.get(style)
-    index = None
-    if clause is None:
+    clause, index = f"safelen({length})" * (style == "safelen"), None
+    if style == "linear":
         index = Value(setup.name("v"), dice.pick(I32, I64),
                       2 + stride * axis.count)
         (region.before.append if is_outermost else region.add)(

@@ -43,21 +43,20 @@ def outer(region: Region, kind: Type, start: str,
     """A scalar whose changes outlast the loop. OpenMP reduces no member."""
     setup, dice = region.setup, region.dice
     if not setup.odd(0.35):
-        name = mapped = variable(region, kind, start)
-        scalar = Outer(name, name)
-    elif dice.chance(0.5) or (is_reduced and setup.is_openmp):
-        name = setup.name("g")
+        name = variable(region, kind, start)
+        region.clauses.maps.append(name)
+        return Outer(name, name)
+    name = setup.name("g")
+    if dice.chance(0.5) or (is_reduced and setup.is_openmp):
         region.before.append(f"{kind.name} {name}_box = {start}, *{name} = "
                              f"({kind.name} *)hide_pointer(&{name}_box);")
-        scalar = Outer(f"{name}[0]", mapped := f"{name}[0:1]")
-    else:
-        name = setup.name("g")
-        region.before.append(f"struct {{ {kind.name} it; int8_t next; }} "
-                             f"{name} = {{({kind.name}){start}, 77}};")
-        region.keep(anything(f"{name}.next", I32))
-        scalar, mapped = Outer(f"{name}.it", f"{name}.it"), name
-    region.clauses.maps.append(mapped)
-    return scalar
+        region.clauses.maps.append(f"{name}[0:1]")
+        return Outer(f"{name}[0]", f"{name}[0:1]")
+    region.before.append(f"struct {{ {kind.name} it; int8_t next; }} "
+                         f"{name} = {{({kind.name}){start}, 77}};")
+    region.clauses.maps.append(name)
+    region.keep(anything(f"{name}.next", I32))
+    return Outer(f"{name}.it", f"{name}.it")
 
 
 def at_most_once(dice: Dice, where: list[Coordinate]) -> str:
@@ -99,9 +98,8 @@ def store_flag(region: Region, flag: str, constants: list[str], value: Value,
     seven = setup.variable(setup.scalars, "uint32_t", "n", "hide(7)")
     never = f"{below(value, 7)} == {seven}"
     once = at_most_once(dice, where)
-    test = dice.pick(never, never, never, once, condition(dice, value),
-                     f"{below(value, 1009)} == 5")
-    stores = [(test, constants[0])]
+    stores = [(dice.pick(never, never, never, once, condition(dice, value),
+                         f"{below(value, 1009)} == 5"), constants[0])]
     if dice.chance(0.3):
         stores.append((f"{never} && {condition(dice, value)}", constants[1]))
     for test, constant in dice.shuffled(stores):
