@@ -57,8 +57,6 @@ def parse_options() -> argparse.Namespace:
                for device in all_devices(options.build.resolve())
                if device.present and device.computes
                and not device.architecture and not device.checker}
-    devices.setdefault("cpu-jit", devices["cpu"].with_settings(
-        "jit", GFX_HOST_JIT_WORK="0"))
     try:
         options.devices = [devices[name] for name in
                            pick("device", options.device, list(devices))]
