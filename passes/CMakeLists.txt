@@ -67,6 +67,7 @@ add_library(GfxOffload MODULE
   loops/CountLoops.cpp
   loops/CountedLoop.cpp
   loops/DebugInfo.cpp
+  loops/Fetches.cpp
   loops/ForCall.cpp
   loops/Marks.cpp
   loops/Outline.cpp

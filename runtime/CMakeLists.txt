@@ -48,6 +48,7 @@ add_library(gfx_runtime OBJECT
   cpu/Workers.cpp
   openmp/Calls.cpp
   openmp/Mappings.cpp
+  openmp/Threads.cpp
   verify/Results.cpp
   verify/Strays.cpp
   verify/Verify.cpp)

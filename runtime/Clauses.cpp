@@ -46,6 +46,7 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
       DeviceNumber = std::max(DeviceNumber, Number);
       FromOpenMP |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
       Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
+      IsHostLoop |= (Clause.Flags & GFX_CLAUSE_HOST_LOOP) != 0;
     } else if (Clause.Kind == GFX_CLAUSE_IF) {
       Enabled &= Clause.Count != 0;
     } else if (Clause.Kind == GFX_CLAUSE_GRAINSIZE) {

@@ -47,10 +47,13 @@ public:
   /// Whether a clause, or a resident or shared range, holds this byte.
   bool reaches(uint64_t Address) const;
 
+  bool isInOrder() const { return Grainsize >= GFX_GRAINSIZE_IN_ORDER; }
+
   int64_t DeviceNumber = -1;
   bool Enabled = true; ///< False under if(0).
   bool Mandatory = false;
   bool FromOpenMP = false;
+  bool IsHostLoop = false;
   uint64_t Grainsize = 0; ///< 0 when not given.
   std::span<const DataClause> Data;
 

@@ -227,6 +227,18 @@ uint64_t Frame::peek(uint64_t Address, uint32_t Size, uint32_t Flags) {
   return Value;
 }
 
+void Frame::takeHostChanges() const {
+  for (const Footprint &Reached : Footprints)
+    if (!Ranges.isUnclaimed(Reached.touched()))
+      Ranges.invalidate(Reached.touched());
+}
+
+void Frame::returnResults() const {
+  for (const Footprint &Reached : Footprints)
+    if (!Ranges.isUnclaimed(Reached.Written))
+      Ranges.download(Reached.Written, Spent);
+}
+
 const char *Frame::nameOrNull(size_t Index) const {
   if (Linked && Index >= Region.Image->ParamCount)
     return Linked->globalName(Index);

@@ -73,6 +73,10 @@ public:
   std::string describeConflict() const;
   bool hostVersionIsSerial() const;
 
+  // For the resident data of a loop that was written for the host.
+  void takeHostChanges() const;
+  void returnResults() const;
+
   const GfxRegion &Region;
   const LinkedKernel *Linked; ///< Null unless Code is its image.
   const Image *Code;

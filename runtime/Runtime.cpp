@@ -85,7 +85,8 @@ bool Launcher::wantsGpu() const {
   bool Offloaded = (Region.Flags & GFX_REGION_OFFLOAD) || !Region.Host;
   if (Region.Flags & GFX_REGION_KERNEL)
     Offloaded = Queued != nullptr;
-  return Offloaded && Pragma.Enabled && Settings.Backend != "cpu";
+  return Offloaded && Pragma.Enabled && !Pragma.isInOrder() &&
+         Settings.Backend != "cpu";
 }
 
 void Launcher::run(const void *Captures, uint64_t Count) {
@@ -219,8 +220,12 @@ std::optional<std::string> Launcher::loadAndRun(Frame &Launch,
   if (!Code->TakesPiece)
     Launch.Split = nullptr;
 
+  if (Pragma.IsHostLoop)
+    Launch.takeHostChanges();
   if (std::optional<std::string> Failure = runCode(Launch, *Code))
     return Failure;
+  if (Pragma.IsHostLoop)
+    Launch.returnResults();
   // A driver may compile as late as a kernel's first launch.
   if (GpuState.noteRunOnDevice())
     DriverUse::closeAtExit();
@@ -268,10 +273,11 @@ void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
   if (Holder)
     Holder->release();
   InDriver.reset();
+  const bool InOrder = Conflict || Pragma.isInOrder();
   const Variant *Code =
-      Conflict ? nullptr : findHostCode(Settings, State, Launch);
+      InOrder ? nullptr : findHostCode(Settings, State, Launch);
   bool Compiled = Code && Code->OnCpu;
-  bool Serial = !Compiled && (Conflict || Launch.hostVersionIsSerial());
+  bool Serial = !Compiled && (InOrder || Launch.hostVersionIsSerial());
   logCode(Code, Serial);
   std::optional<ParallelOnCpu> Announced;
   if (Settings.Verify && !Serial)

@@ -15,6 +15,7 @@
 #else
 #define cilk_for for
 #define _Cilk_for for
+#define _Simd
 #endif
 
 #define cilk_spawn

@@ -241,6 +241,10 @@ enum GfxClauseKind {
   GFX_CLAUSE_GRAINSIZE /* Count is iterations of the outermost loop. */
 };
 
+/* A grainsize of at least this asks for one thread: the launch is a serial run
+   of the host version, which does not count as a fallback. */
+#define GFX_GRAINSIZE_IN_ORDER (1LL << 62)
+
 enum GfxClauseFlags {
   GFX_CLAUSE_ALLOC = 1,
   GFX_CLAUSE_FREE = 2,
@@ -254,7 +258,11 @@ enum GfxClauseFlags {
   GFX_CLAUSE_MAPPED = 16,
   GFX_CLAUSE_ALWAYS = 32, /* Present data moves whatever the count. */
   GFX_CLAUSE_DELETE = 64, /* Removes every reference. */
-  GFX_CLAUSE_SCALAR = 128 /* Present only as a part of something larger. */
+  GFX_CLAUSE_SCALAR = 128, /* Present only as a part of something larger. */
+  /* On GFX_CLAUSE_TARGET, with or without GFX_CLAUSE_MAPPED: the loop was
+     written for the host, so of resident data it also sees what the host has
+     changed, and the host sees what it writes. */
+  GFX_CLAUSE_HOST_LOOP = 256
 };
 
 /* A data clause covers Count elements of Size bytes, from element First of
@@ -397,6 +405,11 @@ void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind);
 void __gfx_hold_wait(void);
 /* Waits, brings everything back and forgets it. There need be nothing held. */
 void __gfx_hold_release(void);
+
+/* Makes the host's copy of these bytes current, if they are resident. */
+void __gfx_fetch(const void *Address, uint64_t Size);
+/* The same for all resident data, which the host may then change. */
+void __gfx_fetch_all(void);
 
 enum GfxPeekFlags {
   /* The loop might never read this address. If it is unreadable, give 0. */

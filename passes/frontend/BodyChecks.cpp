@@ -179,6 +179,9 @@ void BodyChecker::checkDeclaration(const Decl *D) {
     if (Function->doesThisDeclarationHaveABody())
       checkFunction(Function->getBody());
   }
+  // The statement of a directive that is left to clang.
+  if (const auto *Captured = dyn_cast<CapturedDecl>(D))
+    checkFunction(Captured->getBody());
   if (const auto *Scope = dyn_cast<DeclContext>(D))
     for (const Decl *Member : Scope->noload_decls())
       checkDeclaration(Member);

@@ -2,6 +2,7 @@
 add_library(GfxFrontend MODULE
   Attributes.cpp
   BodyChecks.cpp
+  Casts.cpp
   ClauseLowering.cpp
   Clauses.cpp
   CodeBuilder.cpp
@@ -22,6 +23,8 @@ add_library(GfxFrontend MODULE
   openmp/Directive.cpp
   openmp/Loops.cpp
   openmp/Lowering.cpp
+  openmp/Order.cpp
+  openmp/Survey.cpp
   openmp/Teams.cpp
   sections/Elements.cpp
   sections/Nest.cpp

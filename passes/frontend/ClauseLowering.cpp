@@ -218,4 +218,35 @@ void writeVariables(const CodeBuilder &Code, const SimdPragma &Pragma) {
     writeVariable(Code, Variable);
 }
 
+static void writeLinears(const CodeBuilder &Code, const SimdPragma &Pragma,
+                         StringRef Control, StringRef Template) {
+  for (auto [Number, Linear] : enumerate(Pragma.Linears))
+    if (wordOf(Linear.Name) != Control)
+      Code.at(Linear.Name.getLocation())
+          .bind("name", Linear.Name)
+          .bind("step", Linear.Step, "1")
+          .bindText("start", "@start" + Twine(Number))
+          .bindText("pace", "@pace" + Twine(Number))
+          .write(Template);
+}
+
+void startLinears(const CodeBuilder &Code, const SimdPragma &Pragma,
+                  StringRef Control) {
+  writeLinears(Code, Pragma, Control, R"(
+    const __typeof__($name) $start = $name;
+    const long $pace = (long)(($step) * 1);)");
+}
+
+void stepLinears(const CodeBuilder &Code, const SimdPragma &Pragma,
+                 StringRef Control) {
+  writeLinears(Code, Pragma, Control,
+               "$name = (__typeof__($name))($start + (long)@k * $pace);");
+}
+
+void writeHostLoopTarget(CodeBuilder Code, unsigned Flags) {
+  Code.bindNumber("kind", GFX_CLAUSE_TARGET)
+      .bindNumber("flags", Flags | GFX_CLAUSE_HOST_LOOP)
+      .write("@clause($kind, $flags, 0, 0, 0, -1, 0);");
+}
+
 } // namespace gfx

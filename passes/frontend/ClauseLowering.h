@@ -22,6 +22,16 @@ void writeGrainsize(const CodeBuilder &Code, TokenRange Grainsize);
 /// __gfx_variable calls, for the start of a loop's body.
 void writeVariables(const CodeBuilder &Code, const SimdPragma &Pragma);
 
+/// Before a loop: notes the start and the step of each linear variable, other
+/// than the loop's \p Control.
+void startLinears(const CodeBuilder &Code, const SimdPragma &Pragma,
+                  llvm::StringRef Control);
+/// At the start of its body: gives them their values for the iteration @k.
+void stepLinears(const CodeBuilder &Code, const SimdPragma &Pragma,
+                 llvm::StringRef Control);
+/// A target clause for a loop that was written for the host.
+void writeHostLoopTarget(CodeBuilder Code, unsigned Flags = 0);
+
 } // namespace gfx
 
 #endif

@@ -51,6 +51,7 @@ private:
   bool parseOperand(const Item &Clause, TokenRange Tokens, Operand &Result);
   bool parseOperands(const Item &Clause, TokenRange Tokens,
                      std::vector<Operand> &Result);
+  bool parseLinear(const Item &Clause, SimdPragma &Result);
   bool parseTarget(const Item &Clause, OffloadPragma &Result);
   bool parseModifier(const Item &Modifier, DataClause &Result);
   bool parseData(const Item &Clause, DataClause &Result);
@@ -248,9 +249,28 @@ bool ClauseParser::parseOffload(TokenRange Pragma, OffloadKind Kind,
   return true;
 }
 
+/// Unlike OpenMP's, each variable has its own step.
+bool ClauseParser::parseLinear(const Item &Clause, SimdPragma &Result) {
+  for (TokenRange Part : split(Clause.Arguments, tok::comma)) {
+    SmallVector<TokenRange> Sides = split(Part, tok::colon);
+    if (Sides.size() > 2 || Sides[0].size() != 1 || Sides.back().empty() ||
+        Part[0].isNot(tok::identifier))
+      return error(Clause, "expected 'linear(variable [: step], ...)'");
+    Result.Linears.push_back(
+        {Part[0], Sides.size() == 2 ? Sides[1] : TokenRange()});
+  }
+  return true;
+}
+
 bool ClauseParser::parseSimdClause(const Item &Clause, SimdPragma &Result) {
   if (Clause.Name == "vectorlength")
     return parseList(Clause, Result.VectorLengths);
+  if (Clause.Name == "linear")
+    return parseLinear(Clause, Result);
+  if (is_contained({"vectorlengthfor", "assert", "noassert", "vecremainder",
+                    "novecremainder"},
+                   Clause.Name))
+    return true;
 
   std::optional<GfxOp> Op = GFX_OP_PRIVATE;
   TokenRange List = Clause.Arguments;

@@ -47,8 +47,15 @@ struct SimdVariable {
   Operand Name;
 };
 
+/// An operand of linear.
+struct LinearVariable {
+  Token Name;
+  TokenRange Step; ///< May be empty, for 1.
+};
+
 struct SimdPragma {
   std::vector<SimdVariable> Variables;
+  std::vector<LinearVariable> Linears;
   std::vector<TokenRange> VectorLengths;
 };
 

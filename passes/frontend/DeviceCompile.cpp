@@ -7,6 +7,7 @@
 
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -31,10 +32,8 @@ bool dependsOnDeviceMacro(Preprocessor &PP) {
 
 /// The host's options, less all that would write a file or a warning.
 static std::shared_ptr<CompilerInvocation>
-deviceInvocation(CompilerInstance &Host) {
+quietInvocation(CompilerInstance &Host) {
   auto Invocation = std::make_shared<CompilerInvocation>(Host.getInvocation());
-  Invocation->getPreprocessorOpts().addMacroDef(DeviceMacro);
-  Invocation->getPreprocessorOpts().addMacroDef("__gfx_device_side");
   Invocation->getDependencyOutputOpts() = {};
 
   DiagnosticOptions &Messages = Invocation->getDiagnosticOpts();
@@ -86,10 +85,24 @@ private:
 
 } // namespace
 
+void parseAgain(CompilerInstance &Host) {
+  std::shared_ptr<CompilerInvocation> Invocation = quietInvocation(Host);
+  Invocation->getFrontendOpts().ProgramAction = frontend::ParseSyntaxOnly;
+  Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getDiagnosticOpts().ErrorLimit = 0;
+  auto Second = compat::createCompiler<CompilerInstance>(Invocation);
+  Second->getDiagnostics().setClient(new IgnoringDiagConsumer);
+  Second->setVerboseOutputStream(llvm::nulls());
+  SyntaxOnlyAction Action;
+  Second->ExecuteAction(Action);
+}
+
 void attachDeviceModule(CompilerInstance &Host, llvm::Module &M) {
   llvm::LLVMContext Context;
-  auto Device =
-      compat::createCompiler<CompilerInstance>(deviceInvocation(Host));
+  std::shared_ptr<CompilerInvocation> Invocation = quietInvocation(Host);
+  Invocation->getPreprocessorOpts().addMacroDef(DeviceMacro);
+  Invocation->getPreprocessorOpts().addMacroDef("__gfx_device_side");
+  auto Device = compat::createCompiler<CompilerInstance>(Invocation);
   Device->setVerboseOutputStream(llvm::nulls());
   Device->addDependencyCollector(
       std::make_shared<DependencyRelay>(Host.getPreprocessor()));

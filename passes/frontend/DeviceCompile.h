@@ -22,6 +22,9 @@ namespace gfx {
 /// Whether defining __GFX__ could change what has been preprocessed so far.
 bool dependsOnDeviceMacro(clang::Preprocessor &PP);
 
+/// Only parses the input of \p Host, with the same options, and shows nothing.
+void parseAgain(clang::CompilerInstance &Host);
+
 /// Compiles the input of \p Host with __GFX__, and leaves the unoptimised
 /// bitcode in \p M for the pass. Only errors are shown, and they fail Host.
 void attachDeviceModule(clang::CompilerInstance &Host, llvm::Module &M);

@@ -89,6 +89,7 @@ private:
   bool parseStep(TokenRange Tokens);
   bool parseInit(TokenRange Tokens);
   bool parseTest(TokenRange Tokens);
+  bool parseRange(TokenRange Element, TokenRange Range);
 
   Preprocessor &PP;
   SourceLocation Keyword;
@@ -230,11 +231,35 @@ bool HeaderParser::checkDirection(TokenRange Tokens) {
   return true;
 }
 
+bool HeaderParser::parseRange(TokenRange Element, TokenRange Range) {
+  if (Element.empty() || Range.empty())
+    return error({}, "expected 'for (element : range)'");
+  if (!PP.getLangOpts().CPlusPlus14)
+    return error({}, "a cilk_for over a range needs C++14");
+  auto *Iterator = new (PP.getPreprocessorAllocator()) Token;
+  Iterator->startToken();
+  Iterator->setKind(tok::identifier);
+  Iterator->setIdentifierInfo(PP.getIdentifierInfo("__gfx_iterator"));
+  Iterator->setLocation(Keyword);
+  Result.Variable = Iterator;
+  Result.Declares = true;
+  Result.Test = tok::exclaimequal;
+  Result.Element = Element;
+  Result.Range = Range;
+  return true;
+}
+
 bool HeaderParser::parse(TokenRange Tokens) {
   SmallVector<TokenRange> Parts;
   if (Tokens.size() >= 2 && Tokens.back().is(tok::r_paren) &&
       unitLength(Tokens) == Tokens.size())
     Parts = split(Tokens.drop_front().drop_back(), tok::semi);
+  if (PP.getLangOpts().CPlusPlus && (Parts.size() == 1 || Parts.size() == 2))
+    if (SmallVector<TokenRange> Sides = split(Parts.back(), tok::colon);
+        Sides.size() == 2) {
+      Result.Init = Parts.size() == 2 ? Parts[0] : TokenRange();
+      return parseRange(Sides[0], Sides[1]);
+    }
   if (Parts.size() != 3)
     return error(
         {}, Syntax == LoopSyntax::Cilk

@@ -27,6 +27,11 @@ struct LoopHeader {
   TokenRange Step; ///< Empty for ++ and --.
   bool Subtracts = false;
 
+  /// Of a range-based loop, whose control variable is an iterator of ours and
+  /// whose Init is the statement before the element, if any.
+  TokenRange Element, Range;
+
+  bool isOverRange() const { return !Range.empty(); }
   bool countsUp() const { return Test == tok::less || Test == tok::lessequal; }
   bool countsDown() const {
     return Test == tok::greater || Test == tok::greaterequal;

@@ -21,9 +21,41 @@
 
 namespace gfx {
 
+/// Declares $result as one end of the @range, which \p Word names. Overloads
+/// choose among a member, a function and the bounds of an array.
+static void writeEndOfRange(CodeBuilder Code, llvm::StringRef Word) {
+  for (llvm::StringRef Name : {"member", "free", "array", "ways"})
+    Code.bindText(Name, "@" + Name + "_" + Word);
+  Code.bindText("word", Word)
+      .bindText("offset", Word == "end" ? "sizeof(@r) / sizeof(*@r)" : "0")
+      .write(R"(
+    auto $member = [](auto &@r, int) -> decltype(@r.$word()) {
+      return @r.$word(); };
+    auto $free = [&](auto &@r, long) -> decltype($word(@r)) {
+      return $word(@r); };
+    auto $array = [](auto &@r, ...) { return @r + $offset; };
+    struct $ways : decltype($member), decltype($free), decltype($array) {
+      typedef decltype($member) @a;
+      typedef decltype($free) @b;
+      typedef decltype($array) @c;
+      $ways(@a @x, @b @y, @c @z) : @a(@x), @b(@y), @c(@z) {}
+      using @a::operator();
+      using @b::operator();
+      using @c::operator();
+    };
+    auto $result = $ways($member, $free, $array)(@range, 0);)");
+}
+
 /// Declares $first, of the control variable's @control type.
-static void writeStart(CodeBuilder &Code, const LoopHeader &Header) {
-  if (Header.Declares) {
+static void writeStart(CodeBuilder &Code, const LoopHeader &Header,
+                       llvm::StringRef First) {
+  if (Header.isOverRange()) {
+    Code.bind("init", Header.Init)
+        .bind("range", Header.Range)
+        .write("$init; auto &&@range = $range;");
+    writeEndOfRange(Code.bindText("result", First), "begin");
+    writeEndOfRange(Code.bindText("result", "@end"), "end");
+  } else if (Header.Declares) {
     size_t Name = Header.Variable - Header.Init.data();
     Code.bind("type", Header.Init.take_front(Name))
         .bind("initializer", Header.Init.drop_front(Name + 1))
@@ -100,9 +132,17 @@ static void writeRangeHint(CodeBuilder &Code) {
     })");
 }
 
+/// Messages about a pointer or an iterator take its name from this one.
+static std::string nameOfFirst(const LoopHeader &Header) {
+  llvm::StringRef Name = wordOf(*Header.Variable);
+  if (Header.isOverRange())
+    Name = Header.Range.back().is(tok::identifier) ? wordOf(Header.Range.back())
+                                                   : "range";
+  return ("@first_" + Name + "_").str();
+}
+
 static void bindVariable(CodeBuilder &Code, const LoopHeader &Header) {
-  // Messages about a pointer or an iterator take its name from this one.
-  std::string First = ("@first_" + wordOf(*Header.Variable) + "_").str();
+  std::string First = nameOfFirst(Header);
   Code.bind("variable", *Header.Variable)
       .bindText("first", First)
       .bindText("current",
@@ -110,22 +150,30 @@ static void bindVariable(CodeBuilder &Code, const LoopHeader &Header) {
                     " + (long)@value)");
 }
 
-void openLoop(CodeBuilder Code, const LoopHeader &Header, bool Offload,
-              const SimdPragma &Simd) {
+void countLoop(CodeBuilder Code, const LoopHeader &Header,
+               const SimdPragma &Simd) {
   bindVariable(Code, Header);
-  Code.bind("limit", Header.Limit)
+  Code.bind("limit", Header.Limit, "@end")
       .bind("step", Header.Step, "1")
       .bindText("auto", Code.isCXX() ? "auto" : "__auto_type")
-      .bindNumber("offload", Offload)
-      .bindPosition()
       .write("{");
-  writeStart(Code, Header);
+  writeStart(Code, Header, nameOfFirst(Header));
   writeBounds(Code);
   writeCount(Code, Header);
-  Code.write(R"(
-    for (unsigned long @k = @loop($offload, @count, $position); @k < @count;
-         ++@k) {)");
+  startLinears(Code, Simd, wordOf(*Header.Variable));
+}
 
+void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder) {
+  Code.bindNumber("offload", Offload)
+      .bindText("unless", InOrder == "0" ? "" : (InOrder + " ? 0 :").str())
+      .bindPosition()
+      .write(R"(
+    for (unsigned long @k = $unless @loop($offload, @count, $position);
+         @k < @count; ++@k) {)");
+}
+
+void writeVariables(const CodeBuilder &Code, const LoopHeader &Header,
+                    const SimdPragma &Simd) {
   // The control variable is private already.
   SimdPragma Others = Simd;
   llvm::erase_if(Others.Variables, [&](const SimdVariable &Variable) {
@@ -133,7 +181,12 @@ void openLoop(CodeBuilder Code, const LoopHeader &Header, bool Offload,
            wordOf(Variable.Name.Base[0]) == wordOf(*Header.Variable);
   });
   writeVariables(Code, Others);
+}
 
+void openBody(CodeBuilder Code, const LoopHeader &Header,
+              const SimdPragma &Simd) {
+  bindVariable(Code, Header);
+  stepLinears(Code, Simd, wordOf(*Header.Variable));
   // Hiding a variable that was declared earlier is our doing, not the user's,
   // so the name is then generated text, which draws no warning.
   if (!Header.Declares)
@@ -145,11 +198,14 @@ void openLoop(CodeBuilder Code, const LoopHeader &Header, bool Offload,
   const clang::LangOptions &Options = Code.preprocessor().getLangOpts();
   if (Header.Test != tok::exclaimequal && !Options.isSignedOverflowDefined())
     writeRangeHint(Code);
+  if (Header.isOverRange())
+    Code.bind("element", Header.Element).write("$element = *$variable;");
   Code.write("{");
 }
 
-void closeLoop(CodeBuilder Code, const LoopHeader &Header) {
-  Code.write("} } }");
+void closeLoop(CodeBuilder Code, const LoopHeader &Header,
+               llvm::StringRef Closers) {
+  Code.write(("} } }" + Closers).str());
   if (!Header.Declares) {
     bindVariable(Code, Header);
     Code.write(R"(

@@ -1,6 +1,6 @@
 //===- LoopLowering.h - Make a cilk_for count from zero -------------------===//
 //
-// The caller writes the body between the two halves.
+// The caller writes the body before closeLoop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,9 +16,20 @@ namespace gfx {
 /// The counter of every lowered loop, by which the checks on its body find it.
 constexpr llvm::StringLiteral LoopCounter = "__gfx_k";
 
-void openLoop(CodeBuilder Code, const LoopHeader &Header, bool Offload,
+/// Evaluates the start, the limit and the step, and counts the iterations.
+void countLoop(CodeBuilder Code, const LoopHeader &Header,
+               const SimdPragma &Simd);
+/// Starts the loop. Unless the constant \p InOrder holds, it is a marked one.
+void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder = "0");
+/// After any markers: gives the iteration its control variable.
+void openBody(CodeBuilder Code, const LoopHeader &Header,
               const SimdPragma &Simd);
-void closeLoop(CodeBuilder Code, const LoopHeader &Header);
+/// The markers for the variables of \p Simd.
+void writeVariables(const CodeBuilder &Code, const LoopHeader &Header,
+                    const SimdPragma &Simd);
+/// \p Closers end what the caller has opened between countLoop and openLoop.
+void closeLoop(CodeBuilder Code, const LoopHeader &Header,
+               llvm::StringRef Closers = "");
 
 } // namespace gfx
 

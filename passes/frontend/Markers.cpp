@@ -26,12 +26,12 @@ static DeclContext *contextWithCLinkage(Sema &S) {
   return Linkage;
 }
 
-static void declare(Sema &S, StringRef Name, QualType Result,
+static FunctionDecl *declare(Sema &S, StringRef Name, QualType Result,
                     ArrayRef<QualType> Types, bool MayThrow = false) {
   ASTContext &Context = S.Context;
   IdentifierInfo *Id = &Context.Idents.get(Name);
   if (S.LookupSingleName(S.TUScope, Id, {}, Sema::LookupOrdinaryName))
-    return;
+    return nullptr;
 
   llvm::SaveAndRestore AtFileScope(S.CurContext, contextWithCLinkage(S));
   auto *Function = FunctionDecl::Create(
@@ -48,6 +48,7 @@ static void declare(Sema &S, StringRef Name, QualType Result,
   if (!MayThrow)
     Function->addAttr(NoThrowAttr::CreateImplicit(Context));
   S.PushOnScopeChains(Function, S.TUScope);
+  return Function;
 }
 
 void declareMarkers(Sema &S) {
@@ -64,6 +65,9 @@ void declareMarkers(Sema &S) {
   declare(S, "__gfx_variable", Void, {Int, Int, Address, I64, I64, I64});
   if (S.getLangOpts().OpenMP) {
     declare(S, "__gfx_omp_is_device", Int, {Int});
+    // A kernel that inlines a host loop has no use for the answer.
+    if (FunctionDecl *Query = declare(S, "__gfx_omp_has_one_thread", Int, {}))
+      Query->addAttr(PureAttr::CreateImplicit(C));
     declare(S, "__gfx_omp_lock", Void, {});
     declare(S, "__gfx_omp_unlock", Void, {});
   }

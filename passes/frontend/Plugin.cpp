@@ -7,6 +7,7 @@
 
 #include "passes/frontend/Attributes.h"
 #include "passes/frontend/BodyChecks.h"
+#include "passes/frontend/Casts.h"
 #include "passes/frontend/Declarations.h"
 #include "passes/frontend/DeviceCompile.h"
 #include "passes/frontend/Frontend.h"
@@ -24,6 +25,7 @@
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Sema/Lookup.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -46,6 +48,8 @@ namespace {
 
 /// The compiler, while it is working on a source file.
 CompilerInstance *Active = nullptr;
+/// Where the compiler that is making a survey leaves it.
+openmp::Survey *Surveyed = nullptr;
 
 using ConsumerList = std::vector<std::unique_ptr<ASTConsumer>>;
 ConsumerList &consumersOf(MultiplexConsumer &All);
@@ -99,15 +103,14 @@ public:
       : CI(CI), Tokens(CI.getPreprocessor(), Options, [this] { onMarker(); }) {
     Active = &CI;
     Tokens.OnDeclareTarget = [this](const Token &Name) { markByName(Name); };
+    if (!Surveyed)
+      Tokens.FindRegion = [this](StringRef Key) { return findRegion(Key); };
   }
   ~FrontendConsumer() override { Active = nullptr; }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *D : Group) {
+    for (Decl *D : Group)
       Marks.visit(D);
-      if (CI.getLangOpts().OpenMP)
-        Tokens.Names.add(D);
-    }
     return true;
   }
 
@@ -118,8 +121,15 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    if (Surveyed) {
+      *Surveyed = openmp::surveyRegions(Context);
+      return;
+    }
     if (UsesMarkers)
       checkLoopBodies(Context);
+    if (Tokens.Offload && !Tokens.HostOpenMP &&
+        (Tokens.HasHostLoops || Tokens.OffloadAll))
+      announceHostLoops();
     Tokens.Ranges.checkBalance();
     finishKernels();
     if (Tokens.Offload && !CI.getDiagnostics().hasErrorOccurred() &&
@@ -128,6 +138,30 @@ public:
   }
 
 private:
+  const openmp::Findings *findRegion(StringRef Key) {
+    if (!Regions) {
+      SaveAndRestore Outer(Active);
+      SaveAndRestore Into(Surveyed, &Regions.emplace());
+      parseAgain(CI);
+    }
+    auto Found = Regions->find(Key);
+    return Found == Regions->end() ? nullptr : &Found->second;
+  }
+
+  /// Without libomp, omp_get_max_threads says 1 unless some file defines this.
+  void announceHostLoops() {
+    CodeGenerator *Generator = findGenerator(CI);
+    llvm::Module *M = Generator ? Generator->GetModule() : nullptr;
+    if (!M)
+      return;
+    Constant *True = ConstantInt::getTrue(M->getContext());
+    auto *Flag = cast<GlobalVariable>(
+        M->getOrInsertGlobal("__gfx_omp_host_loops", True->getType()));
+    Flag->setInitializer(True);
+    Flag->setConstant(true);
+    Flag->setLinkage(GlobalValue::WeakAnyLinkage);
+  }
+
   void finishKernels() {
     CodeGenerator *Generator = findGenerator(CI);
     for (Decl *D : Marks.Kernels.takeVector()) {
@@ -157,13 +191,10 @@ private:
                        Sema::LookupOrdinaryName);
     Found.suppressDiagnostics();
     S.LookupName(Found, S.getCurScope());
-    for (NamedDecl *D : Found) {
-      if (isa<VarDecl>(D))
-        Tokens.Names.OnDevice.insert(D->getName());
+    for (NamedDecl *D : Found)
       if (isa<VarDecl, FunctionDecl>(D))
         D->addAttr(AnnotateAttr::CreateImplicit(S.Context, TargetAnnotation,
                                                 nullptr, 0, D->getLocation()));
-    }
   }
 
   void onMarker() {
@@ -176,6 +207,7 @@ private:
   CompilerInstance &CI;
   Rewriter Tokens;
   Declarations Marks{Tokens.Ranges};
+  std::optional<openmp::Survey> Regions;
   bool UsesMarkers = false;
 };
 
@@ -210,6 +242,8 @@ class FrontendPlugin : public PluginASTAction {
     if (!CI.hasPreprocessor())
       return std::make_unique<ASTConsumer>();
     predefineMacros(CI.getPreprocessor(), Rewrites.Offload);
+    if (mentionsDialect(CI.getSourceManager()))
+      predefineRowConversion(CI.getPreprocessor());
     CodeGenOptions &Options = CI.getCodeGenOpts();
     if (Options.getDebugInfo() == codegenoptions::NoDebugInfo &&
         (Rewrites.OpenMP || mentionsDialect(CI.getSourceManager())))

@@ -252,6 +252,8 @@ Rewritten Rewrite::rewriteLoop() {
 void Rewrite::rewriteCilkFor(const LoopPrefix &Prefix) {
   SourceLocation Keyword = In.take().getLocation();
   CodeBuilder Code = codeAt(Keyword);
+  if (Owner.classify(In.peek()) == Trigger::Simd)
+    In.take();
   TokenList Tokens = takeParentheses();
   std::optional<LoopHeader> Header = parseLoopHeader(PP, Keyword, Tokens);
   if (!Header) {
@@ -270,8 +272,12 @@ void Rewrite::rewriteCilkFor(const LoopPrefix &Prefix) {
     writeGrainsize(Code, Prefix.Grainsize);
   bool Implied = Owner.OffloadAll && !OpenMP.InLoop &&
                  !PP.getSourceManager().isInSystemHeader(Keyword);
-  openLoop(Code, *Header, (Prefix.Offload || Implied) && Owner.Offload,
-           Prefix.Simd);
+  if (Implied && !Prefix.Offload && Owner.Offload)
+    writeHostLoopTarget(Code);
+  countLoop(Code, *Header, Prefix.Simd);
+  openLoop(Code, (Prefix.Offload || Implied) && Owner.Offload);
+  writeVariables(Code, *Header, Prefix.Simd);
+  openBody(Code, *Header, Prefix.Simd);
   SaveAndRestore Inside(OpenMP.InLoop, true);
   size_t BodyStart = Out.size();
   Copier.copyStatement();
@@ -281,6 +287,7 @@ void Rewrite::rewriteCilkFor(const LoopPrefix &Prefix) {
   Code.write("}");
 }
 
+/// The loop stays a serial one, which steps its linear variables itself.
 void Rewrite::rewriteSimdFor(const LoopPrefix &Prefix) {
   Owner.OnMarker();
   CodeBuilder Code = codeAt(In.peek().getLocation());

@@ -11,7 +11,7 @@
 
 #include "passes/frontend/MarkedRanges.h"
 #include "passes/frontend/Tokens.h"
-#include "passes/frontend/openmp/Teams.h"
+#include "passes/frontend/openmp/Survey.h"
 
 #include <functional>
 
@@ -54,7 +54,11 @@ public:
   clang::Preprocessor &PP;
   const std::function<void()> OnMarker;
   mutable MarkedRanges Ranges{PP};
-  mutable openmp::Names Names;
+  /// What the survey says of a region, or null. In the compiler that makes the
+  /// survey, this is not set.
+  std::function<const openmp::Findings *(llvm::StringRef Key)> FindRegion;
+  /// Some parallel loop of OpenMP's host directives has been offloaded.
+  mutable bool HasHostLoops = false;
   /// Called with each name that 'declare target' lists.
   std::function<void(const Token &)> OnDeclareTarget;
 

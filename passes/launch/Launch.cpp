@@ -4,6 +4,7 @@
 #include "gfx/abi.h"
 #include "passes/launch/Prepare.h"
 #include "passes/link/Imports.h"
+#include "passes/loops/Fetches.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 
@@ -97,15 +98,52 @@ void lowerLaunch(CallBase &Launch) {
                Operands[CountOperand]});
 }
 
+/// \p I if it is a clause that asks for a fetch, and otherwise null.
+CallBase *asFetch(Instruction *I) {
+  CallBase *Clause = I ? asCallTo(I, marker::Clause) : nullptr;
+  auto *Kind =
+      Clause ? dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseKind))
+             : nullptr;
+  return Kind && Kind->isNegative() ? Clause : nullptr;
+}
+
+/// Null unless \p I is the transfer of a fetch.
+CallBase *clauseOfFetch(Instruction &I) {
+  return asCallTo(&I, marker::Transfer) ? asFetch(I.getPrevNode()) : nullptr;
+}
+
+void emitFetch(CallBase &Transfer, CallBase &Clause) {
+  Module &M = *Transfer.getModule();
+  IRBuilder<> B(M.getContext());
+  if (cast<ConstantInt>(Clause.getArgOperand(marker::ClauseKind))
+          ->getSExtValue() == FetchAllClause) {
+    replaceCall(Transfer,
+                M.getOrInsertFunction("__gfx_fetch_all", B.getVoidTy()), {})
+        .setDoesNotThrow();
+  } else {
+    replaceCall(Transfer,
+                M.getOrInsertFunction("__gfx_fetch", B.getVoidTy(),
+                                      B.getPtrTy(), B.getInt64Ty()),
+                {Clause.getArgOperand(marker::ClauseBase),
+                 Clause.getArgOperand(marker::ClauseSize)})
+        .setDoesNotThrow();
+  }
+  Clause.eraseFromParent();
+}
+
 } // namespace
 
 Clauses findClauses(CallBase &Call, const DominatorTree &DT) {
+  if (CallBase *Fetch = clauseOfFetch(Call))
+    return {Fetch};
   Clauses Found;
   for (Instruction *I = &Call; I;) {
     const DomTreeNode *Above = DT[I->getParent()]->getIDom();
     I = I->getPrevNode() ? I->getPrevNode()
         : Above          ? Above->getBlock()->getTerminator()
                          : nullptr;
+    if (I && (asFetch(I) || clauseOfFetch(*I)))
+      continue;
     if (!I || ForCall::from(I) || asCallTo(I, marker::Transfer))
       break;
     if (CallBase *Clause = asCallTo(I, marker::Clause))
@@ -116,6 +154,8 @@ Clauses findClauses(CallBase &Call, const DominatorTree &DT) {
 }
 
 void emitLaunch(CallBase &Call, const Region &R, const Clauses &Markers) {
+  if (CallBase *Fetch = clauseOfFetch(Call))
+    return emitFetch(Call, *Fetch);
   Module &M = *Call.getModule();
   IRBuilder<> B(M.getContext());
   std::optional<ForCall> Loop = ForCall::from(&Call);

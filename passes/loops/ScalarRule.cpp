@@ -1,6 +1,8 @@
 //===- ScalarRule.cpp - Gives a loop its own copies of outer scalars ------===//
 
 #include "passes/loops/ScalarRule.h"
+#include "passes/link/Imports.h"
+#include "passes/loops/Fetches.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -22,10 +24,7 @@ static Type *typeOfOuterScalar(Value *V, const Loop &L) {
         (!Name.contains('.') || Name.contains(".addr")))
       Held = Local->getAllocatedType();
   } else if (auto *Global = dyn_cast<GlobalVariable>(V)) {
-    // A global that is marked for the device is mapped for good.
-    auto Annotates = [](User *U) { return isa<ConstantStruct>(U); };
-    if (!Global->isConstant() && !Global->isThreadLocal() &&
-        none_of(Global->users(), Annotates))
+    if (!Global->isConstant() && !Global->isThreadLocal())
       Held = Global->getValueType();
   }
   return Held && (Held->isIntOrPtrTy() || Held->isFloatingPointTy()) ? Held
@@ -60,6 +59,7 @@ static void copyScalars(const Loop &L, const SmallPtrSetImpl<Value *> &Kept) {
 }
 
 void applyScalarRule(Function &F, const LoopInfo &LI) {
+  insertFetches(F);
   SmallVector<const Loop *> Ruled;
   DenseMap<const Loop *, SmallPtrSet<Value *, 4>> Kept;
   for (CallBase *Marker : callsTo(F, marker::Variable)) {
@@ -76,8 +76,12 @@ void applyScalarRule(Function &F, const LoopInfo &LI) {
     if (!isa<AllocaInst>(Base))
       RecursivelyDeleteTriviallyDeadInstructions(Base);
   }
-  for (const Loop *L : Ruled)
+  for (const Loop *L : Ruled) {
+    // A global that is marked for the device is mapped for good.
+    for (GlobalObject *Marked : findMarked(*F.getParent()))
+      Kept[L].insert(Marked);
     copyScalars(*L, Kept[L]);
+  }
 }
 
 } // namespace gfx

@@ -21,7 +21,8 @@ constexpr int CopyScalarsOp = -1;
 /// But it changes this variable itself.
 constexpr int KeepScalarOp = -2;
 
-/// Applies and removes those markers, in unoptimised code.
+/// Applies and removes those markers and the ones of Fetches.h, in unoptimised
+/// code.
 void applyScalarRule(llvm::Function &F, const llvm::LoopInfo &LI);
 
 } // namespace gfx

@@ -24,6 +24,11 @@ constexpr StringLiteral Timers[] = {"clock",
                                     "_ZNSt3__16chrono12system_clock3nowEv"};
 constexpr uint64_t TimespecSize = 16;
 
+/// These leave held data as it is.
+constexpr StringLiteral Unrelated[] = {
+    "__gfx_fetch", "__gfx_omp_has_one_thread", "__gfx_omp_get_max_threads",
+    "omp_get_max_threads"};
+
 /// These reach the program's memory only through their arguments.
 constexpr StringLiteral SelfContained[] = {
     "printf", "fprintf", "__printf_chk", "__fprintf_chk", "puts",
@@ -177,7 +182,7 @@ Effect Effects::ofCall(CallBase &Call, const TargetLibraryInfo &Library) {
     return {launches(*Callee) ? Effect::Launch : Effect::Call, {}};
   if (!Callee->isDeclaration())
     return {Effect::Barrier, {}};
-  if (isMath(*Callee, Library))
+  if (isMath(*Callee, Library) || is_contained(Unrelated, Callee->getName()))
     return {};
 
   Effect Result{Effect::Wait, {}};

@@ -1,6 +1,11 @@
 // OpenMP's device calls, and what lowered directives call. The host has the
 // number after the last device's.
+#pragma GCC visibility push(default)
+#include "gfx/abi.h"
+#pragma GCC visibility pop
+
 #include "runtime/Api.h"
+#include "runtime/Override.h"
 
 #include <chrono>
 
@@ -29,6 +34,19 @@ int defaultNumber() {
   }();
   int Number = Chosen;
   return Number == Unset ? FromEnvironment : Number;
+}
+
+void fetch(Span Bytes) {
+  KeepErrno Guard;
+  Runtime &Shared = runtime();
+  Costs Spent;
+  try {
+    Shared.Ranges.download(Bytes, Spent);
+  } catch (const Error &Problem) {
+    stop("", Problem.what());
+  }
+  if (Shared.Settings.Log && Spent.BytesDown != 0)
+    say("fetch for host code: " + Spent.describeBytes());
 }
 
 } // namespace
@@ -60,6 +78,15 @@ GFX_EXPORT double __gfx_omp_get_wtime() {
   return std::chrono::duration<double>(
              std::chrono::steady_clock::now().time_since_epoch())
       .count();
+}
+
+GFX_EXPORT void __gfx_fetch(const void *Address, uint64_t Size) {
+  fetch(spanOf(Address, Size));
+}
+
+GFX_EXPORT void __gfx_fetch_all() {
+  fetch(AllMemory);
+  runtime().Ranges.invalidate(AllMemory);
 }
 
 GFX_EXPORT void __gfx_omp_lock() { Critical.lock(); }

@@ -7,8 +7,10 @@
 
 namespace gfx {
 
-/// The first mapping that overlaps the bytes.
+/// The first mapping that overlaps the bytes. A section of length zero names
+/// the one that holds its address.
 Mappings::Mapping *Mappings::find(Span Bytes) {
+  Bytes.End = std::max(Bytes.End, Bytes.Begin + 1);
   auto Next = ByEnd.upper_bound(Bytes.Begin);
   if (Next == ByEnd.end() || !overlap(Next->second.Bytes, Bytes))
     return nullptr;
@@ -30,14 +32,15 @@ std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
   std::set<Mapping *> Counted;
   std::vector<Span> Due;
   for (const DataClause &Clause : Sorted) {
-    if (isEmpty(Clause.Bytes) || Clause.has(GFX_CLAUSE_FREE))
+    if (Clause.has(GFX_CLAUSE_FREE))
       continue;
     Mapping *Found = find(Clause.Bytes);
     const bool Adds = Clause.has(GFX_CLAUSE_ALLOC);
     if (Adds && Found && !covers(Found->Bytes, Clause.Bytes))
       throw Error(std::string("cannot map '") + Clause.Source->Name +
                   "': only a part of it is present already");
-    if (Adds && !Found && !Clause.has(GFX_CLAUSE_SCALAR)) {
+    if (Adds && !Found && !isEmpty(Clause.Bytes) &&
+        !Clause.has(GFX_CLAUSE_SCALAR)) {
       Ranges.claim({Clause.Bytes, Clause.base(), false}, Spent);
       Found = &(ByEnd[Clause.Bytes.End] = {Clause.Bytes, 0});
     }
@@ -45,7 +48,7 @@ std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
       continue;
     if (Adds && Counted.insert(Found).second)
       ++Found->References;
-    if (Clause.copiesIn() &&
+    if (Clause.copiesIn() && !isEmpty(Clause.Bytes) &&
         (Clause.has(GFX_CLAUSE_ALWAYS) || (Adds && Found->References == 1))) {
       Ranges.overwrite(Clause.Bytes);
       Due.push_back(intersect(Clause.Bytes, Found->Bytes));

@@ -5,7 +5,7 @@
 
 void headers(int n, int j) {
   cilk_for (;;) {} // expected-error {{the step of a cilk_for}}
-  cilk_for (int i : n) {} // expected-error {{expected 'cilk_for (start; test; step)'}}
+  cilk_for (int i; n) {} // expected-error {{expected 'cilk_for (start; test; step)'}}
   cilk_for (int i = 1; i < n; i *= 2) {} // expected-error {{the step of a cilk_for}}
   cilk_for (int i = 0; i < n; i += 1, j++) {} // expected-error {{the step of a cilk_for}}
   cilk_for (int i = 0, k = 0; i < n; i++) {} // expected-error {{only one control variable}}

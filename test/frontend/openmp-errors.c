@@ -66,7 +66,7 @@ void hostLoops(int *p, int n) {
 #pragma offload target(gfx) nocopy(p)
 #pragma omp parallel for
   for (int i = 0; i < n; i++)
-    p[i] = elsewhere(i); // expected-error {{'elsewhere', which is neither defined above nor marked}}
+    p[i] = elsewhere(i); // expected-error {{'elsewhere', which is neither defined in this file nor marked}}
 #ifndef __cplusplus
   int (*unknown)(int) = elsewhere;
 #pragma offload target(gfx)

@@ -1,11 +1,13 @@
 /* <omp.h> under -qopenmp-offload=gfx: the device calls use gfx-offload's
    devices. The other calls are libomp's, or without -fopenmp those of a
-   program that has one thread. */
+   program whose parallel regions have one thread. */
 #ifndef GFX_OPENMP_OMP_H
 #define GFX_OPENMP_OMP_H
 
-#ifdef _OPENMP
+#if defined(_OPENMP) && !defined(__gfx_no_libomp)
 #include_next <omp.h>
+#else
+#include <gfx/openmp/one_thread.h>
 #endif
 
 #ifdef __cplusplus
@@ -16,7 +18,6 @@ int __gfx_omp_get_num_devices(void);
 int __gfx_omp_get_default_device(void);
 void __gfx_omp_set_default_device(int Device);
 int __gfx_omp_target_is_present(const void *Address, int Device);
-double __gfx_omp_get_wtime(void);
 
 static __inline__ int __gfx_omp_is_initial_device(void) {
 #ifdef __gfx_device_side
@@ -25,15 +26,6 @@ static __inline__ int __gfx_omp_is_initial_device(void) {
   return 1;
 #endif
 }
-
-#ifndef _OPENMP
-static __inline__ int omp_get_thread_num(void) { return 0; }
-static __inline__ int omp_get_num_threads(void) { return 1; }
-static __inline__ int omp_get_max_threads(void) { return 1; }
-static __inline__ int omp_in_parallel(void) { return 0; }
-static __inline__ void omp_set_num_threads(int Count) { (void)Count; }
-#define omp_get_wtime __gfx_omp_get_wtime
-#endif
 
 #ifdef __cplusplus
 }

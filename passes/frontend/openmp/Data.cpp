@@ -10,6 +10,7 @@
 #include "passes/frontend/openmp/Data.h"
 #include "passes/frontend/ClauseLowering.h"
 #include "passes/frontend/sections/Syntax.h"
+#include "passes/loops/Fetches.h"
 #include "passes/loops/ScalarRule.h"
 
 using namespace llvm;
@@ -42,26 +43,40 @@ void evaluateClauses(const CodeBuilder &Outer, const Construct &C) {
   CodeBuilder Code = Outer;
   for (TokenRange Hint : C.Hints)
     Code.bind("hint", Hint, "0").write("(void)($hint);");
-  if (!C.Device.empty() || !C.Conditions.empty())
-    Code.write("int @enabled = 1, @serial = 0;");
+  if (C.mayBeDisabled())
+    Code.write("int @enabled = 1;");
+  if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
+    Code.write("int @asked = 0;");
   if (!C.Device.empty())
     Code.bind("device", C.Device).write(R"(
       const int @device = (int)(($device) * 1);
       @enabled = @omp_is_device(@device);)");
   for (const Condition &If : C.Conditions)
     Code.bind("value", If.Value)
-        .bindNumber("serializes", If.Serializes)
-        .write("if (!($value)) { @enabled = 0; @serial |= $serializes; }");
+        .bindText("serialize", If.Serializes ? "@asked = 1;" : "")
+        .write("if (!($value)) { @enabled = 0; $serialize }");
+}
+
+void writeCondition(CodeBuilder Code, const Construct &C) {
+  if (C.mayBeDisabled())
+    Code.bindNumber("kind", GFX_CLAUSE_IF)
+        .write("@clause($kind, 0, 0, 0, 0, @enabled, 0);");
 }
 
 static void writeTarget(CodeBuilder Code, const Construct &C) {
   Code.bindNumber("target", GFX_CLAUSE_TARGET)
       .bindNumber("flags", GFX_CLAUSE_MAPPED)
-      .bindNumber("if", GFX_CLAUSE_IF)
       .bindText("device", C.Device.empty() ? "-1" : "@device")
       .write("@clause($target, $flags, 0, 0, 0, $device, 0);");
-  if (!C.Device.empty() || !C.Conditions.empty())
-    Code.write("@clause($if, 0, 0, 0, 0, @enabled, 0);");
+  writeCondition(Code, C);
+}
+
+void writeSerial(CodeBuilder Code, const Order &How) {
+  if (How.Serial != Never)
+    Code.bindNumber("kind", GFX_CLAUSE_GRAINSIZE)
+        .bindText("serial", How.Serial)
+        .bindNumber("size", GFX_GRAINSIZE_IN_ORDER)
+        .write("@clause($kind, 0, 0, 0, 0, $serial * $size, 0);");
 }
 
 static CodeBuilder codeFor(const CodeBuilder &Outer, const Map &Item,
@@ -76,19 +91,15 @@ static CodeBuilder codeFor(const CodeBuilder &Outer, const Map &Item,
 
 void writeLoopClauses(const CodeBuilder &Outer, const Construct &C) {
   writeTarget(Outer, C);
-  if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
-    CodeBuilder(Outer)
-        .bindNumber("kind", GFX_CLAUSE_GRAINSIZE)
-        .write("@clause($kind, 0, 0, 0, 0, (long)@serial << 62, 0);");
   for (const Map &Item : C.Maps) {
     CodeBuilder Code = openOperand(codeFor(Outer, Item, 0), Item.Name);
-    bool Always = Item.Flags & GFX_CLAUSE_ALWAYS;
-    if (!Always)
+    bool Moves = Item.Flags & GFX_CLAUSE_ALWAYS;
+    if (!Moves)
       Code.bindNumber("kind", GFX_CLAUSE_NOCOPY).bindNumber("flags", 0);
     if (!Item.Name.isSection())
       Code.bindText("count", "1");
     // A clause of no kind vanishes, so a scalar can stay in a register.
-    Code.bindNumber("needless", !Item.Name.isSection() && !Always).write(R"(
+    Code.bindNumber("needless", !Item.Name.isSection() && !Moves).write(R"(
       @clause($needless && (@scalar || @pointer) ? 0 : $kind, $flags, $name,
               (const void *)__builtin_addressof($object),
               (long)(($first) * 1), (long)(($count) * 1), sizeof(@type));
@@ -113,7 +124,8 @@ void writeTransfer(const CodeBuilder &Outer, const Construct &C,
   CodeBuilder(Outer).bindPosition().write("@transfer($position);");
 }
 
-bool isQualified(TokenRange Tokens, size_t Index) {
+/// Whether the word at \p Index is a member or has a qualifier.
+static bool isQualified(TokenRange Tokens, size_t Index) {
   return Index &&
          Tokens[Index - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon);
 }
@@ -131,33 +143,32 @@ static size_t endOfAccess(TokenRange Tokens, size_t Index) {
   return Index;
 }
 
-void fetchOperands(const CodeBuilder &Outer, TokenRange Tokens) {
-  for (size_t I = 0; I < Tokens.size(); ++I) {
-    if (Tokens[I].is(tok::kw_sizeof))
-      I += unitLength(Tokens.drop_front(I + 1));
-    if (!Tokens[I].isOneOf(tok::identifier, tok::kw_this) ||
-        isQualified(Tokens, I))
-      continue;
-    size_t End = endOfAccess(Tokens, I);
-    bool Follows = I && Tokens[I - 1].is(tok::star) &&
-                   (I == 1 || !(Tokens[I - 2].isLiteral() ||
-                                Tokens[I - 2].is(tok::identifier) ||
-                                isClosing(Tokens[I - 2])));
-    if ((End == I + 1 && !Follows) ||
-        (End < Tokens.size() &&
-         Tokens[End].isOneOf(tok::l_paren, tok::coloncolon, tok::less)))
-      continue;
-    CodeBuilder Code = openOperand(Outer, {Tokens.slice(I, 1), {}, {}});
-    Code.bindNumber("kind", GFX_CLAUSE_OUT)
-        .bindNumber("flags", GFX_CLAUSE_MAPPED | GFX_CLAUSE_ALWAYS |
-                                 GFX_CLAUSE_NO_LENGTH)
-        .bindPosition()
-        .write(R"(
-          @clause($kind, $flags, $name, (const void *)__builtin_choose_expr(
-              @class == 5, $object, __builtin_addressof($object)), 0, 0, 1);
-          @transfer($position);
-        })");
-  }
+void writeFetching(const CodeBuilder &Outer, function_ref<void()> Write) {
+  CodeBuilder Code = Outer;
+  Code.bindNumber("begin", BeginFetchingOp)
+      .bindNumber("end", EndFetchingOp)
+      .write("@variable($begin, 0, 0, 0, 0, 0);");
+  Write();
+  Code.write("@variable($end, 0, 0, 0, 0, 0);");
+}
+
+void writeFetchAll(CodeBuilder Code) {
+  Code.bindNumber("kind", FetchAllClause).bindPosition().write(R"(
+    if (@clause($kind, 0, 0, 0, 0, 0, 0), @transfer($position), 0) {} else)");
+}
+
+void openScalarCopy(const CodeBuilder &Outer, const Token &Name) {
+  CodeBuilder Code = Outer.at(Name.getLocation());
+  Code.bind("old", Name).bindText("new", wordOf(Name));
+  // Another instance of a template may have a class here, which is not copied.
+  Code.write(Code.isCXX() ? R"({
+    typedef __typeof__($old) @own;
+    typedef __remove_pointer(__typeof__(__builtin_choose_expr(
+        __is_scalar(@own), (@own *)0, (char *)0))) @scalar;
+    typedef decltype(__builtin_choose_expr(
+        __is_scalar(@own), @scalar(), ($old))) @copy;)"
+                          : "{ typedef __typeof__($old) @copy;");
+  Code.write("@copy @value = $old; @copy $new = @value; (void)$new;");
 }
 
 void openPrivate(const CodeBuilder &Outer, const Token &Name,
@@ -200,6 +211,21 @@ bool mayChange(TokenRange Body, const Token &Name) {
           Body[End].is(tok::star) ||
           (I > 1 && Body[I - 1].is(tok::star) &&
            Body[I - 2].isOneOf(tok::r_square, tok::numeric_constant))))
+      return true;
+  }
+  return false;
+}
+
+bool isAssigned(TokenRange Body, const Token &Name) {
+  for (size_t I = 1; I < Body.size(); ++I) {
+    if (wordOf(Body[I]) != wordOf(Name) || isQualified(Body, I))
+      continue;
+    size_t End = std::min(endOfAccess(Body, I), Body.size() - 1);
+    bool IsArgument = Body[I - 1].isOneOf(tok::l_paren, tok::comma) &&
+                      Body[End].isOneOf(tok::r_paren, tok::comma);
+    if (IsArgument || isAssignment(Body[End]) ||
+        Body[End].isOneOf(tok::plusplus, tok::minusminus, tok::l_paren) ||
+        Body[I - 1].isOneOf(tok::plusplus, tok::minusminus, tok::amp))
       return true;
   }
   return false;

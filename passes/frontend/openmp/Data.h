@@ -8,7 +8,7 @@
 #define GFX_PASSES_FRONTEND_OPENMP_DATA_H
 
 #include "passes/frontend/CodeBuilder.h"
-#include "passes/frontend/openmp/Directive.h"
+#include "passes/frontend/openmp/Order.h"
 
 namespace gfx::openmp {
 
@@ -22,19 +22,28 @@ void writeLoopClauses(const CodeBuilder &Code, const Construct &C);
 /// GFX_CLAUSE_FREE, or only copies.
 void writeTransfer(const CodeBuilder &Code, const Construct &C, unsigned Step);
 
-/// Brings back the mapped data that \p Expression reads, for the host to use.
-void fetchOperands(const CodeBuilder &Code, TokenRange Expression);
+/// The clause for 'if' and 'device', if there is one.
+void writeCondition(CodeBuilder Code, const Construct &C);
+/// The clause by which a launch runs on one of the host's threads, if it may.
+void writeSerial(CodeBuilder Code, const Order &How);
+
+/// What \p Write writes is for the host to run, and reads the device's data.
+void writeFetching(const CodeBuilder &Code, llvm::function_ref<void()> Write);
+/// Starts a statement that lets the host see and change all resident data
+/// before the next one.
+void writeFetchAll(CodeBuilder Code);
 
 /// Hides \p Name with a variable of its type, and leaves a block open.
 void openPrivate(const CodeBuilder &Code, const Token &Name, bool Initialized);
+/// Likewise with a copy, if \p Name is a scalar.
+void openScalarCopy(const CodeBuilder &Code, const Token &Name);
 /// Whether \p Body may change the variable \p Name.
 bool mayChange(TokenRange Body, const Token &Name);
+/// Whether it assigns to it, takes its address, or passes it to a function.
+bool isAssigned(TokenRange Body, const Token &Name);
 
 /// For the start of a target loop's body: makes unmapped scalars firstprivate.
 void writeScalarRule(const CodeBuilder &Code, const Construct &C);
-
-/// Whether the word at \p Index is a member or has a qualifier.
-bool isQualified(TokenRange Tokens, size_t Index);
 
 } // namespace gfx::openmp
 

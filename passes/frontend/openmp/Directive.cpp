@@ -7,6 +7,7 @@
 
 #include "passes/frontend/openmp/Directive.h"
 #include "passes/frontend/CodeBuilder.h"
+#include "passes/frontend/sections/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -49,6 +50,7 @@ private:
   bool readMap(TokenRange Arguments);
   bool readReduction(TokenRange Arguments);
   bool readPrivates(TokenRange List, bool Initialized);
+  bool readLinear(TokenRange Arguments);
   bool readIf(TokenRange Arguments);
   bool readComputeClause(TokenRange Arguments);
   bool readClause(TokenRange Arguments);
@@ -159,13 +161,32 @@ bool ClauseReader::readReduction(TokenRange Arguments) {
 }
 
 bool ClauseReader::readPrivates(TokenRange List, bool Initialized) {
-  bool Single = D.Name == "target" || (D.Name == "target simd" && Initialized);
-  // Each iteration stands for a thread, which does not hold for a team.
-  Single |= D.has("teams") && !D.governsLoop() && Initialized;
+  bool Single = D.Name == "target";
+  bool OfTeam = D.has("teams") && !D.governsLoop();
   for (TokenRange Part : split(List, tok::comma)) {
     if (Part.size() != 1 || Part[0].isNot(tok::identifier))
       return refuse("'" + Clause + "' takes names of variables");
-    Result.Privates.push_back({Part[0], Initialized, Single});
+    Result.Privates.push_back({Part[0], Initialized, Single, OfTeam});
+  }
+  return true;
+}
+
+bool ClauseReader::readLinear(TokenRange Arguments) {
+  auto Unwrap = [](TokenRange Tokens, StringRef Modifier) {
+    return Tokens.size() > 3 && wordOf(Tokens[0]) == Modifier &&
+                   unitLength(Tokens.drop_front()) == Tokens.size() - 1
+               ? stripParentheses(Tokens.drop_front())
+               : Tokens;
+  };
+  SmallVector<TokenRange> Parts = split(Arguments, tok::colon);
+  TokenRange Step = Parts.size() == 2 ? Unwrap(Parts[1], "step") : TokenRange();
+  for (TokenRange Part : split(Unwrap(Parts[0], "val"), tok::comma)) {
+    if (Parts.size() > 2 || Parts.back().empty() || Part.size() != 1 ||
+        Part[0].isNot(tok::identifier) || split(Step, tok::comma).size() > 1)
+      return refuse("expected 'linear(variables [: step])'");
+    Result.Reductions.Linears.push_back({Part[0], Step});
+    if (D.has("target"))
+      Result.Mapped.push_back(Part);
   }
   return true;
 }
@@ -196,8 +217,22 @@ bool ClauseReader::readComputeClause(TokenRange Arguments) {
       Result.Collapse = 1;
     return Result.Collapse > 0 || refuse("'collapse' must be positive");
   }
-  if (isOneOf(Clause, "num_teams thread_limit num_threads simdlen")) {
-    append_range(Result.Hints, split(Arguments, tok::colon));
+  if (Clause == "linear" && (D.has("simd") || D.has("for")))
+    return readLinear(Arguments);
+  if (isOneOf(Clause, "num_teams thread_limit num_threads")) {
+    // A lower bound or a modifier may come first, and nested counts after.
+    SmallVector<TokenRange> Bounds = split(Arguments, tok::colon);
+    if (Clause == "num_teams" && Bounds.size() > 1)
+      Result.Hints.push_back(Bounds[0]);
+    (Clause == "num_teams"     ? Result.TeamCounts
+     : Clause == "num_threads" ? Result.ThreadCounts
+                               : Result.ThreadLimits)
+        .push_back(splitAtOperator(Bounds.back(), tok::comma).front());
+    return !Bounds.back().empty() || refuse("'" + Clause + "' needs a number");
+  }
+  if (Clause == "simdlen" || (Clause == "safelen" && D.has("simd"))) {
+    Result.HasSafelen |= Clause == "safelen";
+    Result.Hints.push_back(Arguments);
     return true;
   }
   if (isOneOf(Clause, "schedule dist_schedule")) {
@@ -260,7 +295,8 @@ bool ClauseReader::readAll() {
     if (!readClause(Arguments))
       return false;
   }
-  return true;
+  return Result.Collapse == 1 || Result.Reductions.Linears.empty() ||
+         unsupported("'linear' with 'collapse'");
 }
 
 } // namespace
@@ -300,7 +336,10 @@ bool Directive::governsLoop() const {
   return has("distribute") || has("for") || has("simd") || has("loop");
 }
 
+bool Construct::has(StringRef Word) const { return isOneOf(Word, Words); }
+
 std::optional<Refusal> Construct::add(Preprocessor &PP, const Directive &D) {
+  Words += D.Name + " ";
   ClauseReader Reader(PP, D, *this);
   if (Reader.readAll())
     return std::nullopt;

@@ -46,6 +46,8 @@ struct Private {
   bool Initialized;
   /// There is one for the whole region, and not one for each thread.
   bool Single;
+  /// It is shared by the threads of a team.
+  bool OfTeam;
 };
 
 struct Condition {
@@ -59,6 +61,12 @@ struct Construct {
   /// Adds the clauses of \p D, up to the first that is wrong or unsupported.
   std::optional<Refusal> add(clang::Preprocessor &PP, const Directive &D);
 
+  /// Whether one of its directives has this word.
+  bool has(llvm::StringRef Word) const;
+  /// Whether a clause can keep it from the device.
+  bool mayBeDisabled() const { return !Device.empty() || !Conditions.empty(); }
+
+  std::string Words;
   std::vector<Map> Maps;
   std::vector<Private> Privates;
   SimdPragma Reductions;
@@ -66,6 +74,8 @@ struct Construct {
   std::vector<TokenRange> Mapped;
   bool MapsScalars = false;
   std::vector<Condition> Conditions;
+  std::vector<TokenRange> TeamCounts, ThreadCounts, ThreadLimits;
+  bool HasSafelen = false;
   std::vector<TokenRange> Hints;
   TokenRange Device;
   unsigned Collapse = 1;

@@ -1,6 +1,8 @@
 //===- Loops.cpp - Lower the loops that OpenMP directives govern ----------===//
 //
-// Each iteration stands for a thread, so it has its own private variables.
+// Each iteration of a parallel loop stands for a thread, so it has its own
+// private variables. A loop that runs in order is a plain one, and to launch it
+// there is a parallel loop of one iteration around it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -50,6 +52,8 @@ TokenList LoopWriter::takeStatement() {
     if (Word != "_Cilk_for" && Word != PragmaBegin)
       return Rewritten::Nothing;
     Tokens.push_back(In.take());
+    if (Word == "_Cilk_for" && wordOf(In.peek()) == "_Simd")
+      Tokens.push_back(In.take());
     if (Word == "_Cilk_for")
       Plain.copyGroup();
     while (Word == PragmaBegin && wordOf(Tokens.back()) != PragmaEnd &&
@@ -116,58 +120,98 @@ void LoopWriter::writeBody(const Construct &C, ArrayRef<StringRef> Controls) {
   Code.at(Out.back().getLocation()).write(Closers);
 }
 
-void LoopWriter::writeLevel(const Construct &C, const LoopHeader &Header,
-                            Options How, SmallVector<StringRef> Controls) {
+void LoopWriter::openOnce(CodeBuilder Code, const Construct &C,
+                          const Options &How) {
+  Code.bindNumber("offload", How.Offload).bindPosition().write(R"(
+    for (unsigned long @k = @loop($offload, 1, $position); @k < 1; ++@k) {)");
+  if (How.IsTarget)
+    writeScalarRule(Code, C);
+  Code.write("{");
+}
+
+void LoopWriter::writeLevel(const Construct &Whole, const LoopHeader &Header,
+                            const Options &How,
+                            SmallVector<StringRef> Controls) {
   CodeBuilder Code(PP, Out, In.take().getLocation());
   Copier.capture([&] { Copier.copyGroup(); });
-  if (Header.Declares || Header.Init.empty())
+  Construct C = Whole;
+  const bool IsFirst = Controls.empty();
+  // The control variable of a simd loop is linear, so its last value is kept.
+  if (Header.Declares || Header.Init.empty() ||
+      (IsFirst && C.has("simd") && !How.IsTarget))
     Code.write("{");
   else
     openPrivate(Code, *Header.Variable, /*Initialized=*/false);
-  openLoop(Code, Header, How.Offload,
-           Controls.empty() ? C.Reductions : SimdPragma());
-  if (How.IsTarget)
-    writeScalarRule(Code, C);
+  auto Count = [&] { countLoop(Code, Header, C.Reductions); };
+  if (How.IsTarget && How.Offload)
+    writeFetching(Code, Count);
+  else
+    Count();
 
   Controls.push_back(wordOf(*Header.Variable));
+  std::string Closers;
+  if (How.InOrder == Always && How.Launches) {
+    openOnce(Code, C, How);
+    Closers = "} }";
+  }
+  // One thread keeps its private variables from one iteration to the next.
+  for (Private &Own : C.Privates)
+    if (How.InOrder == Always && !std::exchange(Own.Single, true) &&
+        wordOf(Own.Name) != Controls.back()) {
+      openPrivate(Code, Own.Name, Own.Initialized);
+      Closers += "}";
+    }
+
+  openLoop(Code, How.Offload, How.InOrder);
+  Code.bindText("ordered", How.InOrder);
+  if (C.has("simd") && How.InOrder != Never)
+    Code.write("if ($ordered) @simd();");
+  if (IsFirst) {
+    // Without 'simd', a loop that runs in order also adds in order.
+    Code.write(C.has("simd") ? "{" : "if (!$ordered) {");
+    writeVariables(Code, Header, C.Reductions);
+    Code.write("}");
+  }
+  if (How.IsTarget && How.InOrder != Always)
+    writeScalarRule(Code, C);
+  openBody(Code, Header, C.Reductions);
+
   std::optional<LoopHeader> Inner;
   if (Controls.size() < C.Collapse && unwrap(tok::kw_for))
     Inner = peekHeader(/*Quiet=*/true);
   if (Inner)
-    writeLevel(C, *Inner, {}, Controls);
+    writeLevel(C, *Inner, {.InOrder = How.InOrder}, Controls);
   else
     writeBody(C, Controls);
-  closeLoop(Code.at(Out.back().getLocation()), Header);
+  closeLoop(Code.at(Out.back().getLocation()), Header, Closers);
   Code.write("}");
 }
 
 void LoopWriter::writeNest(const Construct &C, const LoopHeader &Header,
-                           Options How) {
+                           const Options &How) {
   writeLevel(C, Header, How, {});
 }
 
 void LoopWriter::writeOnce(const Construct &C, SourceLocation Loc,
-                           Options How) {
+                           const Options &How) {
   CodeBuilder Code(PP, Out, Loc);
-  Code.bindNumber("offload", How.Offload).bindPosition().write(R"(
-    for (unsigned long @k = @loop($offload, 1, $position); @k < 1; ++@k) {)");
-  writeScalarRule(Code, C);
-  Code.write("{");
+  openOnce(Code, C, How);
   writeBody(C, {});
   Code.write("} }");
 }
 
-void LoopWriter::writeSimd(const Construct &C) {
+void LoopWriter::writeSimd(const Construct &C, const LoopHeader &Header) {
   CodeBuilder Code(PP, Out, In.peek().getLocation());
-  std::optional<LoopHeader> Header = peekHeader(/*Quiet=*/true);
-  SmallVector<StringRef> Controls;
-  if (Header)
-    Controls.push_back(wordOf(*Header->Variable));
+  StringRef Control = wordOf(*Header.Variable);
+  startLinears(Code, C.Reductions, Control);
+  Code.write("unsigned long @k = 0;");
   Copier.copyNext();
   Copier.copyGroup();
   Code.write("{ @simd();");
   writeVariables(Code, C.Reductions);
-  writeBody(C, Controls);
+  stepLinears(Code, C.Reductions, Control);
+  Code.write("++@k;");
+  writeBody(C, Control);
   Code.write("}");
 }
 

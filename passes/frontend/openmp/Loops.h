@@ -11,7 +11,7 @@
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/LoopHeader.h"
 #include "passes/frontend/Statements.h"
-#include "passes/frontend/openmp/Directive.h"
+#include "passes/frontend/openmp/Order.h"
 
 namespace gfx::openmp {
 
@@ -33,19 +33,23 @@ public:
     bool Offload = false;
     /// Scalars are firstprivate, unless they are mapped.
     bool IsTarget = false;
+    /// It is inside no other construct.
+    bool Launches = false;
+    std::string InOrder = Never;
   };
   /// Lowers the loop that peekHeader has accepted.
-  void writeNest(const Construct &C, const LoopHeader &Header, Options How);
+  void writeNest(const Construct &C, const LoopHeader &Header, const Options &How);
   /// Lowers any statement, as a loop of one iteration.
-  void writeOnce(const Construct &C, SourceLocation Loc, Options How);
+  void writeOnce(const Construct &C, SourceLocation Loc, const Options &How);
   /// Lowers an inner loop that has only 'simd'.
-  void writeSimd(const Construct &C);
+  void writeSimd(const Construct &C, const LoopHeader &Header);
   /// Copies the next statement, giving it the private variables.
   void writeBody(const Construct &C, llvm::ArrayRef<llvm::StringRef> Controls);
 
 private:
-  void writeLevel(const Construct &C, const LoopHeader &Header, Options How,
+  void writeLevel(const Construct &C, const LoopHeader &Header, const Options &How,
                   llvm::SmallVector<llvm::StringRef> Controls);
+  void openOnce(CodeBuilder Code, const Construct &C, const Options &How);
   TokenList takeStatement();
 
   clang::Preprocessor &PP;

@@ -27,6 +27,44 @@ static void warn(Preprocessor &PP, SourceLocation Loc, const Twine &Message) {
       << Message.str();
 }
 
+static bool isHostLoop(const Directive &D) {
+  return is_contained({"parallel for", "parallel for simd", "parallel loop"},
+                      D.Name);
+}
+
+/// The first directive in \p Body that governs a loop, or null.
+static const Token *findLoopDirective(Preprocessor &PP, TokenRange Body) {
+  for (size_t I = 0; I < Body.size(); ++I)
+    if (Body[I].is(tok::annot_pragma_openmp) &&
+        Directive(PP, Body.drop_front(I)).governsLoop())
+      return &Body[I];
+  return nullptr;
+}
+
+/// The first use of \p Word in \p Body, or null.
+static const Token *findWord(TokenRange Body, StringRef Word) {
+  const Token *Found =
+      find_if(Body, [&](const Token &Tok) { return wordOf(Tok) == Word; });
+  return Found == Body.end() ? nullptr : Found;
+}
+
+/// A label or a static variable cannot be written twice.
+static bool canRepeat(TokenRange Body) {
+  for (size_t I = 0; I + 2 < Body.size(); ++I)
+    if (Body[I].isOneOf(tok::kw_static, tok::kw_goto) ||
+        (Body[I].isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
+         Body[I + 1].is(tok::identifier) && Body[I + 2].is(tok::colon)))
+      return false;
+  return true;
+}
+
+/// A loop that runs in order reduces in place, so it needs a section's extent.
+static void mapReducedSections(Construct &C) {
+  for (const SimdVariable &Variable : C.Reductions.Variables)
+    if (Variable.Name.isSection())
+      C.Maps.push_back({Variable.Name, GFX_CLAUSE_INOUT, 0});
+}
+
 TokenList Lowering::takeDirective() {
   TokenList Tokens;
   do
@@ -47,7 +85,7 @@ Rewritten Lowering::refuse(const Refusal &Why) {
 }
 
 /// Finds the first thing in a region that cannot be lowered.
-std::optional<Refusal> Lowering::checkBody(TokenRange Body, bool Wary) {
+std::optional<Refusal> Lowering::checkBody(TokenRange Body) {
   for (size_t I = 0; I < Body.size(); ++I) {
     if (Body[I].isNot(tok::annot_pragma_openmp))
       continue;
@@ -67,17 +105,82 @@ std::optional<Refusal> Lowering::checkBody(TokenRange Body, bool Wary) {
     if (std::optional<Refusal> Why = Inner.add(PP, D))
       return Why;
   }
-  std::optional<Refusal> Why =
-      Owner.Names.findTeamwork(Body, Wary, PP.getLangOpts().CPlusPlus);
-  if (Why && !Wary)
-    Why->Reason = "this target region is not supported: " + Why->Reason;
-  return Why;
+  return std::nullopt;
+}
+
+/// Null if an error has kept the survey from the region.
+const Findings *Lowering::findRegion(const Directive &D, Place Where,
+                                     TokenRange Body) {
+  static const Findings NotYetKnown;
+  return Owner.FindRegion ? Owner.FindRegion(regionKey(PP, Where, D.Loc, Body))
+                          : &NotYetKnown;
+}
+
+/// Opens the block that the survey looks at.
+void Lowering::openRegion(const Directive &D, Place Where, TokenRange Body) {
+  codeAt(D.Loc).write("{");
+  if (!Owner.FindRegion && (Where == Place::Target || isHostLoop(D)))
+    markRegion(codeAt(D.Loc), regionKey(PP, Where, D.Loc, Body));
+}
+
+/// Writes the statement that starts the input for \p How. A thread may keep a
+/// firstprivate variable from one iteration to the next, so if there may be
+/// just one, such a loop gets a second version.
+void Lowering::writeVersions(const CodeBuilder &Outer, const Construct &C,
+                             const Order &How, TokenRange Body,
+                             function_ref<void(const Order &)> Write) {
+  auto WriteOne = [&](const Order &Version) {
+    SaveAndRestore Inside(Around, Version.Inside);
+    SaveAndRestore Deeper(Depth, Depth + 1);
+    SaveAndRestore Loop(InLoop, true);
+    Write(Version);
+  };
+  const std::string &MayBeOne = How.InOrder == Never ? How.Serial : How.InOrder;
+  if (MayBeOne == Never || MayBeOne == Always ||
+      none_of(C.Privates, [&](const Private &Own) {
+        return Own.Initialized && !Own.Single && isAssigned(Body, Own.Name);
+      }))
+    return WriteOne(How);
+  // Versions of versions would multiply.
+  if (!canRepeat(Body) || Depth > 2)
+    return WriteOne(allInOrder());
+  CodeBuilder Code = Outer;
+  Code.bindText("one", MayBeOne).write("if ($one) {");
+  In.putBack(Body);
+  WriteOne(allInOrder());
+  Code.write("} else {");
+  WriteOne({Never, How.Inside});
+  Code.write("}");
 }
 
 std::optional<LoopHeader> Lowering::expectLoop(const Directive &D) {
   if (In.peek().isNot(tok::kw_for))
     fail(PP, D.Loc, "'omp " + D.Name + "' must be followed by a for loop");
   return Loops.peekHeader(/*Quiet=*/false);
+}
+
+/// Declares the variables of which a target region has one copy, and returns
+/// the braces that end them.
+std::string Lowering::openSingles(const CodeBuilder &Code, const Construct &C,
+                                  const Findings &Found, TokenRange Body) {
+  std::string Closers;
+  std::set<std::string> Listed;
+  for (const Private &Own : C.Privates) {
+    Listed.insert(wordOf(Own.Name).str());
+    if (!Own.Single)
+      continue;
+    openPrivate(Code, Own.Name, Own.Initialized);
+    Closers += "}";
+  }
+  for (TokenRange Name : C.Mapped)
+    Listed.insert(spell(PP, stripParentheses(Name)));
+  for (const std::string &Name : Found.HiddenScalars)
+    if (const Token *Use = findWord(Body, Name);
+        Use && !C.MapsScalars && !Listed.contains(Name)) {
+      openScalarCopy(Code, *Use);
+      Closers += "}";
+    }
+  return Closers;
 }
 
 Rewritten Lowering::rewriteTarget(Directive D) {
@@ -97,7 +200,7 @@ Rewritten Lowering::rewriteTarget(Directive D) {
   if (!Why && Body.empty())
     Why = {Loc, "'omp " + D.Name + "' must be followed by a statement"};
   if (!Why)
-    Why = checkBody(Body, /*Wary=*/false);
+    Why = checkBody(Body);
   if (Why)
     return refuse(*Why);
   std::optional<LoopHeader> Header;
@@ -106,41 +209,54 @@ Rewritten Lowering::rewriteTarget(Directive D) {
     if (!Header)
       return Rewritten::Fragment;
   }
+  const Findings *Surveyed = findRegion(D, Place::Target, Body);
+  const Findings Found = Surveyed ? *Surveyed : Findings();
+  if (std::optional<Refusal> Team = Found.refusal(PP, Body, Loc))
+    return refuse(
+        {Team->Loc, "this target region is not supported: " + Team->Reason});
 
-  for (size_t I = 0; I < Body.size(); ++I) {
-    if (Owner.Names.OnDevice.contains(wordOf(Body[I])) && !isQualified(Body, I))
-      C.Mapped.emplace_back(Body[I]);
-    if (!Header && Body[I].is(tok::annot_pragma_openmp) &&
-        Directive(PP, TokenRange(Body).drop_front(I)).governsLoop())
-      warn(PP, Body[I].getLocation(),
-           "this loop may run on one thread, since it is not all that its "
-           "target region holds; give it a 'target' of its own");
-  }
+  for (const std::string &Name : Found.OnDevice)
+    if (const Token *Use = findWord(Body, Name))
+      C.Mapped.emplace_back(*Use);
+  // An iteration is a team, unless the threads of one share the loop.
+  for (Private &Own : C.Privates)
+    Own.Single |= Own.OfTeam && Own.Initialized &&
+                  (!Header || C.has("parallel") || D.Name == "simd");
+  const Token *InnerLoop = findLoopDirective(PP, Body);
+  if (InnerLoop && !Header)
+    warn(PP, InnerLoop->getLocation(),
+         "this loop may run on one thread, since it is not all that its "
+         "target region holds; give it a 'target' of its own");
 
   Owner.OnMarker();
   CodeBuilder Code = codeAt(Loc);
-  std::string Closers = "}";
   Code.write("{");
   evaluateClauses(Code, C);
-  if (Header && Owner.Offload)
-    for (TokenRange Part :
-         {split(Header->Init, tok::equal).back(), Header->Limit, Header->Step})
-      fetchOperands(Code, Part);
-  Code.write(Owner.Offload ? "{" : "if (0) {");
-  writeLoopClauses(Code, C);
+  Order Planned = orderLaunch(Code, C, Place::Target, InnerLoop);
+  writeVersions(Code, C, Planned, Body, [&](const Order &How) {
+    Construct Clauses = C;
+    if (How.InOrder == Always)
+      mapReducedSections(Clauses);
+    Code.write(Owner.Offload ? "{" : "if (0) {");
+    writeLoopClauses(Code, Clauses);
+    Code.write("}");
+    writeSerial(Code, How);
+    openRegion(D, Place::Target, Body);
+    std::string Closers;
+    auto OpenSingles = [&] { Closers = openSingles(Code, C, Found, Body); };
+    if (Owner.Offload)
+      writeFetching(Code, OpenSingles);
+    else
+      OpenSingles();
+    LoopWriter::Options Form = {Owner.Offload, /*IsTarget=*/true,
+                                /*Launches=*/true, How.InOrder};
+    if (Header)
+      Loops.writeNest(C, *Header, Form);
+    else
+      Loops.writeOnce(C, Loc, Form);
+    Code.write(Closers + "}");
+  });
   Code.write("}");
-  for (const Private &Own : C.Privates)
-    if (Own.Single) {
-      openPrivate(Code, Own.Name, Own.Initialized);
-      Closers += "}";
-    }
-
-  SaveAndRestore Region(InRegion, true), Loop(InLoop, true);
-  if (Header)
-    Loops.writeNest(C, *Header, {Owner.Offload, /*IsTarget=*/true});
-  else
-    Loops.writeOnce(C, Loc, {Owner.Offload, /*IsTarget=*/true});
-  Code.write(Closers);
   return Rewritten::Statement;
 }
 
@@ -189,18 +305,25 @@ Rewritten Lowering::rewriteInner(const Directive &D) {
     if (!Header)
       return Rewritten::Fragment;
   }
-  for (Private &Own : C.Privates)
-    Own.Single = false;
+  TokenList Body = Loops.peekStatement();
   CodeBuilder Code = codeAt(D.Loc);
   Code.write("{");
-  evaluateClauses(Code, C);
-  if (D.Name == "simd")
-    Loops.writeSimd(C);
-  else if (Header && C.Conditions.empty())
-    Loops.writeNest(C, *Header, {});
-  else
-    Loops.writeBody(C, {});
-  Code.write("}");
+  for (TokenRange Hint : C.Hints)
+    Code.bind("hint", Hint, "0").write("(void)($hint);");
+  for (const Condition &If : C.Conditions)
+    Code.bind("value", If.Value).write("(void)($value);");
+  Order Planned = orderInner(Code, C, Around, Depth);
+  // The loop around it may turn out to stay on the host.
+  openRegion(D, Place::Host, Body);
+  writeVersions(Code, C, Planned, Body, [&](const Order &How) {
+    if (!Header)
+      Loops.writeBody(C, {});
+    else if (D.Name == "simd")
+      Loops.writeSimd(C, *Header);
+    else
+      Loops.writeNest(C, *Header, {.InOrder = How.InOrder});
+  });
+  Code.write("} }");
   return Rewritten::Statement;
 }
 
@@ -209,24 +332,41 @@ Rewritten Lowering::rewriteDeclareTarget(const Directive &D) {
     Owner.Ranges.pop(D.Loc, "end declare target");
   else if (D.Clauses.empty() || D.startsWith("begin"))
     Owner.Ranges.push(D.Loc, "declare target");
-  for (size_t I = 0, Depth = 0; I < D.Clauses.size(); ++I) {
+  for (size_t I = 0, Open = 0; I < D.Clauses.size(); ++I) {
     const Token &Tok = D.Clauses[I];
-    Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren);
+    Open += Tok.is(tok::l_paren) - Tok.is(tok::r_paren);
     StringRef Word = wordOf(Tok);
     if (Word.empty())
       continue;
-    if (Depth == 0 && !is_contained({"to", "enter", "link"}, Word))
+    if (Open == 0 && !is_contained({"to", "enter", "link"}, Word))
       return refuse({Tok.getLocation(), "the clause '" + Word.str() +
                                             "' is not supported on 'omp " +
                                             D.Name + "'"});
-    if (Depth != 0)
+    if (Open != 0)
       Owner.OnDeclareTarget(Tok);
   }
   return Rewritten::Fragment;
 }
 
-Rewritten Lowering::leaveToHost(const Directive &D) {
+/// Without libomp a parallel region has one thread, though the program is told
+/// of more for the sake of its offloaded loops.
+void Lowering::warnOfLoneThread(const Directive &D) {
+  TokenList Body = Loops.peekStatement();
+  if (findWord(Body, "omp_get_thread_num") &&
+      !findWord(Body, "omp_get_num_threads") && !findLoopDirective(PP, Body))
+    warn(PP, D.Loc,
+         "without '-fopenmp' this region runs on one thread, whatever "
+         "'omp_get_max_threads' says");
+}
+
+Rewritten Lowering::leaveToHost(const Directive &D, bool SharesData) {
   TokenList Tokens = takeDirective();
+  if (SharesData) {
+    Owner.OnMarker();
+    writeFetchAll(codeAt(D.Loc));
+    if (!Owner.HostOpenMP && D.Name == "parallel")
+      warnOfLoneThread(D);
+  }
   if (Owner.HostOpenMP || D.Name == "simd" || D.has("declare") ||
       D.Name == "threadprivate" ||
       (D.Name == "atomic" && none_of(D.Clauses, isOrdering))) {
@@ -247,22 +387,28 @@ Rewritten Lowering::leaveToHost(const Directive &D) {
 }
 
 bool Lowering::atHostLoop() {
-  if (In.peek().isNot(tok::annot_pragma_openmp) || InRegion)
-    return false;
-  return is_contained({"parallel for", "parallel for simd", "parallel loop"},
-                      peekDirective().Name);
+  return In.peek().is(tok::annot_pragma_openmp) && Depth == 0 &&
+         isHostLoop(peekDirective());
 }
 
 Rewritten Lowering::rewriteHostLoop(const OffloadPragma *Pragma) {
   TokenList Tokens = takeDirective();
   Directive D(PP, Tokens);
+  TokenList Body = Loops.peekStatement();
   Construct C;
   std::optional<Refusal> Why = C.add(PP, D);
   if (!Why)
-    Why = checkBody(Loops.peekStatement(), /*Wary=*/true);
+    Why = checkBody(Body);
   std::optional<LoopHeader> Header = Loops.peekHeader(/*Quiet=*/true);
   if (!Why && !Header)
     Why = {D.Loc, "its start, test and step are not those of a cilk_for"};
+  if (!Why && C.HasSafelen && !Pragma)
+    Why = {D.Loc, "'safelen' says that its iterations depend on each other"};
+  if (!Why && Owner.Offload) {
+    const Findings *Found = findRegion(D, Place::Host, Body);
+    Why = Found ? Found->refusal(PP, Body, D.Loc)
+                : Refusal{D.Loc, "it does not compile as an offloaded loop"};
+  }
 
   if (Why || !Header || !Owner.Offload) {
     // A host team knows nothing of resident data and signals.
@@ -280,36 +426,51 @@ Rewritten Lowering::rewriteHostLoop(const OffloadPragma *Pragma) {
     else if (Why && Owner.Offload)
       warn(PP, Why->Loc, "this loop stays on the host: " + Why->Reason);
     In.putBack(Tokens);
-    return leaveToHost(D);
+    return leaveToHost(D, /*SharesData=*/Owner.Offload);
   }
 
   Owner.OnMarker();
+  Owner.HasHostLoops = true;
   CodeBuilder Code = codeAt(D.Loc);
   Code.write("{");
   evaluateClauses(Code, C);
-  if (Pragma)
-    writeClauses(Code, *Pragma);
-  if (!Pragma || !C.Conditions.empty())
-    writeLoopClauses(Code, C);
-  SaveAndRestore Region(InRegion, true), Loop(InLoop, true);
-  Loops.writeNest(C, *Header, {/*Offload=*/true});
+  Order Planned =
+      orderLaunch(Code, C, Place::Host, findLoopDirective(PP, Body));
+  writeVersions(Code, C, Planned, Body, [&](const Order &How) {
+    if (Pragma)
+      writeClauses(Code, *Pragma);
+    else
+      writeHostLoopTarget(Code, GFX_CLAUSE_MAPPED);
+    writeCondition(Code, C);
+    writeSerial(Code, How);
+    openRegion(D, Place::Host, Body);
+    // One of the host's threads is faster than one of a GPU's.
+    bool Offload = Pragma || How.InOrder != Always;
+    Loops.writeNest(
+        C, *Header,
+        {Offload, /*IsTarget=*/false, /*Launches=*/true, How.InOrder});
+    Code.write("}");
+  });
   Code.write("}");
   return Rewritten::Statement;
 }
 
 Rewritten Lowering::rewrite() {
   Directive D = peekDirective();
-  if (InRegion && D.isCompute()) {
+  if (Depth != 0 && D.isCompute()) {
     takeDirective();
     return rewriteInner(D);
   }
-  if (Owner.OffloadAll && !InLoop && atHostLoop() &&
-      !PP.getSourceManager().isInSystemHeader(D.Loc))
+  bool Implied = Owner.OffloadAll && !InLoop &&
+                 !PP.getSourceManager().isInSystemHeader(D.Loc);
+  if (Implied && atHostLoop())
     return rewriteHostLoop(nullptr);
   bool Ours = D.has("target") || D.Name == "requires" ||
               D.Name == "declare mapper" || D.Name == "target_data";
   if (!Owner.OpenMP || !Ours)
-    return leaveToHost(D);
+    return leaveToHost(D,
+                       Implied && Owner.Offload &&
+                           (D.startsWith("parallel") || D.startsWith("teams")));
 
   if (!checkSize(PP, takeDirective(), "this pragma"))
     return Rewritten::Fragment;

@@ -38,14 +38,22 @@ private:
   Directive peekDirective();
   TokenList takeDirective();
   Rewritten refuse(const Refusal &Why);
-  std::optional<Refusal> checkBody(TokenRange Body, bool Wary);
+  std::optional<Refusal> checkBody(TokenRange Body);
+  const Findings *findRegion(const Directive &D, Place Where, TokenRange Body);
+  void openRegion(const Directive &D, Place Where, TokenRange Body);
+  std::string openSingles(const CodeBuilder &Code, const Construct &C,
+                          const Findings &Found, TokenRange Body);
+  void writeVersions(const CodeBuilder &Code, const Construct &C,
+                     const Order &How, TokenRange Body,
+                     llvm::function_ref<void(const Order &)> Write);
+  void warnOfLoneThread(const Directive &D);
   std::optional<LoopHeader> expectLoop(const Directive &D);
 
   Rewritten rewriteTarget(Directive D);
   Rewritten rewriteData(const Directive &D);
   Rewritten rewriteInner(const Directive &D);
   Rewritten rewriteDeclareTarget(const Directive &D);
-  Rewritten leaveToHost(const Directive &D);
+  Rewritten leaveToHost(const Directive &D, bool SharesData);
 
   const Rewriter &Owner;
   clang::Preprocessor &PP;
@@ -53,8 +61,9 @@ private:
   TokenList &Out;
   StatementCopier &Copier;
   LoopWriter Loops;
-  /// The rewriter is in the body of a construct that it has lowered.
-  bool InRegion = false;
+  /// The constructs that have been lowered around what the rewriter is at.
+  unsigned Depth = 0;
+  Levels Around;
 };
 
 } // namespace gfx::openmp

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/frontend/sections/Notation.h"
+#include "passes/frontend/Casts.h"
 #include "passes/frontend/sections/Elements.h"
 #include "passes/frontend/sections/Reductions.h"
 #include "passes/frontend/sections/Syntax.h"
@@ -192,8 +193,10 @@ unsigned Lowering::writeBranch(Nest &Loops, TokenList &Body,
     Loops.fail(Loops.Loc, "this 'if' lacks a statement");
     return 0;
   }
+  while (In.peek().is(tok::annot_pragma_loop_hint))
+    In.next();
   Piece Next = In.next();
-  if (isTooDeep(Loc) || !checkSize(PP, Next.Tokens, "this array statement"))
+  if (Next.Tokens.empty() || isTooDeep(Loc) || !checkSize(PP, Next.Tokens, "this array statement"))
     return 0;
   TokenList Tokens = lowerInner(Next.Tokens);
   ElementWriter Writer(Loops, Body);
@@ -258,13 +261,20 @@ void Lowering::lowerPiece() {
   Governing Above;
   Piece Next = In.next();
   for (; Next.Kind == PieceKind::Prefix; Next = In.next()) {
-    Above.Offload |= wordOf(Next.Tokens[1]) == "offload";
+    Above.Offload |=
+        Next.Tokens.size() > 1 && wordOf(Next.Tokens[1]) == "offload";
     append_range(Above.Pragmas, Next.Tokens);
   }
+  convertRowCasts(PP, Next.Tokens);
   if (Next.Kind == PieceKind::Plain || !mayHoldNotation(Next.Tokens)) {
     append_range(Out, Above.Pragmas);
     return append_range(Out, Next.Tokens);
   }
+  // A hint is for a loop that the user has written.
+  if (Next.Kind != PieceKind::Header || Next.startsWith(tok::kw_if))
+    erase_if(Above.Pragmas, [](const Token &Tok) {
+      return Tok.is(tok::annot_pragma_loop_hint);
+    });
   if (offloadsReduction(Next, Above))
     return append_range(Out, lowerInner(Next.Tokens, Above));
 

@@ -68,6 +68,8 @@ PieceKind PieceReader::takePragma() {
 
 PieceKind PieceReader::takeHeader() {
   take();
+  if (wordOf(peek()) == "_Simd")
+    take();
   takeIf(tok::exclaim);
   if (takeIf(tok::kw_consteval))
     return PieceKind::Plain;
@@ -110,6 +112,9 @@ PieceKind PieceReader::takePiece() {
   case tok::kw_case:
     takeCaseLabel();
     return PieceKind::Plain;
+  case tok::annot_pragma_loop_hint:
+    take();
+    return PieceKind::Prefix;
   case tok::annot_pragma_openmp:
   case tok::annot_pragma_openacc:
     takeThrough([](const Token &Tok) {
