@@ -256,8 +256,8 @@ enum GfxClauseFlags {
      only when the count leaves or reaches zero. On GFX_CLAUSE_TARGET, the
      default device is OpenMP's. The flags below go with this one. */
   GFX_CLAUSE_MAPPED = 16,
-  GFX_CLAUSE_ALWAYS = 32, /* Present data moves whatever the count. */
-  GFX_CLAUSE_DELETE = 64, /* Removes every reference. */
+  GFX_CLAUSE_ALWAYS = 32,  /* Present data moves whatever the count. */
+  GFX_CLAUSE_DELETE = 64,  /* Removes every reference. */
   GFX_CLAUSE_SCALAR = 128, /* Present only as a part of something larger. */
   /* On GFX_CLAUSE_TARGET, with or without GFX_CLAUSE_MAPPED: the loop was
      written for the host, so of resident data it also sees what the host has

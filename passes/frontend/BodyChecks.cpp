@@ -27,13 +27,14 @@ const VarDecl *declaredBy(const Stmt *S) {
   return dyn_cast<VarDecl>(Declaration->getSingleDecl());
 }
 
-/// The second declaration of the block that ends the lowered loop's body.
-const VarDecl *controlVariable(const ForStmt *Loop) {
-  const auto *Body = dyn_cast<CompoundStmt>(Loop->getBody());
-  const auto *Block =
-      Body ? dyn_cast_or_null<CompoundStmt>(Body->body_back()) : nullptr;
-  return Block && Block->size() > 1 ? declaredBy(Block->body_begin()[1])
-                                    : nullptr;
+/// If \p S is the block that gives an iteration its control variable, that one.
+const VarDecl *controlVariable(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  const VarDecl *First =
+      Block && Block->size() > 1 ? declaredBy(Block->body_front()) : nullptr;
+  return First && First->getIdentifier() && First->getName() == ControlValue
+             ? declaredBy(Block->body_begin()[1])
+             : nullptr;
 }
 
 bool isDataRegion(const Stmt *S) {
@@ -147,10 +148,10 @@ void BodyChecker::checkFunction(const Stmt *Body) {
     }
     if (isa<SwitchStmt>(S))
       Around.ParallelAtSwitch = Around.Parallel;
-    if (isParallelLoop(S)) {
+    if (isParallelLoop(S))
       Around.Parallel = S;
-      ControlVariables.insert(controlVariable(cast<ForStmt>(S)));
-    }
+    if (const VarDecl *Control = controlVariable(S))
+      ControlVariables.insert(Control);
     size_t Start = Work.size();
     for (const Stmt *Child : S->children())
       Work.emplace_back(Child, Around);

@@ -26,6 +26,7 @@ add_library(GfxFrontend MODULE
   openmp/Order.cpp
   openmp/Survey.cpp
   openmp/Teams.cpp
+  openmp/Uses.cpp
   sections/Elements.cpp
   sections/Nest.cpp
   sections/Notation.cpp

@@ -101,8 +101,7 @@ void writeConversion(Preprocessor &PP, TokenRange Before, TokenList &Out) {
   bool IsFirstArgument = Last.is(tok::l_paren) && !Left.empty() &&
                          Left.back().isOneOf(tok::identifier, tok::greater);
   if ((IsFirstArgument || Last.isOneOf(tok::comma, tok::kw_return)) &&
-      PP.isMacroDefined("__gfx_has_any_rows"))
-  {
+      PP.isMacroDefined("__gfx_has_any_rows")) {
     // The templates' lexer has no such token.
     Code.write("@any_rows() ->");
     Out.back().setKind(tok::arrowstar);

@@ -163,13 +163,15 @@ void countLoop(CodeBuilder Code, const LoopHeader &Header,
   startLinears(Code, Simd, wordOf(*Header.Variable));
 }
 
-void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder) {
+void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder,
+              llvm::StringRef Count) {
   Code.bindNumber("offload", Offload)
+      .bindText("count", Count)
       .bindText("unless", InOrder == "0" ? "" : (InOrder + " ? 0 :").str())
       .bindPosition()
       .write(R"(
-    for (unsigned long @k = $unless @loop($offload, @count, $position);
-         @k < @count; ++@k) {)");
+    for (unsigned long @k = $unless @loop($offload, $count, $position);
+         @k < $count; ++@k) {)");
 }
 
 void writeVariables(const CodeBuilder &Code, const LoopHeader &Header,

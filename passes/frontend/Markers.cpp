@@ -27,7 +27,7 @@ static DeclContext *contextWithCLinkage(Sema &S) {
 }
 
 static FunctionDecl *declare(Sema &S, StringRef Name, QualType Result,
-                    ArrayRef<QualType> Types, bool MayThrow = false) {
+                             ArrayRef<QualType> Types, bool MayThrow = false) {
   ASTContext &Context = S.Context;
   IdentifierInfo *Id = &Context.Idents.get(Name);
   if (S.LookupSingleName(S.TUScope, Id, {}, Sema::LookupOrdinaryName))

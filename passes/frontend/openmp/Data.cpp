@@ -9,7 +9,6 @@
 
 #include "passes/frontend/openmp/Data.h"
 #include "passes/frontend/ClauseLowering.h"
-#include "passes/frontend/sections/Syntax.h"
 #include "passes/loops/Fetches.h"
 #include "passes/loops/ScalarRule.h"
 
@@ -124,25 +123,6 @@ void writeTransfer(const CodeBuilder &Outer, const Construct &C,
   CodeBuilder(Outer).bindPosition().write("@transfer($position);");
 }
 
-/// Whether the word at \p Index is a member or has a qualifier.
-static bool isQualified(TokenRange Tokens, size_t Index) {
-  return Index &&
-         Tokens[Index - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon);
-}
-
-/// The end of the subscripts and members that follow the word at \p Index.
-static size_t endOfAccess(TokenRange Tokens, size_t Index) {
-  for (++Index; Index + 1 < Tokens.size();) {
-    if (Tokens[Index].is(tok::l_square))
-      Index += std::max<size_t>(unitLength(Tokens.drop_front(Index)), 1);
-    else if (Tokens[Index].isOneOf(tok::period, tok::arrow))
-      Index += 2;
-    else
-      break;
-  }
-  return Index;
-}
-
 void writeFetching(const CodeBuilder &Outer, function_ref<void()> Write) {
   CodeBuilder Code = Outer;
   Code.bindNumber("begin", BeginFetchingOp)
@@ -190,45 +170,6 @@ void openPrivate(const CodeBuilder &Outer, const Token &Name,
       @own $new;
       __builtin_memcpy(&$new, @original, sizeof(@own));)");
   Code.write("(void)&$new;");
-}
-
-bool mayChange(TokenRange Body, const Token &Name) {
-  for (size_t I = 1; I < Body.size(); ++I) {
-    if (wordOf(Body[I]) != wordOf(Name) || isQualified(Body, I))
-      continue;
-    size_t End = endOfAccess(Body, I);
-    if (End == I + 1 || End >= Body.size())
-      return true;
-    // Only an element that is an operand of arithmetic is sure to be just read.
-    auto Computes = [](const Token &Tok) {
-      return Tok.isOneOf(tok::slash, tok::percent, tok::less, tok::greater,
-                         tok::equalequal, tok::plusequal, tok::minusequal);
-    };
-    if (isAssignment(Body[End]) ||
-        Body[End].isOneOf(tok::plusplus, tok::minusminus, tok::l_paren) ||
-        Body[I - 1].isOneOf(tok::plusplus, tok::minusminus, tok::amp) ||
-        !(Computes(Body[I - 1]) || Computes(Body[End]) ||
-          Body[End].is(tok::star) ||
-          (I > 1 && Body[I - 1].is(tok::star) &&
-           Body[I - 2].isOneOf(tok::r_square, tok::numeric_constant))))
-      return true;
-  }
-  return false;
-}
-
-bool isAssigned(TokenRange Body, const Token &Name) {
-  for (size_t I = 1; I < Body.size(); ++I) {
-    if (wordOf(Body[I]) != wordOf(Name) || isQualified(Body, I))
-      continue;
-    size_t End = std::min(endOfAccess(Body, I), Body.size() - 1);
-    bool IsArgument = Body[I - 1].isOneOf(tok::l_paren, tok::comma) &&
-                      Body[End].isOneOf(tok::r_paren, tok::comma);
-    if (IsArgument || isAssignment(Body[End]) ||
-        Body[End].isOneOf(tok::plusplus, tok::minusminus, tok::l_paren) ||
-        Body[I - 1].isOneOf(tok::plusplus, tok::minusminus, tok::amp))
-      return true;
-  }
-  return false;
 }
 
 void writeScalarRule(const CodeBuilder &Outer, const Construct &C) {

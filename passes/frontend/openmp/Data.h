@@ -37,10 +37,6 @@ void writeFetchAll(CodeBuilder Code);
 void openPrivate(const CodeBuilder &Code, const Token &Name, bool Initialized);
 /// Likewise with a copy, if \p Name is a scalar.
 void openScalarCopy(const CodeBuilder &Code, const Token &Name);
-/// Whether \p Body may change the variable \p Name.
-bool mayChange(TokenRange Body, const Token &Name);
-/// Whether it assigns to it, takes its address, or passes it to a function.
-bool isAssigned(TokenRange Body, const Token &Name);
 
 /// For the start of a target loop's body: makes unmapped scalars firstprivate.
 void writeScalarRule(const CodeBuilder &Code, const Construct &C);

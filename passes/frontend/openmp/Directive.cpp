@@ -236,7 +236,11 @@ bool ClauseReader::readComputeClause(TokenRange Arguments) {
     return true;
   }
   if (isOneOf(Clause, "schedule dist_schedule")) {
-    append_range(Result.Hints, drop_begin(split(Arguments, tok::comma)));
+    // Modifiers come before a colon.
+    SmallVector<TokenRange> Parts =
+        splitAtOperator(split(Arguments, tok::colon).back(), tok::comma);
+    if (Parts.size() > 1)
+      (Clause == "schedule" ? Result.ThreadChunk : Result.TeamChunk) = Parts[1];
     return true;
   }
   std::string Text = spell(PP, Arguments);
@@ -334,6 +338,11 @@ bool Directive::isCompute() const {
 
 bool Directive::governsLoop() const {
   return has("distribute") || has("for") || has("simd") || has("loop");
+}
+
+bool Directive::isHostLoop() const {
+  return is_contained({"parallel for", "parallel for simd", "parallel loop"},
+                      Name);
 }
 
 bool Construct::has(StringRef Word) const { return isOneOf(Word, Words); }

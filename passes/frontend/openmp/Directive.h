@@ -20,6 +20,8 @@ struct Directive {
   /// Whether it is made of target, teams, parallel and the loop constructs.
   bool isCompute() const;
   bool governsLoop() const;
+  /// Whether it is a parallel loop of the host that could be offloaded.
+  bool isHostLoop() const;
 
   SourceLocation Loc;
   /// Such as "target enter data".
@@ -75,6 +77,8 @@ struct Construct {
   bool MapsScalars = false;
   std::vector<Condition> Conditions;
   std::vector<TokenRange> TeamCounts, ThreadCounts, ThreadLimits;
+  /// Of dist_schedule and of schedule.
+  TokenRange TeamChunk, ThreadChunk;
   bool HasSafelen = false;
   std::vector<TokenRange> Hints;
   TokenRange Device;

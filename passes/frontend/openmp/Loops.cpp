@@ -11,6 +11,7 @@
 #include "passes/frontend/LoopLowering.h"
 #include "passes/frontend/Pragmas.h"
 #include "passes/frontend/openmp/Data.h"
+#include "passes/frontend/openmp/Uses.h"
 
 using namespace clang;
 using namespace llvm;
@@ -129,6 +130,19 @@ void LoopWriter::openOnce(CodeBuilder Code, const Construct &C,
   Code.write("{");
 }
 
+/// Declares the private variables of a thread that runs several iterations,
+/// and so keeps them from one to the next. Returns the braces that end them.
+std::string LoopWriter::openThread(const CodeBuilder &Code, Construct &C,
+                                   StringRef Control) {
+  std::string Closers;
+  for (Private &Own : C.Privates)
+    if (!std::exchange(Own.Single, true) && wordOf(Own.Name) != Control) {
+      openPrivate(Code, Own.Name, Own.Initialized);
+      Closers += "}";
+    }
+  return Closers;
+}
+
 void LoopWriter::writeLevel(const Construct &Whole, const LoopHeader &Header,
                             const Options &How,
                             SmallVector<StringRef> Controls) {
@@ -154,15 +168,16 @@ void LoopWriter::writeLevel(const Construct &Whole, const LoopHeader &Header,
     openOnce(Code, C, How);
     Closers = "} }";
   }
-  // One thread keeps its private variables from one iteration to the next.
-  for (Private &Own : C.Privates)
-    if (How.InOrder == Always && !std::exchange(Own.Single, true) &&
-        wordOf(Own.Name) != Controls.back()) {
-      openPrivate(Code, Own.Name, Own.Initialized);
-      Closers += "}";
-    }
+  if (How.InOrder == Always)
+    Closers += openThread(Code, C, Controls.back());
 
-  openLoop(Code, How.Offload, How.InOrder);
+  if (!How.Chunk.empty())
+    Code.bind("chunk", How.Chunk).write(R"(
+      const long @asking = (long)(($chunk) * 1);
+      const unsigned long @chunk = @asking > 1 ? @asking : 1;
+      const unsigned long @chunks = (@count + @chunk - 1) / @chunk;)");
+  openLoop(Code, How.Offload, How.InOrder,
+           How.Chunk.empty() ? "@count" : "@chunks");
   Code.bindText("ordered", How.InOrder);
   if (C.has("simd") && How.InOrder != Never)
     Code.write("if ($ordered) @simd();");
@@ -174,6 +189,14 @@ void LoopWriter::writeLevel(const Construct &Whole, const LoopHeader &Header,
   }
   if (How.IsTarget && How.InOrder != Always)
     writeScalarRule(Code, C);
+  if (!How.Chunk.empty()) {
+    Closers += "}" + openThread(Code, C, Controls.back());
+    Code.write(R"(
+      const unsigned long @base = @k * @chunk;
+      const unsigned long @stop =
+          @base + @chunk < @count ? @base + @chunk : @count;
+      for (unsigned long @k = @base; @k < @stop; ++@k) {)");
+  }
   openBody(Code, Header, C.Reductions);
 
   std::optional<LoopHeader> Inner;

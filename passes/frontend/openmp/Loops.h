@@ -36,9 +36,11 @@ public:
     /// It is inside no other construct.
     bool Launches = false;
     std::string InOrder = Never;
+    TokenRange Chunk = {};
   };
   /// Lowers the loop that peekHeader has accepted.
-  void writeNest(const Construct &C, const LoopHeader &Header, const Options &How);
+  void writeNest(const Construct &C, const LoopHeader &Header,
+                 const Options &How);
   /// Lowers any statement, as a loop of one iteration.
   void writeOnce(const Construct &C, SourceLocation Loc, const Options &How);
   /// Lowers an inner loop that has only 'simd'.
@@ -47,9 +49,12 @@ public:
   void writeBody(const Construct &C, llvm::ArrayRef<llvm::StringRef> Controls);
 
 private:
-  void writeLevel(const Construct &C, const LoopHeader &Header, const Options &How,
+  void writeLevel(const Construct &C, const LoopHeader &Header,
+                  const Options &How,
                   llvm::SmallVector<llvm::StringRef> Controls);
   void openOnce(CodeBuilder Code, const Construct &C, const Options &How);
+  std::string openThread(const CodeBuilder &Code, Construct &C,
+                         llvm::StringRef Control);
   TokenList takeStatement();
 
   clang::Preprocessor &PP;

@@ -7,6 +7,7 @@
 #include "passes/frontend/openmp/Lowering.h"
 #include "passes/frontend/ClauseLowering.h"
 #include "passes/frontend/openmp/Data.h"
+#include "passes/frontend/openmp/Uses.h"
 
 #include "clang/Basic/DiagnosticFrontend.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -25,37 +26,6 @@ static bool isOrdering(const Token &Tok) {
 static void warn(Preprocessor &PP, SourceLocation Loc, const Twine &Message) {
   PP.getDiagnostics().Report(Loc, diag::warn_fe_backend_plugin)
       << Message.str();
-}
-
-static bool isHostLoop(const Directive &D) {
-  return is_contained({"parallel for", "parallel for simd", "parallel loop"},
-                      D.Name);
-}
-
-/// The first directive in \p Body that governs a loop, or null.
-static const Token *findLoopDirective(Preprocessor &PP, TokenRange Body) {
-  for (size_t I = 0; I < Body.size(); ++I)
-    if (Body[I].is(tok::annot_pragma_openmp) &&
-        Directive(PP, Body.drop_front(I)).governsLoop())
-      return &Body[I];
-  return nullptr;
-}
-
-/// The first use of \p Word in \p Body, or null.
-static const Token *findWord(TokenRange Body, StringRef Word) {
-  const Token *Found =
-      find_if(Body, [&](const Token &Tok) { return wordOf(Tok) == Word; });
-  return Found == Body.end() ? nullptr : Found;
-}
-
-/// A label or a static variable cannot be written twice.
-static bool canRepeat(TokenRange Body) {
-  for (size_t I = 0; I + 2 < Body.size(); ++I)
-    if (Body[I].isOneOf(tok::kw_static, tok::kw_goto) ||
-        (Body[I].isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
-         Body[I + 1].is(tok::identifier) && Body[I + 2].is(tok::colon)))
-      return false;
-  return true;
 }
 
 /// A loop that runs in order reduces in place, so it needs a section's extent.
@@ -119,13 +89,13 @@ const Findings *Lowering::findRegion(const Directive &D, Place Where,
 /// Opens the block that the survey looks at.
 void Lowering::openRegion(const Directive &D, Place Where, TokenRange Body) {
   codeAt(D.Loc).write("{");
-  if (!Owner.FindRegion && (Where == Place::Target || isHostLoop(D)))
+  if (!Owner.FindRegion && (Where == Place::Target || D.isHostLoop()))
     markRegion(codeAt(D.Loc), regionKey(PP, Where, D.Loc, Body));
 }
 
-/// Writes the statement that starts the input for \p How. A thread may keep a
-/// firstprivate variable from one iteration to the next, so if there may be
-/// just one, such a loop gets a second version.
+/// Writes the statement that starts the input for \p How. If there may turn out
+/// to be one thread, and it would keep a private variable from one iteration to
+/// the next, the loop gets a second version.
 void Lowering::writeVersions(const CodeBuilder &Outer, const Construct &C,
                              const Order &How, TokenRange Body,
                              function_ref<void(const Order &)> Write) {
@@ -136,10 +106,7 @@ void Lowering::writeVersions(const CodeBuilder &Outer, const Construct &C,
     Write(Version);
   };
   const std::string &MayBeOne = How.InOrder == Never ? How.Serial : How.InOrder;
-  if (MayBeOne == Never || MayBeOne == Always ||
-      none_of(C.Privates, [&](const Private &Own) {
-        return Own.Initialized && !Own.Single && isAssigned(Body, Own.Name);
-      }))
+  if (MayBeOne == Never || MayBeOne == Always || !findCarried(C, Body))
     return WriteOne(How);
   // Versions of versions would multiply.
   if (!canRepeat(Body) || Depth > 2)
@@ -149,7 +116,7 @@ void Lowering::writeVersions(const CodeBuilder &Outer, const Construct &C,
   In.putBack(Body);
   WriteOne(allInOrder());
   Code.write("} else {");
-  WriteOne({Never, How.Inside});
+  WriteOne({Never, How.Inside, Never, How.Chunk});
   Code.write("}");
 }
 
@@ -249,7 +216,7 @@ Rewritten Lowering::rewriteTarget(Directive D) {
     else
       OpenSingles();
     LoopWriter::Options Form = {Owner.Offload, /*IsTarget=*/true,
-                                /*Launches=*/true, How.InOrder};
+                                /*Launches=*/true, How.InOrder, How.Chunk};
     if (Header)
       Loops.writeNest(C, *Header, Form);
     else
@@ -321,7 +288,7 @@ Rewritten Lowering::rewriteInner(const Directive &D) {
     else if (D.Name == "simd")
       Loops.writeSimd(C, *Header);
     else
-      Loops.writeNest(C, *Header, {.InOrder = How.InOrder});
+      Loops.writeNest(C, *Header, {.InOrder = How.InOrder, .Chunk = How.Chunk});
   });
   Code.write("} }");
   return Rewritten::Statement;
@@ -388,7 +355,7 @@ Rewritten Lowering::leaveToHost(const Directive &D, bool SharesData) {
 
 bool Lowering::atHostLoop() {
   return In.peek().is(tok::annot_pragma_openmp) && Depth == 0 &&
-         isHostLoop(peekDirective());
+         peekDirective().isHostLoop();
 }
 
 Rewritten Lowering::rewriteHostLoop(const OffloadPragma *Pragma) {
@@ -404,6 +371,11 @@ Rewritten Lowering::rewriteHostLoop(const OffloadPragma *Pragma) {
     Why = {D.Loc, "its start, test and step are not those of a cilk_for"};
   if (!Why && C.HasSafelen && !Pragma)
     Why = {D.Loc, "'safelen' says that its iterations depend on each other"};
+  if (const Private *Carried = findCarried(C, Body);
+      !Why && Carried && !canRepeat(Body))
+    Why = {D.Loc, "a thread may keep '" + wordOf(Carried->Name).str() +
+                      "' between iterations that have a label or a static "
+                      "variable"};
   if (!Why && Owner.Offload) {
     const Findings *Found = findRegion(D, Place::Host, Body);
     Why = Found ? Found->refusal(PP, Body, D.Loc)
@@ -446,9 +418,9 @@ Rewritten Lowering::rewriteHostLoop(const OffloadPragma *Pragma) {
     openRegion(D, Place::Host, Body);
     // One of the host's threads is faster than one of a GPU's.
     bool Offload = Pragma || How.InOrder != Always;
-    Loops.writeNest(
-        C, *Header,
-        {Offload, /*IsTarget=*/false, /*Launches=*/true, How.InOrder});
+    Loops.writeNest(C, *Header,
+                    {Offload, /*IsTarget=*/false, /*Launches=*/true,
+                     How.InOrder, How.Chunk});
     Code.write("}");
   });
   Code.write("}");

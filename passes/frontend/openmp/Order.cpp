@@ -63,7 +63,17 @@ Order combine(const CodeBuilder &Code, const Construct &C, Levels Here,
     InOrder = both(InOrder, C.has("for") || Here.InParallel ? Here.OneThread
                                                             : Here.Limited);
   // A 'safelen' says that some iterations depend on others.
-  return {C.HasSafelen ? Always : InOrder, {Always, Always, Here.Limited}};
+  Order Result = {C.HasSafelen ? Always : InOrder,
+                  {Always, Always, Here.Limited}};
+  bool TeamIsThread = !C.has("for") || Here.OneThread != Never;
+  TokenRange Chunk =
+      TeamIsThread && !C.TeamChunk.empty() ? C.TeamChunk : C.ThreadChunk;
+  if (Result.InOrder != Always && C.Collapse == 1 && literal(Code, Chunk) != 1)
+    Result.Chunk = Chunk;
+  for (TokenRange Unused : {C.TeamChunk, C.ThreadChunk})
+    if (Unused.data() != Result.Chunk.data())
+      CodeBuilder(Code).bind("chunk", Unused, "0").write("(void)($chunk);");
+  return Result;
 }
 
 } // namespace

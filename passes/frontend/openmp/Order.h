@@ -36,6 +36,8 @@ struct Order {
   Levels Inside;
   /// Whether all of this launch must run on one of the host's threads.
   std::string Serial = Never;
+  /// How many neighbouring iterations one thread runs in order; empty for one.
+  TokenRange Chunk = {};
 };
 
 enum class Place { Target, Host };

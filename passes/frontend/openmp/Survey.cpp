@@ -15,7 +15,8 @@ using namespace llvm;
 namespace gfx::openmp {
 namespace {
 
-constexpr llvm::StringLiteral HostPrefix = "gfx host ", TargetPrefix = "gfx target ";
+constexpr llvm::StringLiteral HostPrefix = "gfx host ",
+                              TargetPrefix = "gfx target ";
 
 std::string describe(const SourceManager &SM, SourceLocation Loc) {
   PresumedLoc Where = SM.getPresumedLoc(SM.getFileLoc(Loc));
@@ -65,7 +66,8 @@ bool isHiddenScalar(const DeclRefExpr &Name) {
   if (D->getType()->isReferenceType() || isa<BindingDecl>(D))
     return true;
   return !Type.isConstQualified() &&
-         (Type->isAnyComplexType() || Name.refersToEnclosingVariableOrCapture());
+         (Type->isAnyComplexType() ||
+          Name.refersToEnclosingVariableOrCapture());
 }
 
 void findVariables(const Stmt *Region, const DeclContext *Owner,

@@ -196,7 +196,8 @@ unsigned Lowering::writeBranch(Nest &Loops, TokenList &Body,
   while (In.peek().is(tok::annot_pragma_loop_hint))
     In.next();
   Piece Next = In.next();
-  if (Next.Tokens.empty() || isTooDeep(Loc) || !checkSize(PP, Next.Tokens, "this array statement"))
+  if (Next.Tokens.empty() || isTooDeep(Loc) ||
+      !checkSize(PP, Next.Tokens, "this array statement"))
     return 0;
   TokenList Tokens = lowerInner(Next.Tokens);
   ElementWriter Writer(Loops, Body);

@@ -18,7 +18,8 @@
 namespace gfx {
 
 enum class PieceKind {
-  /// A loop hint, or a pragma of the dialect, that applies to the statement after it.
+  /// A loop hint, or a pragma of the dialect, that applies to the statement
+  /// after it.
   Prefix,
   /// Any other pragma, a label, a brace, or a keyword such as 'else'.
   Plain,

@@ -8,9 +8,12 @@
 
 static int hits[64];
 
+#define OMP(...) PRAGMA(omp __VA_ARGS__)
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define MARK(start, limit, step)                                               \
-  _Pragma("omp target teams distribute parallel for") for (                    \
-      int k = start; k < limit; k += step) hits[k]++
+  OMP(target teams distribute parallel for)                                    \
+  for (int k = start; k < limit; k += step)                                    \
+  hits[k]++
 
 struct Bounds {
   int first = 0, last = 0, pace = 64;

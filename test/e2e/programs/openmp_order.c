@@ -133,6 +133,19 @@ static void lanes(int *a, int *b) {
   SHOW(grid);
 }
 
+// The iterations of a chunk belong to one thread.
+static void chunks(int *a, int size) {
+  static unsigned char bits[N / 8];
+#pragma omp target teams distribute parallel for schedule(dynamic, 16)
+  for (int i = 0; i < N; i++)
+    bits[i / 8] |= (a[i] & 1) << i % 8;
+  SHOW(bits);
+#pragma omp target teams distribute dist_schedule(static, size)
+  for (int i = 0; i < N; i++)
+    a[i] += i % size ? a[i - 1] : 0;
+  SHOW_N(a, N);
+}
+
 int main(void) {
   for (int i = 1; i < N; i++)
     previous[i] = i - 1;
@@ -140,4 +153,5 @@ int main(void) {
   inner(draw(1) + 1);
   variables(new_floats(N), new_ints(9), 9);
   lanes(new_ints(N + 1), new_ints(4 * N));
+  chunks(new_ints(N), draw(1) + 7);
 }

@@ -73,6 +73,13 @@ static void oneThread(int one) {
   for (int i = 0; i < N; i++)
     depth[i] = running++;
   expectChain();
+#pragma omp parallel for private(running)
+  for (int i = 0; i < N; i++) {
+    if (i == 0)
+      running = 0;
+    depth[i] = running++;
+  }
+  expectChain();
   omp_set_num_threads(before);
 }
 
