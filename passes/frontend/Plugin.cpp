@@ -131,6 +131,10 @@ public:
         (Tokens.HasHostLoops || Tokens.OffloadAll))
       announceHostLoops();
     Tokens.Ranges.checkBalance();
+    if (Tokens.Unsurveyed.isValid() && !CI.getDiagnostics().hasErrorOccurred())
+      fail(CI.getPreprocessor(), Tokens.Unsurveyed,
+           "the names in this target region cannot be looked up; move it to a "
+           "function of its own");
     finishKernels();
     if (Tokens.Offload && !CI.getDiagnostics().hasErrorOccurred() &&
         dependsOnDeviceMacro(CI.getPreprocessor()))

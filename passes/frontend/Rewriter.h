@@ -57,6 +57,8 @@ public:
   /// What the survey says of a region, or null. In the compiler that makes the
   /// survey, this is not set.
   std::function<const openmp::Findings *(llvm::StringRef Key)> FindRegion;
+  /// A target region that the survey lacks, as it may after an error.
+  mutable SourceLocation Unsurveyed;
   /// Some parallel loop of OpenMP's host directives has been offloaded.
   mutable bool HasHostLoops = false;
   /// Called with each name that 'declare target' lists.

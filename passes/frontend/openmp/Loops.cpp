@@ -190,6 +190,8 @@ void LoopWriter::writeLevel(const Construct &Whole, const LoopHeader &Header,
   if (How.IsTarget && How.InOrder != Always)
     writeScalarRule(Code, C);
   if (!How.Chunk.empty()) {
+    // No analysis can tell that a chunk has an iteration to set these.
+    stepLinears(Code, C.Reductions, Controls.back());
     Closers += "}" + openThread(Code, C, Controls.back());
     Code.write(R"(
       const unsigned long @base = @k * @chunk;

@@ -177,6 +177,8 @@ Rewritten Lowering::rewriteTarget(Directive D) {
       return Rewritten::Fragment;
   }
   const Findings *Surveyed = findRegion(D, Place::Target, Body);
+  if (!Surveyed)
+    Owner.Unsurveyed = Loc;
   const Findings Found = Surveyed ? *Surveyed : Findings();
   if (std::optional<Refusal> Team = Found.refusal(PP, Body, Loc))
     return refuse(

@@ -112,7 +112,7 @@ static void lanes(int *a, int *b) {
     j += 2;
   }
 #pragma omp target teams distribute parallel for simd linear(k : 3)            \
-    map(b[ : 4 * N])
+    map(b[ : 4 * N]) schedule(static, 7)
   for (int i = 0; i < N; i++) {
     b[k] += i;
     k += 3;
