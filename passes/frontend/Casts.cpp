@@ -41,9 +41,11 @@ bool isUnknownRows(TokenRange Tokens, size_t At) {
 /// Where the innermost group that is open after \p Tokens starts.
 std::optional<size_t> findOpening(TokenRange Tokens) {
   int Depth = 0;
-  for (size_t I = Tokens.size(); I-- > 0;)
-    if ((Depth += isClosing(Tokens[I]) - isOpening(Tokens[I])) < 0)
+  for (size_t I = Tokens.size(); I-- > 0;) {
+    Depth += isClosing(Tokens[I]) - isOpening(Tokens[I]);
+    if (Depth < 0)
       return I;
+  }
   return std::nullopt;
 }
 
@@ -79,7 +81,8 @@ TokenRange declaredRows(TokenRange Left) {
 TokenRange assignedName(TokenRange Left) {
   size_t Start = Left.size();
   while (Start && Left[Start - 1].isOneOf(tok::identifier, tok::kw_this)) {
-    if (--Start == 0 ||
+    --Start;
+    if (Start == 0 ||
         Left[Start - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace))
       return Left.drop_front(Start);
     if (!Left[--Start].isOneOf(tok::period, tok::arrow, tok::coloncolon))

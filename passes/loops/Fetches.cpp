@@ -3,6 +3,7 @@
 #include "passes/loops/Fetches.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/Marks.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
