@@ -110,7 +110,7 @@ void refuseMemorySanitizer(Module &M) {
       }))
     report(M.getContext(), Severity::Error, {},
            "'-fsanitize=memory' needs every library instrumented, and the "
-           "gfx-offload runtime, oneTBB and GPU drivers are not; check the "
+           "gfx-offload runtime and GPU drivers are not; check the "
            "serial program with plain clang");
 }
 

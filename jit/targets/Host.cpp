@@ -9,6 +9,22 @@ using namespace llvm;
 namespace gfx {
 namespace {
 
+/// Inlining adds up the frames of calls that the host version makes in turn, so
+/// only that version is sure to fit the stack.
+constexpr uint64_t MaxLocalBytes = 1 << 20;
+
+Error checkLocals(const Kernel &K) {
+  uint64_t Bytes = 0;
+  for (const AllocaInst *Local : collect<AllocaInst>(*K.Body))
+    if (auto Size = Local->getAllocationSize(K.M->getDataLayout()))
+      Bytes = SaturatingAdd<uint64_t>(Bytes, Size->getFixedValue());
+  if (Bytes > MaxLocalBytes)
+    return refuse("its local variables take " + Twine(Bytes) +
+                  " bytes, and the limit for recompiling is " +
+                  Twine(MaxLocalBytes));
+  return Error::success();
+}
+
 class HostTarget final : public Target {
 public:
   using Target::Target;
@@ -34,7 +50,7 @@ private:
     for (GlobalValue &Global : K.M->global_values())
       if (Global.isDeclaration() && Global.hasDefaultVisibility())
         Global.setDSOLocal(false);
-    return Error::success();
+    return checkLocals(K);
   }
 };
 

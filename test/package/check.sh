@@ -70,7 +70,7 @@ check_contents() {
   logged 1 'SONAME.*libgfxrt\.so\.[0-9]'
   logged 0 'PATH.*(\[:|::|:\])'
   expect 0 dpkg-deb --field packed/*.deb Depends
-  logged 1 "clang-$LLVM_VERSION .*libllvm$LLVM_VERSION.*libtbb12"
+  logged 1 "clang-$LLVM_VERSION .*libllvm$LLVM_VERSION"
   logged 0 'libze|opencl|cuda'
   expect 0 dpkg-checkbuilddeps -I -d "$(<log)" <(echo 'Source: none')
 }
