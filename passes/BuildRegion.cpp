@@ -152,7 +152,9 @@ class RegionBuilder {
     return any_of(Markers, [](CallBase *Clause) {
       auto *Flags =
           dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseFlags));
-      return Flags && (Flags->getZExtValue() & GFX_CLAUSE_MAPPED);
+      return Flags &&
+             (Flags->getZExtValue() &
+              (GFX_CLAUSE_MAPPED | GFX_CLAUSE_HOST_LOOP)) == GFX_CLAUSE_MAPPED;
     });
   }
 
