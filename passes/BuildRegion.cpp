@@ -282,6 +282,9 @@ public:
     estimateCost(F, Prepare);
     if (!Why)
       addImage();
+    // Without an image, no launch checks what was guessed.
+    else if (any_of(Shared.Found, std::mem_fn(&Variable::IsGuessed)))
+      R.Flags |= GFX_REGION_SERIAL_HOST;
     if (For != Side::Host)
       explain(Why, R.Flags & GFX_REGION_SERIAL_HOST);
     R.Prepare = &Prepare.finish();

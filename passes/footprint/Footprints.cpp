@@ -33,7 +33,7 @@ uint64_t variableSize(const Clone &C, Value *Pointer) {
                                                  CanBeNull, CanBeFreed);
 }
 
-/// Whether \p Pointer is worked out from the space's indices alone, though data
+/// Whether \p Pointer is worked out from the loops' indices alone, though data
 /// may choose among such addresses.
 bool followsIndices(Value *Pointer, const Scene &S) {
   SetVector<Value *> Parts;
@@ -42,9 +42,16 @@ bool followsIndices(Value *Pointer, const Scene &S) {
     auto *I = dyn_cast<Instruction>(Parts[Index]);
     if (!I || S.Invariant.contains(I) || I->getType()->isIntegerTy(1))
       continue;
-    if (!I->getType()->isIntOrPtrTy() || I->mayReadFromMemory() ||
-        (isa<PHINode>(I) && S.Counters.Flow.LI.isLoopHeader(I->getParent())))
+    if (!I->getType()->isIntOrPtrTy() || I->mayReadFromMemory())
       return false;
+    const LoopInfo &Loops = S.Counters.Flow.LI;
+    if (isa<PHINode>(I) && Loops.isLoopHeader(I->getParent())) {
+      Value *Trips =
+          S.Counters.repeatsOf(Loops.getLoopFor(I->getParent())).Most;
+      if (!Trips)
+        return false;
+      Parts.insert(Trips);
+    }
     Parts.insert(I->op_begin(), I->op_end());
   }
   return true;
@@ -66,7 +73,7 @@ class FootprintFinder {
   Span SurelyRead = empty(), SurelyWritten = empty();
   /// The longest span of which every byte is written.
   Span Filled = empty();
-  /// Where it goes if its indices, and not its data, say so.
+  /// For an accumulator: where it goes, but for data that may lead into it.
   Span Foreseen = empty();
   Value *Bounded = B.getTrue();
   bool IsWild = false, IsTooLarge = false;
@@ -136,8 +143,12 @@ class FootprintFinder {
     bool IsTight = D.atoms().isTight(Offset) && Size.Factors.empty();
     Span Sure =
         choose(IsTight ? D.isCertain() : B.getFalse(), Reached, empty());
-    if (P.Description.Kind == GFX_PARAM_REDUCTION)
-      Foreseen = hull(Foreseen, followsIndices(T.Pointer, S) ? Reached : Sure);
+    if (P.Description.Kind == GFX_PARAM_REDUCTION) {
+      Value *Misses = isEmpty(clip(Reached, ownSection()));
+      Foreseen = hull(Foreseen, followsIndices(T.Pointer, S)
+                                    ? Reached
+                                    : choose(Misses, Reached, Sure));
+    }
     if (T.Reads) {
       Read = hull(Read, Reached);
       SurelyRead = hull(SurelyRead, Sure);
@@ -183,6 +194,8 @@ class FootprintFinder {
     return {Begin, B.CreateAdd(Begin, Operand(Accumulator, 4))};
   }
 
+  Span ownSection() { return {B.number(0), sectionOf(P.Source).End}; }
+
 public:
   FootprintFinder(Scene &S, const Parameter &P) : S(S), B(S.B), P(P) {}
 
@@ -192,7 +205,7 @@ public:
     auto BaseOf = [](const Parameter &Each) {
       return stripSteps(cast<User>(Each.Source)->getOperand(0));
     };
-    Span Own = {B.number(0), sectionOf(P.Source).End};
+    Span Own = ownSection();
     Footprint Result{{nullptr, {}, Own}, false, {}};
     if (Own.End == B.number(variableSize(S.C, BaseOf(P))))
       return Result;

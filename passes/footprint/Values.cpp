@@ -45,7 +45,14 @@ void Scene::weigh() {
         for (BasicBlock *From : Phi->blocks())
           for (const Guard &G : Guards::into(*From, *Block, Loops).Known)
             Parts.append({G.Left, G.Right});
-      uint64_t Sum = 1;
+      // A goto can make a cycle that is no loop, and then an arm comes later.
+      auto IsLater = [&](Value *Arm) {
+        return isa<Instruction>(Arm) && !Invariant.contains(Arm) &&
+               !Weights.contains(Arm);
+      };
+      bool IsCyclic = Phi && !Loops.isLoopHeader(Block) &&
+                      any_of(Phi->incoming_values(), IsLater);
+      uint64_t Sum = IsCyclic ? MaxWeight + 1 : 1;
       for (Value *Part : Parts)
         Sum += Weights.lookup(Part);
       Weights[&I] = std::min<uint64_t>(Sum, MaxWeight + 1);

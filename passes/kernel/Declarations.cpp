@@ -30,23 +30,6 @@ bool storesTruthValue(Instruction *Store) {
                  .countMaxActiveBits() <= 1;
 }
 
-/// The loads and stores that \p Uses lead to. Empty if they lead to others.
-ScalarAccesses accessesOf(ArrayRef<Use *> Uses) {
-  SetVector<Use *> Reached(Uses.begin(), Uses.end());
-  ScalarAccesses Found;
-  for (unsigned Index = 0; Index < Reached.size(); ++Index) {
-    auto *I = cast<Instruction>(Reached[Index]->getUser());
-    if (isa<PHINode, SelectInst, GetElementPtrInst>(I))
-      for (Use &Next : I->uses())
-        Reached.insert(&Next);
-    else if (isPlain(*I) && isDirect(Reached[Index]))
-      Found.push_back(I);
-    else if (!isa<ICmpInst>(I))
-      return {};
-  }
-  return Found;
-}
-
 } // namespace
 
 Declarations::Declarations(Function &Clone)
@@ -66,10 +49,26 @@ Declarations::Declarations(Function &Clone)
       accountFor(D, Invariant);
 }
 
-/// No access starts in \p Unused, so one that starts beside it may reach it.
+/// No access starts in \p Unused, so one that starts elsewhere may reach it.
 void Declarations::accountFor(const Declaration &Unused,
                               const Invariants &Invariant) {
   const Variable &Own = Unused.Section;
+  auto IsSame = [&](const Declaration &D) {
+    return !D.Section.Uses.empty() && D.Section.Base == Own.Base &&
+           isSameExpression(D.Section.Offset, Own.Offset) &&
+           isSameExpression(D.Section.Size, Own.Size);
+  };
+  if (any_of(All, IsSame))
+    return;
+  auto Refuse = [&] {
+    if (!Fault)
+      Fault = {"it cannot be told which part of " + quoted(Own.Base) +
+                   " an index leads to",
+               Place::of(*Unused.Marker),
+               "declare one section that holds all that the index reaches"};
+  };
+  if (Own.HasRovingNeighbour)
+    return Refuse();
   for (Declaration &Other : All) {
     Variable &Near = Other.Section;
     if (Near.Base != Own.Base ||
@@ -86,10 +85,8 @@ void Declarations::accountFor(const Declaration &Unused,
       Near.Size = ConstantInt::get(
           F.getContext(), APIntOps::smax(*Size, *Next + *More - *Begin));
       Other.IsOneElement = false;
-    } else if (!Fault) {
-      Fault = {"it cannot be told which section of " + quoted(Own.Base) +
-                   " an index leads to",
-               Place::of(*Unused.Marker), "declare one section that has both"};
+    } else {
+      Refuse();
     }
   }
 }

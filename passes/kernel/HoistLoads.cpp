@@ -119,7 +119,7 @@ class LoadChooser {
   bool mayFollowWrite(LoadInst &Load, Value *Root) const {
     auto *Capture = dyn_cast<Argument>(Root);
     if (Capture && Capture->hasNoAliasAttr() && !WrittenRoots.contains(Root) &&
-        !CallsImports)
+        !CallsImports && !HasInnerLoops)
       return false;
     Instruction *First = FirstWrite.lookup(Load.getParent());
     return AfterWrite.contains(Load.getParent()) ||

@@ -90,8 +90,8 @@ public:
     BasicBlock &Entry = C.function().getEntryBlock();
     goToEntry();
     Value *Copy;
-    // Beside other data, it needs the check that only an accumulator gets.
-    if (V.Op == GFX_OP_PRIVATE && isFixed(V) && V.IsAlone) {
+    // Otherwise it needs the check that only an accumulator gets.
+    if (V.Op == GFX_OP_PRIVATE && isFixed(V) && V.IsAlone && !V.IsGuessed) {
       AllocaInst *Local =
           IRBuilder<>(&Entry.front())
               .CreateAlloca(ArrayType::get(B.getInt8Ty(), fixedSize(V)));

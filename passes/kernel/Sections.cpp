@@ -6,6 +6,7 @@
 #include "passes/kernel/Placeholders.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -23,6 +24,14 @@ bool hasSign(const Polynomial &P, bool Negative) {
   });
 }
 
+bool isWholeObject(const Variable &V) {
+  auto *Capture = dyn_cast<Argument>(V.Base);
+  auto *Offset = dyn_cast<ConstantInt>(V.Offset);
+  auto *Size = dyn_cast<ConstantInt>(V.Size);
+  return Capture && Offset && Offset->isZero() && Size && !Size->isZero() &&
+         Size->equalsInt(Capture->getDereferenceableBytes());
+}
+
 class Anchors {
   const Invariants &Invariant;
   LoopInfo Loops;
@@ -37,22 +46,43 @@ public:
       : Invariant(Invariant), Loops(Invariant.dominators()),
         Sums(Invariant, Loops, /*Lenient=*/true) {}
 
+  /// Whether an address that is \p Distance from \p V may well move into it.
+  bool isClose(const Polynomial &Distance, const Variable &V) {
+    std::optional<int64_t> Bytes = Distance.asNumber();
+    return Bytes && uint64_t(std::abs(*Bytes)) <
+                        uint64_t(sumOf(V.Size).asNumber().value_or(INT64_MAX));
+  }
+
   Side sideOf(Value *Address, const Variable &V) {
+    if (isWholeObject(V))
+      return Side::Inside;
     Polynomial Gap = sumOf(Address);
+    bool Rises = false, Falls = false;
     std::erase_if(Gap.Terms, [&](const auto &Term) {
-      return !all_of(Term.first,
-                     [&](Value *Symbol) { return Invariant.contains(Symbol); });
+      if (all_of(Term.first,
+                 [&](Value *Symbol) { return Invariant.contains(Symbol); }))
+        return false;
+      (int64_t(Term.second) < 0 ? Falls : Rises) = true;
+      return true;
     });
     Gap = Gap.plus(sumOf(V.Base), -1).plus(sumOf(V.Offset), -1);
     Polynomial PastEnd = Gap.plus(sumOf(V.Size), -1);
+    // As a[i - 1] and a[n - k] do, for a[0:n].
     if (hasSign(Gap, /*Negative=*/true))
-      return Side::Before;
+      return Rises && isClose(Gap, V) ? Side::Unknown : Side::Before;
     if (hasSign(PastEnd, /*Negative=*/false))
-      return Side::After;
+      return Falls && isClose(PastEnd, V) ? Side::Unknown : Side::After;
     return Gap.asNumber() || hasSign(PastEnd, /*Negative=*/true)
                ? Side::Inside
                : Side::Unknown;
   }
+
+  bool precedes(const Variable &First, const Variable &Second) {
+    return hasSign(sumOf(First.Offset).plus(sumOf(Second.Offset), -1),
+                   /*Negative=*/true);
+  }
+
+  bool isFixed(Value *Address) const { return Invariant.contains(Address); }
 
   /// Whether \p Address is fixed, or moves steadily with the space's indices.
   bool isRegular(Value *Address) {
@@ -62,17 +92,22 @@ public:
   }
 };
 
-bool isLoad(const Use *U) { return isa<LoadInst>(U->getUser()); }
+bool isLoad(Use *U) { return isa<LoadInst>(U->getUser()); }
 
-bool isStore(const Use *U) {
+bool isStore(Use *U) {
   return isa<StoreInst>(U->getUser()) && U->getOperandNo() == 1;
+}
+
+bool onlyReads(Use *U) {
+  ScalarAccesses Reached = accessesOf(U);
+  return isLoad(U) || (!Reached.empty() && all_of(Reached, IsaPred<LoadInst>));
 }
 
 /// Whether \p U can be part of the work on \p V. A sum is never only read, nor
 /// only written.
-bool suits(const Use *U, ArrayRef<Use *> All, const Variable &V) {
-  auto HasTwin = [&](bool (*IsKind)(const Use *)) {
-    return any_of(All, [&](const Use *Other) {
+bool suits(Use *U, ArrayRef<Use *> All, const Variable &V) {
+  auto HasTwin = [&](bool (*IsKind)(Use *)) {
+    return any_of(All, [&](Use *Other) {
       return IsKind(Other) && isSameExpression(*Other, *U);
     });
   };
@@ -81,10 +116,10 @@ bool suits(const Use *U, ArrayRef<Use *> All, const Variable &V) {
     return false;
   if (V.Op == GFX_OP_PRIVATE)
     return true;
-  if (isLoad(U))
-    return HasTwin([](const Use *Other) { return !isLoad(Other); });
+  if (onlyReads(U))
+    return HasTwin([](Use *Other) { return !onlyReads(Other); });
   if (isStore(U) && Accumulates && V.Type != GFX_TYPE_U8)
-    return HasTwin([](const Use *Other) { return !isStore(Other); });
+    return HasTwin([](Use *Other) { return !isStore(Other); });
   return true;
 }
 
@@ -108,20 +143,32 @@ void assignWithin(ArrayRef<Variable *> Parts, Function &F, Anchors &Where) {
       Comparisons.push_back(U);
       continue;
     }
-    auto Find = [&](Side Wanted) -> Variable * {
-      const auto *Found = find_if(Parts, [&](Variable *V) {
-        return Where.sideOf(*U, *V) == Wanted && suits(U, All, *V);
-      });
-      return Found == Parts.end() ? nullptr : *Found;
+    // Where lengths are not known, several may do. The nearest start wins.
+    auto Find = [&](Side Wanted) {
+      Variable *Best = nullptr;
+      for (Variable *V : Parts)
+        if (Where.sideOf(*U, *V) == Wanted && suits(U, All, *V) &&
+            (!Best || (Wanted == Side::Before ? Where.precedes(*V, *Best)
+                                              : Where.precedes(*Best, *V))))
+          Best = V;
+      return Best;
     };
     Variable *Home = Find(Side::Inside);
+    bool IsGuessed = !Home;
     if (!Home)
       Home = Find(Side::Unknown);
     // As in bins[k], where k starts at the section's first element, or f(bins).
     if (!Home && !(isDirect(U) && Where.isRegular(*U)))
       Home = Find(Side::Before);
-    if (Home)
+    if (Home) {
       Home->Uses.push_back(U);
+      // A call that is given the whole array is taken at the clause's word.
+      Home->IsGuessed |=
+          IsGuessed && (isDirect(U) || !isa<CallBase>(U->getUser()));
+    } else if (!onlyReads(U) && !Where.isFixed(*U)) {
+      for (Variable *V : Parts)
+        V->HasRovingNeighbour = true;
+    }
   }
   // Otherwise they come to compare the host's addresses, which all sides share.
   for (Variable *V : Parts) {
@@ -134,10 +181,26 @@ void assignWithin(ArrayRef<Variable *> Parts, Function &F, Anchors &Where) {
 
 } // namespace
 
-bool isDirect(const Use *U) {
+bool isDirect(Use *U) {
   return isLoad(U) || isStore(U) || isa<MemIntrinsic>(U->getUser()) ||
          (isa<AtomicRMWInst, AtomicCmpXchgInst>(U->getUser()) &&
           U->getOperandNo() == 0);
+}
+
+ScalarAccesses accessesOf(ArrayRef<Use *> Uses) {
+  SetVector<Use *> Reached(Uses.begin(), Uses.end());
+  ScalarAccesses Found;
+  for (unsigned Index = 0; Index < Reached.size(); ++Index) {
+    auto *I = cast<Instruction>(Reached[Index]->getUser());
+    if (isa<PHINode, SelectInst, GetElementPtrInst>(I))
+      for (Use &Next : I->uses())
+        Reached.insert(&Next);
+    else if (isPlain(*I) && isDirect(Reached[Index]))
+      Found.push_back(I);
+    else if (!isa<ICmpInst>(I))
+      return {};
+  }
+  return Found;
 }
 
 void assignUses(Function &F, ArrayRef<Variable *> Declared) {

@@ -18,9 +18,12 @@
 namespace gfx {
 
 /// Whether \p U is the address that its instruction reads or writes.
-bool isDirect(const llvm::Use *U);
+bool isDirect(llvm::Use *U);
 
-/// Fills in Uses and IsAlone for each of \p Declared.
+/// The loads and stores that \p Uses lead to. Empty if they lead to others.
+ScalarAccesses accessesOf(llvm::ArrayRef<llvm::Use *> Uses);
+
+/// Finds the Uses of each of \p Declared, and what else its base leads to.
 void assignUses(llvm::Function &F, llvm::ArrayRef<Variable *> Declared);
 
 /// Makes \p Uses derive their addresses from \p NewBase instead.

@@ -71,7 +71,7 @@ class Chain {
   bool has(Value *V) const { return Members.contains(V); }
 
   bool is(GfxOp Found) {
-    if (Logical && Found != GFX_OP_AND && Found != GFX_OP_OR)
+    if (Logical && !is_contained({GFX_OP_AND, GFX_OP_OR, GFX_OP_XOR}, Found))
       return false;
     return Op.emplace(Op.value_or(Found)) == Found;
   }
@@ -250,7 +250,7 @@ class Chain {
     case Instruction::Or:
       return is(GFX_OP_OR);
     case Instruction::Xor:
-      return is(GFX_OP_XOR);
+      return (!Logical || activeBits(&I) <= 1) && is(GFX_OP_XOR);
     case Instruction::Call:
       return fits(cast<CallInst>(I));
     default:
@@ -285,6 +285,8 @@ public:
       SmallPtrSet<Value *, 8> Seen, Passed;
       if (!isTruthValue(Leave.getOperand(0), Seen))
         return std::nullopt;
+      if (Op == GFX_OP_XOR)
+        return Update{GFX_OP_XOR, Found.Type, GFX_SEED_TRUTH};
       Found.Op = Op == GFX_OP_AND ? GFX_OP_LOGICAL_AND : GFX_OP_LOGICAL_OR;
       // Combining makes 0 or 1 of the first value, which the loop may not.
       if (none_of(Members, isTruthTest))

@@ -6,6 +6,7 @@
 #include "passes/kernel/Sharing.h"
 #include "passes/loops/Marks.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -26,6 +27,26 @@ std::optional<Location> subscriptedArray(GetElementPtrInst &Step,
     return std::nullopt;
   return Location::at(Step.getPointerOperand(), Layout.getTypeAllocSize(Array),
                       Layout);
+}
+
+/// Whether unoptimised code puts the address of a variable into \p Table.
+bool holdsVariables(Value &Table) {
+  auto *Global = dyn_cast<GlobalVariable>(&Table);
+  if (Global && Global->hasInitializer() &&
+      any_of(Global->getInitializer()->operands(), IsaPred<GlobalVariable>))
+    return true;
+  return isa<AllocaInst, GlobalVariable, GEPOperator>(Table) &&
+         any_of(Table.users(), [&](User *U) {
+           if (auto *Copy = dyn_cast<MemTransferInst>(U))
+             return isa<GlobalVariable>(Copy->getRawSource()) &&
+                    Copy->getRawSource() != &Table &&
+                    !isa<GlobalVariable>(Table) &&
+                    holdsVariables(*Copy->getRawSource());
+           if (isa<StoreInst>(U))
+             return U->getOperand(1) == &Table &&
+                    isa<AllocaInst, GlobalVariable>(U->getOperand(0));
+           return isa<GEPOperator>(U) && holdsVariables(*U);
+         });
 }
 
 bool isPlainWrite(const Access &A) {
@@ -87,6 +108,14 @@ class VariableFinder {
         Candidates.push_back(gather(A));
   }
 
+  /// ++*table[k], where the code before the loop has table = {&x, &y}.
+  bool isFromOuterTable(const Access &Write) const {
+    auto *Entry =
+        dyn_cast<LoadInst>(Write.Pointer->stripInBoundsConstantOffsets());
+    return Entry &&
+           holdsVariables(*C.outside(stripSteps(Entry->getOperand(0))));
+  }
+
   /// ++*(c ? &x : &y), unless x and y are declared.
   void checkChoice(const Access &Write) {
     if (Invariant.contains(Write.Pointer) || runInOneIteration(Write.I) ||
@@ -99,7 +128,8 @@ class VariableFinder {
     FixedChoices Fixed = findFixedChoices(
         Write.Pointer, [&](Value *V) { return Invariant.contains(V); });
     if (Fixed == FixedChoices::All ||
-        (Fixed == FixedChoices::Some && isUpdate(Write, Accesses)))
+        ((Fixed == FixedChoices::Some || isFromOuterTable(Write)) &&
+         isUpdate(Write, Accesses)))
       depend("its iterations share the variables that a pointer chooses among",
              *Write.I,
              "one is written here; update each by its own name, or name them "

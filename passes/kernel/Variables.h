@@ -28,6 +28,10 @@ struct Variable {
   llvm::SmallVector<llvm::Use *, 0> Uses = {};
   /// The loop reaches nothing else from Base.
   bool IsAlone = false;
+  /// The anchor of some use is not within the section.
+  bool IsGuessed = false;
+  /// The loop writes ordinary data through Base, at addresses that vary.
+  bool HasRovingNeighbour = false;
   /// Base is a capture, and the host version is right with another in its
   /// place.
   bool Replaceable = false;

@@ -98,12 +98,17 @@ Function *buildWitness(const ForCall &Loop) {
   Function &Witness = createFunctionLike(
       Iteration, {B.getPtrTy(), B.getInt64Ty(), B.getPtrTy()},
       Iteration.getName() + ".witness");
-  // It is seldom run, so it is not worth the compiler's time.
   for (auto Dropped : {Attribute::MinSize, Attribute::OptimizeForSize,
                        Attribute::SanitizeAddress, Attribute::SanitizeThread})
     Witness.removeFnAttr(Dropped);
-  Witness.addFnAttr(Attribute::NoInline);
-  Witness.addFnAttr(Attribute::OptimizeNone);
+  // It is seldom run, so it is not worth the compiler's time. But it must not
+  // need libm for a call that the host version has made an instruction of.
+  if (none_of(instructions(Body), [](Instruction &I) {
+        return isa<CallBase>(I) && isa<FPMathOperator>(I);
+      })) {
+    Witness.addFnAttr(Attribute::NoInline);
+    Witness.addFnAttr(Attribute::OptimizeNone);
+  }
   B.SetInsertPoint(BasicBlock::Create(B.getContext(), "entry", &Witness));
   SmallVector<Value *> Arguments(Clone::FirstCapture, Witness.getArg(1));
   Arguments[StoresArgument] =

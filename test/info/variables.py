@@ -13,6 +13,7 @@ BAD = {
     "GFX_SPECIALIZE": FLAG,
     "GFX_LOG_OFFLOAD": FLAG,
     "GFX_VERIFY": FLAG,
+    "GFX_FORCE_HEAVY": FLAG,
     "GFX_SHOW_TIME": FLAG,
     "GFX_DEVICE_MEMORY": ("1G", "a number from 1 to"),
     "GFX_JIT_TIMEOUT": ("0", "a number from 1 to 86400"),

@@ -46,6 +46,32 @@ static void around_data(const int *a, int *p, int n) {
   SHOW_N(p, n + 1);
 }
 
+// These indices start outside their sections, or walk beside them.
+static void from_outside(const int *a, int *p, int n) {
+  const int m = 50;
+  int whole[8] = {0};
+#pragma offload target(gfx)
+#pragma simd reduction(+ : whole, p[0 : m])
+  cilk_for (int i = 0; i < n; i++) {
+    whole[8 - (abs(a[i]) % 8 | 1)]++;
+    p[m - (abs(a[i]) % m | 1)] += 2;
+  }
+#pragma offload target(gfx)
+#pragma simd reduction(+ : p[0 : m])
+  cilk_for (int i = 0; i < m; i++) {
+    p[i] += a[i];
+    if (i > 0)
+      p[i - 1] += a[i];
+  }
+#pragma offload target(gfx)
+#pragma simd reduction(+ : p[4 : 4])
+  cilk_for (int i = 0; i < n; i++)
+    for (const int *each = p; each < p + 4; each++)
+      p[4 + (i & 3)] += *each;
+  SHOW(whole);
+  SHOW_N(p, m);
+}
+
 struct Summary {
   int before[16];
   int bins[4];
@@ -90,6 +116,7 @@ int main(void) {
   elements(a, n);
   sections(a, new_ints(13), 1, 10, n);
   around_data(a, new_ints(n + 1), n);
+  from_outside(a, new_ints(50), n);
   members(a, &summary, n);
   chosen(a, n);
   scratch(new_ints(n + 2), n);

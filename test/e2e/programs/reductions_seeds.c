@@ -26,7 +26,7 @@ static void flags(const int *a, int n, int limit, int *optional) {
 
 static void truths(const int *a, int n) {
   int always = -1, sorted = 1;
-  bool any = false, all = true, declared = false, each[3] = {false, true};
+  bool any = false, all = true, odd = true, declared = false, each[3] = {false, true};
 #pragma offload target(gfx)
 #pragma simd reduction(+ : declared, each)
   cilk_for (int i = 0; i < n; i++) {
@@ -35,11 +35,12 @@ static void truths(const int *a, int n) {
       sorted = sorted && a[i - 1] <= a[i];
     any += a[i] > 50;
     all *= a[i] < 200;
+    odd ^= a[i] > 7;
     declared += abs(a[i]) % 2;
     each[i % 3] += a[i] > 90;
   }
   printf("%d %d\n", always, sorted);
-  SHOW(any), SHOW(all), SHOW(declared), SHOW(each);
+  SHOW(any), SHOW(all), SHOW(odd), SHOW(declared), SHOW(each);
 }
 
 int main(void) {

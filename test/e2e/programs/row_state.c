@@ -81,11 +81,26 @@ static void scans(int *c, int rows, int n) {
   SHOW_N(c + rows * n - 16, 32);
 }
 
+// The one outer iteration reads what its inner loop has written.
+static void after_inner_loop(const int *a, int *out, int rows) {
+  int scratch[64] = {0};
+#pragma offload target(gfx)
+  cilk_for (int r = 0; r < rows; r++) {
+    cilk_for (int j = 0; j < 64; j++)
+      if (r == 0)
+        scratch[j] = a[j] + 1000;
+    if (r == 0)
+      out[r] = scratch[5];
+  }
+  SHOW_N(out, 1);
+}
+
 int main(void) {
   static struct Row rows[Rows];
   int(*a)[N] = (void *)new_ints(Rows * N), order[Rows] = {3, 1, 5, 0, 2, 4};
   members(a, rows, order);
   sections(a, new_ints(4 * Rows));
   locals(a, calloc(Rows, N));
+  after_inner_loop(a[0], new_ints(1), 1);
   scans(new_ints(800 * 601), 800, 600);
 }

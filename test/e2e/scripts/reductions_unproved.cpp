@@ -46,11 +46,26 @@ static void past_the_section(const int *a, int *p, int n) {
   OFFLOAD _Pragma("simd reduction(+ : p[0 : 1])") EACH p[i < n - 9 ? 0 : n - i] += a[i];
   // WHY: fallback to the host: it may update 'p' outside the section that is declared
   OFFLOAD _Pragma("simd reduction(+ : p[0 : 2], p[2 : 2])") EACH p[a[i] & 3] += i, p[3]++;
-  // expected-warning@+1 {{it cannot be told which section of 'p' an index leads to}}
+  // expected-warning@+1 {{it cannot be told which part of 'p' an index leads to}}
   OFFLOAD _Pragma("simd reduction(+ : p[0 : 2], p[4 : 2])") EACH p[a[i] & 5] += i;
   // WHY: fallback to the host: a pointer overlaps a variable
   int *sums = new_ints(n);
   OFFLOAD _Pragma("simd reduction(+ : p[0 : 2])") EACH p[i & 1]++, sums[i] = p[a[i] & 1];
+  int *wide = new_ints(n + 4), past = 4 + draw(1);
+  // WHY: fallback to the host: it may update 'wide' outside the section that is declared
+  OFFLOAD _Pragma("simd private(wide[0 : 4])") EACH wide[i & 3] = a[i], wide[past + i] = wide[i & 3];
+  // WHY: fallback to the host: it may update 'wide' outside the section that is declared
+  OFFLOAD _Pragma("simd reduction(+ : wide[0 : 4])") cilk_for (int i = 1; i < n / 8; i++) {
+    wide[i & 3]++;
+    for (int j = 0; j < 2 * past; j++)
+      if (a[j] > 0)
+        wide[i * 2 * past + j]++;
+  }
+  int (*volatile unseen)(int) = abs;
+  // expected-warning@+1 {{it makes a virtual or indirect call}}
+  OFFLOAD _Pragma("simd reduction(+ : wide[0 : 4])") EACH wide[i & 3] += unseen(a[i]), wide[past + i]++;
+  SHOW_N(wide + 4, 32);
+  SHOW_N(wide + n - 8, 8);
   SHOW_N(p, 10);
   SHOW_N(sums + n - 8, 8);
 }
@@ -68,6 +83,9 @@ static void chosen(const int *a, int *out, int n) {
     long *which[] = {&x, &y, &z};
     *which[abs(a[i]) % 3] += i;
   }
+  long *outside[] = {&x, &y};
+  // expected-warning@+1 {{share the variables that a pointer chooses among}}
+  OFFLOAD EACH ++*outside[a[i] & 1];
   Count odd = {}, even = {};
   // expected-warning@+1 {{share the variables that a pointer chooses among}}
   OFFLOAD EACH (a[i] & 1 ? odd : even).value++;
