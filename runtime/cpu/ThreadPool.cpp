@@ -12,8 +12,20 @@
 #include <thread>
 #include <utility>
 
+// Null unless the program has ThreadSanitizer.
+extern "C" [[gnu::weak]] void __tsan_acquire(void *Edge);
+extern "C" [[gnu::weak]] void __tsan_release(void *Edge);
+
 namespace gfx {
 namespace {
+
+/// A program's ThreadSanitizer cannot see our atomics. It is told of two edges:
+/// from the caller to each helper, and back. Helpers stay unordered, so a race
+/// between them is still reported.
+void announce(void (*End)(void *), void *Edge) {
+  if (End)
+    End(Edge);
+}
 
 using Clock = std::chrono::steady_clock;
 
@@ -68,6 +80,7 @@ void ThreadPool::run(unsigned Helpers, const Task &Work) {
     ~Closer() { close(Posted, Seats); }
   } AtEnd{Posted, static_cast<int>(Helpers)};
   Posted.Work = &Work;
+  announce(__tsan_release, &Posted.Seats);
   Posted.Seats = AtEnd.Seats;
   recruit();
   Work(0);
@@ -90,6 +103,7 @@ void ThreadPool::close(Notice &Posted, int Seats) {
   if (!spinUntil([&] { return Posted.Finished == Taken; }))
     for (int Seen = 0; (Seen = Posted.Finished) != Taken;)
       Posted.Finished.wait(Seen);
+  announce(__tsan_acquire, &Posted.Finished);
   Posted.Finished.store(0, std::memory_order_relaxed);
   Posted.InUse.store(false, std::memory_order_release);
 }
@@ -150,12 +164,14 @@ void ThreadPool::serve(unsigned Number) {
     }
     --Searching;
     recruit();
+    announce(__tsan_acquire, &Seat->Seats);
     try {
       (*Seat->Work)(Number);
     } catch (const abi::__forced_unwind &) {
       stop("", "an iteration has ended or cancelled one of the runtime's "
                "threads: leave the loop before calling pthread_exit");
     }
+    announce(__tsan_release, &Seat->Finished);
     ++Searching;
     ++Seat->Finished;
     Seat->Finished.notify_one();

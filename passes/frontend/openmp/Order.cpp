@@ -128,8 +128,11 @@ Order orderInner(const CodeBuilder &Outer, const Construct &C,
   auto MayBeAtMost = [&](TokenRange Value, int Most) {
     std::string Name = ("@one" + Twine(Depth) + "_" + Twine(Asked++)).str();
     Code.bindText("name", Name).bind("value", Value).bindNumber("most", Most);
-    Code.write(R"(
-      enum { $name = __builtin_constant_p($value) ? ($value) <= $most : 1 };)");
+    // A C++ enumerator cannot mention a local variable, and C has no other way.
+    Code.bindText("open", Code.isCXX() ? "const int" : "enum {")
+        .bindText("close", Code.isCXX() ? "" : "}")
+        .write(R"(
+      $open $name = __builtin_constant_p($value) ? ($value) <= $most : 1 $close;)");
     return Name;
   };
   std::string NotThreaded = Never;
