@@ -18,6 +18,8 @@ from .values import anything, operation, storable
 
 # Too little for most heavy loops, which then run in pieces.
 SMALL_MEMORY = 1 << 20
+# The padding of a deep nest can multiply to more than a driver can hold.
+MOST_ELEMENTS = 1 << 26
 
 
 class Dialect(Protocol):
@@ -111,8 +113,8 @@ def device_loops(lines: list[str]) -> tuple[range, ...]:
                  if lines[start - 1].endswith(ON_DEVICE))
 
 
-def generate(seed: int) -> Program:
-    setup = Setup(seed)
+def generate(seed: int, attempt: int = 0) -> Program:
+    setup = Setup(seed, attempt)
     dice = setup.dice
     dialect: Dialect = intel
     if setup.is_openmp:
@@ -133,6 +135,8 @@ def generate(seed: int) -> Program:
         body += swap(setup) if dice.chance(0.7) else []
         body = braced(f"for (int step = 0; step < (int){setup.size(steps)}; "
                       "step++)", body)
+    if any(array.count > MOST_ELEMENTS for array in setup.arrays):
+        return generate(seed, attempt + 1)
     for array in [array for array in setup.arrays if array.resident]:
         body = dialect.keep_resident(setup, array, body)
     lines = [*setup.above,

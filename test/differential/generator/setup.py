@@ -55,9 +55,9 @@ def filling(element: Element) -> str:
 
 
 class Setup:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, attempt: int) -> None:
         self.seed = seed
-        self.dice = dice = Dice(seed)
+        self.dice = dice = Dice(seed + (attempt << 32))
         # With the level, which is the lowest bit, any sixteen seeds in a row
         # have every combination.
         self.is_cxx = seed // 2 % 4 == 3

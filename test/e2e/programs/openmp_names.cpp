@@ -124,7 +124,20 @@ static void ranges() {
   SHOW(sum);
 }
 
+// The count is known only at run time, and is 1.
+static void one_thread(int threads) {
+  static int rows[4][500];
+#pragma omp target teams distribute
+  for (int y = 0; y < 4; y++) {
+#pragma omp parallel for num_threads(threads)
+    for (int x = 1; x < 500; x++)
+      rows[y][x] = rows[y][x - 1] + y;
+  }
+  SHOW(rows[3][499]);
+}
+
 int main() {
+  one_thread(1);
   limits();
   scalars();
   ranges();
