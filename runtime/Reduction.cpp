@@ -175,7 +175,8 @@ void combineCopies(const GfxVariable &Variable, const std::byte *Copies,
       for (size_t Part = 0; Part < Count; ++Part)
         Total = apply(Variable.Op, Total, load<T>(Copies + Part * Stride + At));
       // What no iteration has updated may be read-only, or another thread's.
-      if (std::memcmp(Result + At, &Total, sizeof(T)) != 0)
+      const auto *Bits = reinterpret_cast<const std::byte *>(&Total);
+      if (!std::equal(Bits, Bits + sizeof(T), Result + At))
         std::memcpy(Result + At, &Total, sizeof(T));
     }
   });
