@@ -38,6 +38,7 @@ add_executable(gfx-jit
   spirv/Finish.cpp
   spirv/OpenWithFork.cpp
   spirv/RebuildPointers.cpp
+  spirv/SeparateJoins.cpp
   spirv/SplitAggregates.cpp
   spirv/SplitIntegers.cpp
   spirv/Translator.cpp

@@ -12,6 +12,7 @@ llvm::Error expandIntrinsics(Kernel &K);
 llvm::Error splitIntegers(Kernel &K);
 llvm::Error widenIntegers(Kernel &K);
 llvm::Error openWithFork(Kernel &K, const GpuTarget &Gpu);
+llvm::Error separateJoins(Kernel &K, const GpuTarget &Gpu);
 llvm::Error rebuildPointers(Kernel &K);
 llvm::Error finish(Kernel &K);
 

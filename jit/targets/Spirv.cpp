@@ -35,6 +35,8 @@ public:
          {"halves", spirv::splitIntegers},
          {"integers", spirv::widenIntegers},
          {"fork", [this](Kernel &K) { return spirv::openWithFork(K, *this); }},
+         {"joins",
+          [this](Kernel &K) { return spirv::separateJoins(K, *this); }},
          {"pointers", spirv::rebuildPointers},
          {"finish", spirv::finish}});
     return Stages;

@@ -30,6 +30,20 @@ static void ragged_sums(int *sums, const int *start, const int *values, int n) {
   }
 }
 
+// A team shares each sum, and only one of its threads may count the result.
+static void counted_sums(int *bins, const int *values, int rows, int columns,
+                         int length) {
+#pragma offload target(gfx) inout(bins : length(8))                            \
+    in(values : length(rows * length))
+  cilk_for (int i = 0; i < rows; i++)
+    cilk_for (int j = 0; j < columns; j++) {
+      unsigned sum = 0;
+      for (int k = 0; k < length; k++)
+        sum += values[i * length + k] * (j + 1);
+      __atomic_fetch_add(&bins[sum % 8], 1, __ATOMIC_RELAXED);
+    }
+}
+
 int main(void) {
   enum { N = 45 };
   int *grid = new_ints(N * N), *edge = new_ints(N);
@@ -44,4 +58,7 @@ int main(void) {
     start[i + 1] = start[i] + (i % 4 ? draw(90) : 0);
   ragged_sums(edge, start, new_ints(start[N]), N);
   SHOW_N(edge, N);
+
+  counted_sums(edge, grid, 8, 3, 32);
+  SHOW_N(edge, 8);
 }
