@@ -6,14 +6,9 @@ add_library(GfxFrontend MODULE
   ClauseLowering.cpp
   Clauses.cpp
   CodeBuilder.cpp
-  Declarations.cpp
-  DeviceCompile.cpp
-  KernelFunctions.cpp
   LoopHeader.cpp
   LoopLowering.cpp
   MarkedRanges.cpp
-  Markers.cpp
-  Plugin.cpp
   Pragmas.cpp
   Rewriter.cpp
   Statements.cpp
@@ -35,5 +30,21 @@ add_library(GfxFrontend MODULE
   sections/Reductions.cpp
   sections/Syntax.cpp)
 set_target_properties(GfxFrontend PROPERTIES PREFIX "")
-target_link_libraries(GfxFrontend PRIVATE gfx_llvm_headers)
+target_link_libraries(GfxFrontend PRIVATE gfx_llvm_headers gfx_frontend_ast)
 target_precompile_headers(GfxFrontend PRIVATE <clang/Lex/Preprocessor.h>)
+
+# The files that use clang's syntax tree. Its names would clash with LLVM's in
+# the others, so these have a precompiled header of their own.
+add_library(gfx_frontend_ast OBJECT
+  Declarations.cpp
+  DeviceCompile.cpp
+  KernelFunctions.cpp
+  Markers.cpp
+  Plugin.cpp)
+target_link_libraries(gfx_frontend_ast PRIVATE gfx_llvm_headers)
+target_precompile_headers(gfx_frontend_ast PRIVATE
+  <clang/AST/ASTContext.h>
+  <clang/AST/Attr.h>
+  <clang/Frontend/CompilerInstance.h>
+  <clang/Sema/Sema.h>
+  <llvm/IR/Module.h>)
