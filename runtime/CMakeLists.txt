@@ -20,6 +20,7 @@ add_library(gfx_runtime OBJECT
   Hold.cpp
   HostMemory.cpp
   Image.cpp
+  IntelGpu.cpp
   KernelLog.cpp
   LinkedKernel.cpp
   Loop.cpp
@@ -32,7 +33,7 @@ add_library(gfx_runtime OBJECT
   Runtime.cpp
   Span.cpp
   Specialization.cpp
-  SpirvLocals.cpp
+  SpirvScan.cpp
   Staging.cpp
   StandIns.cpp
   StreamBuffers.cpp
@@ -40,6 +41,7 @@ add_library(gfx_runtime OBJECT
   Thread.cpp
   TimeTable.cpp
   Trace.cpp
+  WorkWindow.cpp
   cpu/HostCode.cpp
   cpu/HostRun.cpp
   cpu/Job.cpp

@@ -15,6 +15,13 @@
 
 namespace gfx {
 
+/// What a driver may end for taking too long.
+enum class Watchdog {
+  Nothing,
+  Launch, ///< One launch that runs for too long.
+  Queue   ///< Also one that waits for too long behind others.
+};
+
 struct DeviceInfo {
   std::string Backend; ///< As in GFX_DEVICE: "level_zero", "cuda" or "opencl".
   std::string Name;
@@ -25,6 +32,10 @@ struct DeviceInfo {
   /// The best way to pin that the driver offers, for people. Empty when
   /// Device::pin always declines.
   std::string PinRoute;
+  /// The PCI id of an Intel GPU, which two back ends may offer. Otherwise 0.
+  uint32_t IntelId = 0;
+  std::string DriverVersion; ///< For people.
+  std::string KernelDriver;  ///< Linux's, for people. May be empty.
 
   bool IsGpu = false;
   bool Integrated = false; ///< Its memory is the host's.
@@ -35,9 +46,19 @@ struct DeviceInfo {
   /// Kernels reach memory from allocateHost at the host's address, even when it
   /// is not an argument.
   bool HostBuffersKeepAddress = false;
+  /// Whether atomics work on memory from allocateHost.
+  bool HostAtomics = true;
+  /// Whether they work on all that AnyHostPointer lets kernels reach.
+  bool AnyHostAtomics = true;
+
+  Watchdog Watches = Watchdog::Nothing;
+  /// The seconds after which a wait loses the device; 0 for never.
+  unsigned WaitLimit = 0;
 
   uint32_t MaxGroupSize = 0;
   uint32_t ComputeUnits = 0;
+  /// Those that a kernel can require, if it can also use SPV_INTEL_subgroups.
+  std::vector<uint32_t> SubGroupSizes;
   uint64_t LocalMemory = 0;
   uint64_t MaxParameterBytes = 0;
   uint64_t Memory = 0;
@@ -175,12 +196,18 @@ public:
   virtual void wait(Event Until) = 0;
   /// Blocks until all lanes are idle.
   virtual void finish() = 0;
+  /// Overrides DeviceInfo::WaitLimit, before the device is first used. Drivers
+  /// that report every reset ignore it.
+  virtual void limitWaits(unsigned /*Seconds*/) {}
 
   /// Calls Work, whose calls to this device may then share their set-up. It
   /// must not run the program's own code.
   virtual void batch(const std::function<void()> &Work) { Work(); }
 
   static constexpr size_t AllocationAlignment = 128;
+  /// An Intel GPU may write a whole line of its cache back, over what the host
+  /// has stored beside an array meanwhile.
+  static constexpr size_t CacheLine = 64;
 
 protected:
   explicit Device(DeviceInfo Info) : Info(std::move(Info)) {}

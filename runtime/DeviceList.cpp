@@ -6,8 +6,64 @@
 #include "runtime/StandardStreams.h"
 
 namespace gfx {
+namespace {
 
 constexpr const char *ForkReason = "no GPU driver works after fork";
+
+std::vector<ChosenDevice> start(const Options &Settings, const Backend &Driver,
+                                std::string &Problems) {
+  Discovery Found = Driver.Discover();
+  for (const std::string &Problem : Found.Problems)
+    Problems += "; " + Problem;
+  std::vector<ChosenDevice> Allowed;
+  for (unsigned I = 0; I < Found.Devices.size(); ++I) {
+    if (Settings.GpuTimeout)
+      Found.Devices[I]->limitWaits(*Settings.GpuTimeout);
+    if (Settings.Backend != "auto" || Found.Devices[I]->info().IsGpu)
+      Allowed.push_back({std::move(Found.Devices[I]), I});
+  }
+  return Allowed;
+}
+
+bool pins(const ChosenDevice &Candidate) {
+  return !Candidate.Driver->choosePinRoute().Route.empty();
+}
+
+/// Intel's two drivers offer the same integrated GPU, and in most releases only
+/// one of them can pin.
+void preferPinning(const Options &Settings, ChosenDevice &Chosen,
+                   std::span<const Backend> Others) {
+  const uint32_t Id = Chosen.Driver->info().IntelId;
+  if (!Id || !Chosen.Driver->info().Integrated || Others.empty() ||
+      pins(Chosen))
+    return;
+  std::string Ignored;
+  for (const Backend &Other : Others)
+    for (ChosenDevice &Twin : start(Settings, Other, Ignored))
+      if (Twin.Driver->info().IntelId == Id && pins(Twin)) {
+        Chosen = std::move(Twin);
+        return;
+      }
+}
+
+} // namespace
+
+std::vector<ChosenDevice> chooseDevices(const Options &Settings,
+                                        std::span<const Backend> Candidates,
+                                        std::string &Problems) {
+  const bool Automatic = Settings.Backend == "auto";
+  for (size_t I = 0; I < Candidates.size(); ++I) {
+    if (!Automatic && Candidates[I].Name != Settings.Backend)
+      continue;
+    std::vector<ChosenDevice> Found = start(Settings, Candidates[I], Problems);
+    if (Automatic && Settings.ZeroCopy)
+      for (ChosenDevice &Each : Found)
+        preferPinning(Settings, Each, Candidates.subspan(I + 1));
+    if (!Found.empty())
+      return Found;
+  }
+  return {};
+}
 
 Gpu *DeviceList::find(int64_t Number) {
   DriverUse Starting;
@@ -30,18 +86,9 @@ Gpu *DeviceList::find(int64_t Number) {
 
 void DeviceList::discover() {
   ReserveStandardStreams Reserved;
-  bool Automatic = Settings.Backend == "auto";
-  for (const Backend &Candidate : Candidates) {
-    if (!Gpus.empty() || (!Automatic && Candidate.Name != Settings.Backend))
-      continue;
-    Discovery Found = Candidate.Discover();
-    for (const std::string &Problem : Found.Problems)
-      Problems += "; " + Problem;
-    for (unsigned I = 0; I < Found.Devices.size(); ++I)
-      if (!Automatic || Found.Devices[I]->info().IsGpu)
-        Gpus.push_back(
-            std::make_unique<Gpu>(std::move(Found.Devices[I]), I, Threads));
-  }
+  for (ChosenDevice &Each : chooseDevices(Settings, Candidates, Problems))
+    Gpus.push_back(std::make_unique<Gpu>(std::move(Each.Driver), Each.Number,
+                                         Threads, Settings.LaunchWork));
   if (!Gpus.empty())
     DriverUse::closeAtExit();
   if (Settings.Log)

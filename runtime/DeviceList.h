@@ -8,6 +8,17 @@
 
 namespace gfx {
 
+struct ChosenDevice {
+  std::unique_ptr<Device> Driver;
+  unsigned Number; ///< Among those of its back end.
+};
+
+/// The devices that the settings allow, in the order of target(gfx:N). Adds to
+/// Problems, each after "; ".
+std::vector<ChosenDevice> chooseDevices(const Options &Settings,
+                                        std::span<const Backend> Candidates,
+                                        std::string &Problems);
+
 class DeviceList {
 public:
   DeviceList(const Options &Settings, std::span<const Backend> Candidates,

@@ -25,6 +25,17 @@ private:
   ErrorKind Kind;
 };
 
+/// Ends the message of a call that reports a reset.
+constexpr const char *ResetNote =
+    ": the GPU was reset, as it is when a launch faults or runs for too long";
+
+/// For a wait that has reached DeviceInfo::WaitLimit.
+inline Error makeWaitError(unsigned Seconds) {
+  return Error("the GPU has not answered for " + std::to_string(Seconds) +
+                   " s, so it was probably reset; GFX_GPU_TIMEOUT=0 waits on",
+               ErrorKind::DeviceLost);
+}
+
 } // namespace gfx
 
 #endif

@@ -102,6 +102,8 @@ public:
   std::span<const Argument> InPlace;
   /// Null unless it runs in pieces of the outermost loop.
   const Pieces *Split = nullptr;
+  /// The length of the pieces that code is sought for; 0 for any length.
+  uint64_t PieceLength = 0;
   /// Some pointers lead to copies that end with this launch.
   bool HasStandIns = false;
 

@@ -33,10 +33,11 @@ void countLocked(uint64_t Size) {
 
 } // namespace
 
-Gpu::Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads)
+Gpu::Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads,
+         uint64_t LaunchWork)
     : Driver(std::move(Driver)),
       Label(info().Backend + ":" + std::to_string(Number)),
-      Stage(*this, Threads) {}
+      Stage(*this, Threads), Window(info(), LaunchWork) {}
 
 Device &Gpu::device() const {
   if (const std::string *Reason = LostBecause.load())
@@ -83,6 +84,13 @@ Event Gpu::download(void *To, const Buffer &From, size_t Offset, size_t Size) {
   if (tryStaged({Lane::Download, spanOf(To, Size), &From, Offset}))
     return {};
   return device().download(To, From, Offset, Size);
+}
+
+Event Gpu::launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
+                  std::span<const Argument> Arguments, uint64_t Work) {
+  Device &Live = device();
+  auto Start = [&] { return Live.launch(Code, Groups, GroupSize, Arguments); };
+  return Window.admit(Live, Work, std::ref(Start));
 }
 
 void Gpu::wait(Event Until) {

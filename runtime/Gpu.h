@@ -4,6 +4,7 @@
 #define GFX_RUNTIME_GPU_H
 
 #include "runtime/Staging.h"
+#include "runtime/WorkWindow.h"
 
 #include <atomic>
 #include <mutex>
@@ -20,7 +21,8 @@ public:
   };
   using Memory = std::unique_ptr<Buffer, Recycler>;
 
-  Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads);
+  Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads,
+      uint64_t LaunchWork = 0);
   ~Gpu() { delete LostBecause.load(); }
 
   /// Throws Error once the device is lost.
@@ -42,6 +44,12 @@ public:
   Event download(void *To, const Buffer &From, size_t Offset, size_t Size);
   /// Makes copies, none of them empty, while the main lane runs on, and waits.
   void transfer(std::span<const Transfer> List) { Stage.run(List); }
+
+  /// The most estimated instructions that one launch should take.
+  uint64_t launchBudget() const { return Window.budget(); }
+  /// Device::launch, which first waits if too much work is in flight.
+  Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
+               std::span<const Argument> Arguments, uint64_t Work);
 
   /// Any failure here loses the device.
   void wait(Event Until);
@@ -67,6 +75,7 @@ private:
   uint64_t IdleBytes = 0;
 
   Staging Stage;
+  WorkWindow Window;
 };
 
 } // namespace gfx

@@ -4,7 +4,9 @@
 #include "runtime/Compiler.h"
 #include "runtime/DiskCache.h"
 #include "runtime/Dump.h"
-#include "runtime/SpirvLocals.h"
+#include "runtime/Override.h"
+#include "runtime/Pieces.h"
+#include "runtime/SpirvScan.h"
 
 #include <pthread.h>
 
@@ -20,6 +22,8 @@ Target targetOf(const Options &Settings, const Gpu &Where) {
                  "--local-memory=" + std::to_string(Info.LocalMemory),
                  "--compute-units=" + std::to_string(Units)},
                 ""};
+  for (uint32_t Size : Info.SubGroupSizes)
+    For.Options.push_back("--sub-group-size=" + std::to_string(Size));
   if (!Info.takesSpirv() && !Settings.Libdevice.empty()) {
     For.Options.push_back("--libdevice=" + Settings.Libdevice.string());
     For.Identity = identifyFile(Settings.Libdevice);
@@ -162,16 +166,16 @@ void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
   Result.Origin = "spirv";
 }
 
-} // namespace
-
-const Variant &findGpuCode(const Options &Settings, Loop &State,
+const Variant &findVariant(const Options &Settings, Loop &State,
                            const Frame &Launch, Gpu &Where) {
   Variants &Loaded = State.variantsOn(&Where);
   const Variant &Binary = Loaded.getNative([&](const Facts &, Variant &Result) {
     Stopwatch Timer(Launch.Spent, &Costs::Compile);
     loadBinary(Settings, Image(*Launch.Region.Image), Where, Result);
   });
-  if (Binary.OnGpu && !(Settings.Jit && Settings.Specialize))
+  // A binary cannot take a piece.
+  if (Binary.OnGpu &&
+      !(Settings.Jit && (Settings.Specialize || Launch.PieceLength)))
     return Binary;
 
   const Variant &Found =
@@ -186,6 +190,26 @@ const Variant &findGpuCode(const Options &Settings, Loop &State,
   if (Binary.OnGpu)
     return Binary;
   throw Error(joinReasons(Found.Failure, Binary.Failure));
+}
+
+} // namespace
+
+GpuCode findGpuCode(const Options &Settings, Loop &State, Frame &Launch,
+                    Gpu &Where) {
+  if (!Launch.Split || !Launch.Split->AreLong) {
+    const Variant &Only = findVariant(Settings, State, Launch, Where);
+    return {&Only, &Only};
+  }
+  auto FindFor = [&](Span Piece) {
+    Override Sought(Launch.PieceLength, sizeOf(Piece));
+    return &findVariant(Settings, State, Launch, Where);
+  };
+  GpuCode Found = {FindFor(Launch.Split->Indices.front()),
+                   FindFor(Launch.Split->Indices.back())};
+  // Code that takes no piece is general, and so can run the whole.
+  if (!Found.Last->TakesPiece)
+    Found.Main = Found.Last;
+  return Found;
 }
 
 } // namespace gfx

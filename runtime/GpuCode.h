@@ -9,8 +9,8 @@ namespace gfx {
 
 /// Tries what is loaded, the embedded binary, the disk cache, gfx-jit and the
 /// embedded SPIR-V, in that order. Throws an Error that says why none will do.
-const Variant &findGpuCode(const Options &Settings, Loop &State,
-                           const Frame &Launch, Gpu &Where);
+GpuCode findGpuCode(const Options &Settings, Loop &State, Frame &Launch,
+                    Gpu &Where);
 
 } // namespace gfx
 

@@ -34,9 +34,9 @@ std::span<Use> listUses(const Frame &Launch, bool ZeroCopy) {
 
 class GpuRun {
 public:
-  GpuRun(const Frame &Launch, Gpu &Where, const Variant &Code, bool ZeroCopy)
-      : Launch(Launch), Where(Where), Code(Code),
-        Groups(countGroups(Code.Plan, Launch.counts())),
+  GpuRun(const Frame &Launch, Gpu &Where, GpuCode All, bool ZeroCopy)
+      : Launch(Launch), Where(Where), All(All), Code(All.Main),
+        Groups(countGroups(Code->Plan, Launch.counts())),
         Uses(listUses(Launch, ZeroCopy)),
         Held(Launch.Ranges, Where, Uses, Launch.Spent) {}
 
@@ -47,6 +47,7 @@ public:
   bool mayHaveChangedData() const;
 
 private:
+  void allocateResults();
   Event start();
   void selectPiece(size_t Number);
   void collectReductionsAndLogs();
@@ -57,8 +58,12 @@ private:
 
   const Frame &Launch;
   Gpu &Where;
-  const Variant &Code;
-  uint32_t Groups;           ///< Of the current piece, if there are pieces.
+  const GpuCode All;
+  // Of the current piece, if there are pieces.
+  const Variant *Code;
+  uint32_t Groups;
+  uint64_t Work = Launch.work();
+
   const std::span<Use> Uses; ///< One for each parameter.
   Lease Held;
   Gpu::Memory Partials; ///< For each reduction, each group's accumulator.
@@ -101,10 +106,13 @@ void GpuRun::placeData() {
     if (!Reached.Overwritten)
       Uses[I].Home->Copy.upload(Reached.Written, Launch.Spent);
   }
+}
 
+void GpuRun::allocateResults() {
   size_t Size = 0;
   for (size_t I = 0; I < Uses.size(); ++I)
     Size += partialsSize(I);
+  Partials.reset();
   if (Size != 0)
     Partials = Where.allocateHost(Size);
   Logs.allocate(Launch, Where);
@@ -167,10 +175,11 @@ std::span<const Argument> GpuRun::listArguments() const {
 }
 
 Event GpuRun::start() {
-  Device &Live = Where.device();
+  // Throws if the device is already lost.
+  Where.device();
   try {
-    Event Done =
-        Live.launch(*Code.OnGpu, Groups, Code.Plan.GroupSize, listArguments());
+    Event Done = Where.launch(*Code->OnGpu, Groups, Code->Plan.GroupSize,
+                              listArguments(), Work);
     Started = true;
     return Done;
   } catch (const Error &Problem) {
@@ -181,6 +190,7 @@ Event GpuRun::start() {
 }
 
 void GpuRun::execute() {
+  allocateResults();
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
   Event Done = start();
   if (!Launch.Holder || !Launch.Holder->runAhead(Launch, Uses, Done))
@@ -191,7 +201,9 @@ void GpuRun::selectPiece(size_t Number) {
   Piece = Number;
   std::vector<uint64_t> Counts(Launch.counts().begin(), Launch.counts().end());
   Counts[0] = sizeOf(Launch.Split->Indices[Piece]);
-  Groups = countGroups(Code.Plan, Counts);
+  Code = Piece + 1 == Launch.Split->Indices.size() ? All.Last : All.Main;
+  Groups = countGroups(Code->Plan, Counts);
+  Work = Launch.work() / Launch.Counts[0] * Counts[0];
 }
 
 /// While a piece runs, the next goes up and the one before it comes down.
@@ -201,7 +213,7 @@ void GpuRun::executePieces() {
   Streams->exchange(0, std::nullopt, Launch.Spent);
   for (size_t I = 0; I < Count; ++I) {
     selectPiece(I);
-    Logs.allocate(Launch, Where);
+    allocateResults();
     Event Done = start();
     Streams->exchange(I + 1 < Count ? std::optional(I + 1) : std::nullopt,
                       I > 0 ? std::optional(I - 1) : std::nullopt,
@@ -221,10 +233,11 @@ bool GpuRun::mayHaveChangedData() const {
   if (!Launch.InPlace.empty())
     return Started;
   auto IsChanged = [&](const Use &Wanted) {
-    // A piece may have changed the only copy of resident data.
+    // A piece may have changed the only copy of resident or held data.
     return Wanted.Written &&
            (Wanted.Home->Copy.isPinned() ||
-            (Streams && Launch.Ranges.isClaimed(Wanted.Bytes)));
+            (Streams && (Launch.Holder || Launch.Keeper ||
+                         Launch.Ranges.isClaimed(Wanted.Bytes))));
   };
   return Started && std::ranges::any_of(Uses, IsChanged);
 }
@@ -253,7 +266,7 @@ void GpuRun::collectReductionsAndLogs() {
     Launch.Ranges.invalidate(Reduction.Bytes);
     Offset += partialsSize(I);
   }
-  Logs.replay(Launch);
+  Logs.replay(Launch, Where);
 }
 
 std::string locateDouble(const Frame &Launch) {
@@ -262,6 +275,15 @@ std::string locateDouble(const Frame &Launch) {
     return Launch.Linked ? " in a function from another file" : "";
   std::string Place = Unlinked.text(GFX_PART_FP64_LOCATION);
   return Place.empty() ? "" : " at " + Place;
+}
+
+std::string describeAtomics(const Frame &Launch, const DeviceInfo &Info) {
+  if ((Info.HostAtomics && (Info.AnyHostAtomics || !Info.AnyHostPointer)) ||
+      !Launch.Code->mayUseAtomics())
+    return "";
+  return ", and uses atomics, which " + Info.Name +
+         (Info.HostAtomics ? " has on no host memory but SVM"
+                           : " lacks on host memory");
 }
 
 uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
@@ -277,7 +299,8 @@ uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
 std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
   const DeviceInfo &Info = Where.info();
   if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) && Launch.InPlace.empty())
-    return "it follows or stores pointers that differ between iterations";
+    return "it follows or stores pointers that differ between iterations" +
+           describeAtomics(Launch, Info);
   if (Launch.Code->needs(GFX_NEEDS_FP64) && !Info.Fp64)
     return "it uses double" + locateDouble(Launch) + ", which " + Info.Name +
            " lacks";
@@ -296,7 +319,7 @@ std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
 }
 
 std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
-                                    const Variant &Code, bool ZeroCopy) {
+                                    GpuCode Code, bool ZeroCopy) {
   GpuRun Run(Launch, Where, Code, ZeroCopy);
   try {
     Where.device().batch([&] {

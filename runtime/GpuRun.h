@@ -12,7 +12,7 @@ std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where);
 /// Places the data, launches, waits and brings back what the host is owed.
 /// Returns why it could not, if the data is intact; otherwise throws Error.
 std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
-                                    const Variant &Code, bool ZeroCopy);
+                                    GpuCode Code, bool ZeroCopy);
 
 } // namespace gfx
 

@@ -3,6 +3,7 @@
 
 #include "runtime/Error.h"
 #include "runtime/Reduction.h"
+#include "runtime/SpirvScan.h"
 #include "runtime/Version.h"
 
 #include <algorithm>
@@ -43,6 +44,14 @@ Image::Image(const GfxImage &Header) : Header(&Header) {
                 uint64_t{Part.Offset} + Part.Size <= Header.Size,
             "a part lies outside it");
   }
+}
+
+/// Images of version 0.1 never have the flag, so their code has to tell.
+bool Image::mayUseAtomics() const {
+  if (needs(GFX_NEEDS_NO_ATOMICS))
+    return false;
+  Bytes Spirv = part(GFX_PART_SPIRV);
+  return Spirv.empty() || hasAtomics(PlannedCode(Spirv).Code);
 }
 
 std::span<const GfxParam> Image::params() const {

@@ -18,6 +18,8 @@ public:
 
   const GfxImage &header() const { return *Header; }
   bool needs(GfxNeeds Feature) const { return Header->Needs & Feature; }
+  /// For a kernel that needs host addresses.
+  bool mayUseAtomics() const;
   std::span<const GfxParam> params() const;
   std::span<const GfxPart> parts() const;
   /// Empty if there is no such part.

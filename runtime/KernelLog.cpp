@@ -110,6 +110,20 @@ void reportDropped(const GfxRegion &Region, uint32_t Dropped) {
       std::to_string(Dropped) + " calls was dropped");
 }
 
+/// The used part of a log in device memory.
+std::vector<uint64_t> fetch(Gpu &Where, const Buffer &Log, uint32_t Capacity) {
+  GfxLog Header = {};
+  Where.wait(Where.download(&Header, Log, 0, sizeof Header));
+  std::vector<uint64_t> Words(sizeof Header / sizeof(uint64_t));
+  if (Header.Used == 0)
+    return Words;
+  Words.resize(Words.size() + std::min(Header.Used, Capacity) +
+               GFX_MAX_RECORD_WORDS);
+  Where.wait(
+      Where.download(Words.data(), Log, 0, std::span(Words).size_bytes()));
+  return Words;
+}
+
 } // namespace
 
 void KernelLogs::allocate(const Frame &Launch, Gpu &Where) {
@@ -118,8 +132,16 @@ void KernelLogs::allocate(const Frame &Launch, Gpu &Where) {
     if (Params[I].Kind != GFX_PARAM_LOG)
       continue;
     size_t Words = size_t{Params[I].Count} + GFX_MAX_RECORD_WORDS;
-    Logs[I] = Where.allocateHost(sizeof(GfxLog) + Words * sizeof(uint64_t));
-    std::memset(Logs[I]->host(), 0, sizeof(GfxLog));
+    size_t Size = sizeof(GfxLog) + Words * sizeof(uint64_t);
+    static constexpr GfxLog Empty = {};
+    // Threads claim their records with atomics.
+    if (Where.info().HostAtomics) {
+      Logs[I] = Where.allocateHost(Size);
+      std::memcpy(Logs[I]->host(), &Empty, sizeof Empty);
+    } else {
+      Logs[I] = Where.allocate(Size);
+      Where.upload(*Logs[I], 0, &Empty, sizeof Empty);
+    }
   }
 }
 
@@ -127,13 +149,18 @@ Argument KernelLogs::argument(size_t Param) const {
   return Argument::pointer(*Logs.at(Param), 0);
 }
 
-void KernelLogs::replay(const Frame &Launch) const {
+void KernelLogs::replay(const Frame &Launch, Gpu &Where) const {
+  std::vector<std::vector<uint64_t>> Fetched;
   std::vector<Record> Records;
   uint32_t Dropped = 0;
   for (const auto &[Param, Memory] : Logs) {
-    const auto *Log = reinterpret_cast<const GfxLog *>(Memory->host());
+    const uint32_t Capacity = Launch.params()[Param].Count;
+    const void *Start = Memory->host();
+    if (!Start)
+      Start = Fetched.emplace_back(fetch(Where, *Memory, Capacity)).data();
+    const auto *Log = static_cast<const GfxLog *>(Start);
     const auto *Words = reinterpret_cast<const uint64_t *>(Log + 1);
-    size_t End = std::min(Log->Used, Launch.params()[Param].Count);
+    size_t End = std::min(Log->Used, Capacity);
     for (size_t At = 0; At < End; At += Records.back().size())
       Records.emplace_back(Words + At, Launch.Region.Rank);
     // Only one failure is ever reported, so further ones are no loss.

@@ -16,7 +16,7 @@ public:
 
   /// Prints the records in the order of a serial run. At the first failure,
   /// ends the program as the host version would have.
-  void replay(const Frame &Launch) const;
+  void replay(const Frame &Launch, Gpu &Where) const;
 
 private:
   std::map<size_t, Gpu::Memory> Logs; ///< By parameter.

@@ -19,7 +19,8 @@ public:
   using SignalList = std::vector<SignalPtr>;
 
   /// Block waits for a signal, and throws Error if its work has failed.
-  explicit Lanes(void (*Block)(Signal *)) : Block(Block) {}
+  explicit Lanes(std::function<void(Signal *)> Block)
+      : Block(std::move(Block)) {}
 
   /// Calls Enqueue, under the lane's lock, with the signals that its command
   /// must follow. It returns the signal of that command.
@@ -63,6 +64,7 @@ public:
   }
 
   void finish() {
+    requireAlive();
     for (Lane Where : {Lane::Upload, Lane::Main, Lane::Download})
       wait(last(Where));
   }
@@ -71,9 +73,20 @@ public:
   void drain() noexcept {
     try {
       finish();
-    } catch (const Error &) {
-      Lost = true;
+    } catch (const Error &Failure) {
+      lose(Failure.what());
     }
+  }
+
+  void requireAlive() const {
+    if (Lost)
+      throw Error("the device has been lost: " + Reason, ErrorKind::DeviceLost);
+  }
+
+  /// Makes every later call fail, with the first reason that was given.
+  void lose(const std::string &Why) {
+    std::call_once(Losing, [&] { Reason = Why; });
+    Lost = true;
   }
 
   static std::vector<Signal *> handles(const SignalList &Signals) {
@@ -109,20 +122,21 @@ private:
 
   /// A driver may report a loss only once, and then carry on with bad data.
   template <typename Function> void watchForLoss(Function Call) {
-    if (Lost)
-      throw Error("the device has been lost", ErrorKind::DeviceLost);
+    requireAlive();
     try {
       Call();
     } catch (const Error &Failure) {
       if (Failure.deviceLost())
-        Lost = true;
+        lose(Failure.what());
       throw;
     }
   }
 
-  void (*Block)(Signal *);
+  std::function<void(Signal *)> Block;
   std::array<State, LaneCount> States;
   std::atomic<bool> Lost = false;
+  std::once_flag Losing;
+  std::string Reason;
 };
 
 } // namespace gfx

@@ -50,7 +50,8 @@ void readNumber(const char *Name, T &Number, uint64_t Least, uint64_t Most) {
 unsigned findLocalRank() {
   for (const char *Name :
        {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
-        "MPI_LOCALRANKID", "SLURM_LOCALID"})
+        "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "PMI_LOCAL_RANK",
+        "SLURM_LOCALID"})
     if (std::optional<uint64_t> Rank = parseNumber(variable(Name));
         Rank && *Rank <= INT32_MAX)
       return *Rank;
@@ -150,7 +151,8 @@ __attribute__((constructor)) void rememberLibraryDir() { libraryDir(); }
 } // namespace
 
 bool isLaterRank() {
-  for (const char *Name : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"})
+  for (const char *Name :
+       {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"})
     if (std::optional<uint64_t> Rank = parseNumber(variable(Name)))
       return *Rank != 0;
   return false;
@@ -181,6 +183,9 @@ Options Options::fromEnvironment() {
   readNumber("GFX_JIT_TIMEOUT", Result.JitTimeout, 1, 86400);
   readNumber("GFX_HOST_JIT_WORK", Result.HostJitWork, 0, UINT64_MAX);
   readNumber("GFX_DEVICE_MEMORY", Result.DeviceMemory, 1, UINT64_MAX);
+  readNumber("GFX_LAUNCH_WORK", Result.LaunchWork, 1, UINT64_MAX);
+  if (!variable("GFX_GPU_TIMEOUT").empty())
+    readNumber("GFX_GPU_TIMEOUT", Result.GpuTimeout.emplace(), 0, 86400);
   readNumber("GFX_CACHE_SIZE", Result.CacheSize, 0, UINT64_MAX);
   Result.CacheDir = findCacheDir();
   Result.Libdevice = findLibdevice();

@@ -30,6 +30,8 @@ struct Options {
   unsigned JitTimeout = 120;          ///< In seconds.
   uint64_t DeviceMemory = UINT64_MAX; ///< In bytes.
   uint64_t HostJitWork = uint64_t{1} << 29;
+  uint64_t LaunchWork = 0;                ///< 0 leaves it to the device.
+  std::optional<unsigned> GpuTimeout;     ///< In seconds; 0 for none.
   uint64_t CacheSize = uint64_t{1} << 28; ///< In bytes.
 
   std::filesystem::path CacheDir;  ///< Empty for no cache.

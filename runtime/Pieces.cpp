@@ -4,6 +4,8 @@
 
 #include "runtime/LinkedKernel.h"
 
+#include <bit>
+
 namespace gfx {
 namespace {
 
@@ -24,6 +26,10 @@ constexpr uint64_t MostPieces = uint64_t{1} << 14;
 constexpr uint64_t IndexGranule = 256;
 /// Drivers and code take up to this fraction of a device's memory.
 constexpr uint64_t DriverShare = 16;
+
+/// A piece has an iteration for each this much of its budget, at least. Fewer
+/// would leave the device partly idle, and end no sooner.
+constexpr uint64_t MostWorkPerIteration = uint64_t{1} << 22;
 
 /// Pointers whose footprints overlap, and so share memory on the device.
 struct Array {
@@ -55,14 +61,29 @@ std::vector<Array> groupPointers(const Frame &Launch) {
   return Arrays;
 }
 
-std::vector<Span> cutIndices(uint64_t Count, uint64_t Parts) {
-  uint64_t Length = divideRoundingUp(Count, Parts);
-  if (Length > 16 * IndexGranule)
-    Length = roundUp(Length, IndexGranule);
+std::vector<Span> cutIndices(uint64_t Count, uint64_t Length) {
   std::vector<Span> Indices;
   for (uint64_t Begin = 0; Begin < Count; Begin = Indices.back().End)
     Indices.push_back({Begin, Begin + std::min(Length, Count - Begin)});
   return Indices;
+}
+
+uint64_t lengthOfParts(uint64_t Count, uint64_t Parts) {
+  uint64_t Length = divideRoundingUp(Count, Parts);
+  return Length > 16 * IndexGranule ? roundUp(Length, IndexGranule) : Length;
+}
+
+/// The most indices of the outermost loop that one launch may take. A power of
+/// two suits tiles, and seldom changes with the count.
+uint64_t longestPiece(const Frame &Launch, const Gpu &Where) {
+  const uint64_t Count = Launch.Counts[0];
+  if (Launch.work() <= Where.launchBudget())
+    return Count;
+  uint64_t Iterations =
+      Where.launchBudget() /
+      std::clamp<uint64_t>(Launch.Cost, 1, MostWorkPerIteration);
+  uint64_t Length = std::bit_floor(Iterations / (Launch.iterations() / Count));
+  return std::min(Count, std::max(Length, divideRoundingUp(Count, MostPieces)));
 }
 
 /// The arguments of each piece. They are all worked out before any piece runs,
@@ -168,7 +189,10 @@ Planner::divide(const Array &Whole,
 /// Nothing unless the pieces fit, and span no more than MostMoved bytes in all.
 std::optional<Pieces> Planner::tryCut(uint64_t Parts,
                                       uint64_t MostMoved) const {
-  Pieces Split = {cutIndices(Launch.Counts[0], Parts), {}};
+  const uint64_t Count = Launch.Counts[0];
+  Pieces Split = {cutIndices(Count, std::min(lengthOfParts(Count, Parts),
+                                             longestPiece(Launch, Where))),
+                  {}};
   const auto Each = prepareEach(Launch, Split.Indices);
   uint64_t Needed = 0;
   uint64_t Moved = 0;
@@ -245,6 +269,15 @@ bool isSmall(const Options &Settings, const Frame &Launch, const Gpu &Where) {
          Bytes <= deviceRoom(Settings, Where) && canAllocate(Where, Bytes);
 }
 
+bool mayStream(const Options &Settings, const Frame &Launch, const Gpu &Where) {
+  if (Launch.Holder || !Launch.InPlace.empty() ||
+      isSmall(Settings, Launch, Where))
+    return false;
+  // Such a launch may use the host's memory instead of the device's.
+  return !(Launch.hasLooseSpan() && Settings.ZeroCopy &&
+           Where.info().AnyHostPointer && Where.info().Integrated);
+}
+
 } // namespace
 
 std::optional<size_t> Pieces::streamOf(Span Bytes) const {
@@ -265,13 +298,17 @@ bool canAllocate(const Gpu &Where, uint64_t Size) {
 
 PieceChoice choosePieces(const Options &Settings, const Frame &Launch,
                          const Gpu &Where) {
-  if (!Launch.InPlace.empty() || isSmall(Settings, Launch, Where))
-    return {};
-  // Such a launch may use the host's memory instead of the device's.
-  if (Launch.hasLooseSpan() && Settings.ZeroCopy &&
-      Where.info().AnyHostPointer && Where.info().Integrated)
-    return {};
-  return Planner(Settings, Launch, Where).choose();
+  PieceChoice Choice;
+  if (mayStream(Settings, Launch, Where))
+    Choice = Planner(Settings, Launch, Where).choose();
+  const uint64_t Longest = longestPiece(Launch, Where);
+  if (Longest == Launch.Counts[0] || !Settings.Jit)
+    return Choice;
+  if (!Choice.Split && Choice.TooLarge.empty())
+    Choice.Split = {cutIndices(Launch.Counts[0], Longest), {}};
+  if (Choice.Split)
+    Choice.Split->AreLong = true;
+  return Choice;
 }
 
 } // namespace gfx

@@ -34,6 +34,9 @@ struct Pieces {
 
   std::vector<Span> Indices; ///< Of the outermost loop, for each piece.
   std::vector<Stream> Streams;
+  /// A watchdog might end the whole launch. Such pieces take long enough to be
+  /// worth code for their lengths, which are all alike but for the last.
+  bool AreLong = false;
 };
 
 struct PieceChoice {

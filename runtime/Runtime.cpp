@@ -54,7 +54,7 @@ private:
   std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
   std::optional<std::string> loadAndRun(Frame &Launch,
                                         const PieceChoice &Choice);
-  std::optional<std::string> runCode(Frame &Launch, const Variant &Code);
+  std::optional<std::string> runCode(Frame &Launch, GpuCode Code);
 
   void fallBack(const std::string &Reason);
   void runOnCpu(const Frame &Launch, bool Conflict);
@@ -193,8 +193,7 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   if (Conflict)
     return Launch.describeConflict();
 
-  const PieceChoice Choice =
-      Launch.Holder ? PieceChoice{} : choosePieces(Settings, Launch, *Chosen);
+  const PieceChoice Choice = choosePieces(Settings, Launch, *Chosen);
   if (!Choice.Split && !Choice.TooLarge.empty())
     return Choice.TooLarge;
   return loadAndRun(Launch, Choice);
@@ -207,34 +206,33 @@ std::optional<std::string> Launcher::loadAndRun(Frame &Launch,
   std::optional<ReserveStandardStreams> Reserved;
   if (!GpuState.hasRunOnDevice())
     Reserved.emplace();
-  const Variant *Code = nullptr;
+  GpuCode Code = {};
   try {
-    Code = &findGpuCode(Settings, GpuState, Launch, *Chosen);
+    Code = findGpuCode(Settings, GpuState, Launch, *Chosen);
   } catch (const Error &Problem) {
     if (Problem.deviceLost())
       Chosen->abandon(Problem.what());
     return Problem.what();
   }
-  if (!Code->TakesPiece && !Choice.TooLarge.empty())
+  if (!Code.Main->TakesPiece && !Choice.TooLarge.empty())
     return Choice.TooLarge + PiecesNeedJit;
-  if (!Code->TakesPiece)
+  if (!Code.Main->TakesPiece)
     Launch.Split = nullptr;
 
   if (Pragma.IsHostLoop)
     Launch.takeHostChanges();
-  if (std::optional<std::string> Failure = runCode(Launch, *Code))
+  if (std::optional<std::string> Failure = runCode(Launch, Code))
     return Failure;
   if (Pragma.IsHostLoop)
     Launch.returnResults();
   // A driver may compile as late as a kernel's first launch.
   if (GpuState.noteRunOnDevice())
     DriverUse::closeAtExit();
-  logCode(Code);
+  logCode(Code.Main);
   return std::nullopt;
 }
 
-std::optional<std::string> Launcher::runCode(Frame &Launch,
-                                             const Variant &Code) {
+std::optional<std::string> Launcher::runCode(Frame &Launch, GpuCode Code) {
   for (size_t I = 0; Settings.ShowTime && I < Launch.Footprints.size(); ++I)
     if (Launch.Footprints[I].Known == Footprint::Certainty::Bounded)
       Why.LooseArray = Launch.paramName(I);

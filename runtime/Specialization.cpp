@@ -87,7 +87,7 @@ std::string Fact::option() const {
 Facts gatherFacts(const Options &Settings, const Frame &Launch) {
   std::span<const GfxParam> Params = Launch.params();
   Facts True(Launch.Memory.resource());
-  True.reserve(1 + Launch.Region.Rank + 3 * Params.size());
+  True.reserve(2 + Launch.Region.Rank + 3 * Params.size());
   bool Heavy =
       Settings.ForceHeavy || Launch.work() >= Specializer::LeastWorkForSizes;
   bool Bounded = Launch.isBounded();
@@ -96,6 +96,8 @@ Facts gatherFacts(const Options &Settings, const Frame &Launch) {
     True.push_back({Kind::Small, 0, 0});
   if (Launch.Split)
     True.push_back({Kind::Piece, 0, 0});
+  if (Heavy && Launch.PieceLength)
+    True.push_back({Kind::Count, 0, Launch.PieceLength});
   for (uint32_t D = Launch.Split ? 1 : 0; Heavy && D < Launch.Region.Rank; ++D)
     True.push_back({Kind::Count, D, Launch.Counts[D]});
 

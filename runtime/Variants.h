@@ -19,6 +19,12 @@ struct Variant {
   std::string Failure;      ///< Why it has no code, or only general code.
 };
 
+/// All that one launch runs.
+struct GpuCode {
+  const Variant *Main;
+  const Variant *Last; ///< For the last piece, if there are pieces.
+};
+
 class Variants {
 public:
   /// The variant for these facts. Load(Facts, Variant) fills in a new one, and

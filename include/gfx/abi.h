@@ -101,7 +101,9 @@ enum GfxNeeds {
   GFX_NEEDS_INT64_ATOMICS = 2,
   /* It follows or stores pointers that are not parameters, so memory must
      have its host address on the device. */
-  GFX_NEEDS_HOST_ADDRESSES = 4
+  GFX_NEEDS_HOST_ADDRESSES = 4,
+  /* With the last: it has no atomics, other than on its logs. */
+  GFX_NEEDS_NO_ATOMICS = 8
 };
 
 enum GfxPartKind {

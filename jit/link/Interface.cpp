@@ -251,6 +251,9 @@ public:
     for (unsigned P = 0; P < K.paramCount(); ++P)
       if (isPointer(K.param(P)) && !K.Reductions.contains(P))
         describePointer(P);
+    if ((Needs & GFX_NEEDS_HOST_ADDRESSES) &&
+        none_of(instructions(*K.Body), std::mem_fn(&Instruction::isAtomic)))
+      Needs |= GFX_NEEDS_NO_ATOMICS;
     return Needs;
   }
 };

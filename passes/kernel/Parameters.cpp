@@ -10,6 +10,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -196,6 +197,16 @@ class InterfaceFinder {
     for (const Parameter &P : make_second_range(Parameters))
       if (P.Description.Type == GFX_TYPE_F64)
         Needs |= GFX_NEEDS_FP64;
+    if ((Needs & GFX_NEEDS_HOST_ADDRESSES) &&
+        none_of(Live, [&](Instruction *I) { return isAtomicOnData(*I); }))
+      Needs |= GFX_NEEDS_NO_ATOMICS;
+  }
+
+  bool isAtomicOnData(Instruction &I) const {
+    if (!I.isAtomic() || isa<FenceInst>(I))
+      return false;
+    Value *Address = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
+    return placeholderKind(getUnderlyingObject(Address)) != Placeholder::Log;
   }
 
   /// Prefers an instruction whose place in the source is known.

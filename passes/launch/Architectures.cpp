@@ -19,11 +19,9 @@ cl::list<std::string>
     Requested("mgpu-arch", cl::CommaSeparated, cl::value_desc("name,..."),
               cl::desc("GPUs for which gfx-offload embeds native code"));
 
-/// Other names that ocloc has for an architecture.
+/// Names that -mgpu-arch takes, and that some versions of ocloc do not.
 constexpr std::pair<StringLiteral, StringLiteral> Aliases[] = {
-    {"acm-g10", "dg2-g10"}, {"acm-g11", "dg2-g11"}, {"acm-g12", "dg2-g12"},
-    {"adlp", "adl-p"},      {"adls", "adl-s"},      {"adln", "adl-n"},
-    {"bxt", "apl"},         {"jsl", "ehl"}};
+    {"adlp", "adl-p"}, {"adls", "adl-s"}, {"adln", "adl-n"}};
 
 /// NVIDIA's data-centre GPUs. The rest run double at 1/32 of float or less.
 constexpr StringLiteral FastDoubleSms[] = {"sm_60", "sm_70", "sm_80", "sm_90",
@@ -95,15 +93,43 @@ SmallVector<Architecture, 0> findIntelFamily(StringRef Name) {
   return Family;
 }
 
+/// Any other name that ocloc has, by the IP versions that it prints for it.
+SmallVector<Architecture, 0> askOcloc(StringRef Ocloc, StringRef Name) {
+  SmallVector<Architecture, 0> Family;
+  std::string Lines =
+      expectedToOptional(runFilter(Ocloc, {"ids", Name})).value_or("");
+  SmallVector<StringRef> Versions;
+  SplitString(Lines, Versions);
+  // The newest stepping of each release comes last.
+  for (StringRef Version : reverse(Versions)) {
+    if (Version.count('.') != 2 ||
+        Version.find_first_not_of("0123456789.") != StringRef::npos)
+      continue;
+    StringRef Release = Version.rsplit('.').first;
+    size_t Before = Family.size();
+    for (const IntelArchitecture &Known : IntelArchitectures)
+      if (Release == Known.Release)
+        Family.push_back(
+            {Known.Name, true, Known.Fp64, Ocloc.str(), Version.str()});
+    if (Family.size() == Before)
+      Family.push_back(
+          {Release.str(), true, Doubles::Slow, Ocloc.str(), Version.str()});
+  }
+  return Family;
+}
+
 Expected<SmallVector<Architecture, 0>> resolveIntel(StringRef Name) {
   SmallVector<Architecture, 0> Family = findIntelFamily(Name);
+  ErrorOr<std::string> Ocloc = sys::findProgramByName("ocloc");
+  if (Family.empty() && Ocloc)
+    if (auto Others = askOcloc(*Ocloc, Name); !Others.empty())
+      return Others;
   if (Family.empty())
     return createStringError(
         "unknown architecture; use sm_NN for NVIDIA, such as sm_90, or for "
         "Intel one of " +
         listIntelNames([](StringRef) { return true; }) +
-        ", or a family such as dg2");
-  ErrorOr<std::string> Ocloc = sys::findProgramByName("ocloc");
+        ", a family such as dg2, or any other name that ocloc has");
   if (!Ocloc)
     return createStringError(
         "it needs ocloc, which is not on PATH; install it (Debian's "

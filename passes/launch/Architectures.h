@@ -16,6 +16,8 @@ struct Architecture {
   Doubles Fp64;
   /// The path of ocloc or ptxas, which is known to support it.
   std::string Tool;
+  /// What that tool calls it.
+  std::string ToolName = Name;
 };
 
 /// The first call reports the names that cannot be served, and leaves them out.

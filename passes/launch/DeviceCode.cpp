@@ -53,7 +53,7 @@ class CodeAdder {
       return createStringError("it has no SPIR-V");
     return assemble(Spirv, Gpu.Tool,
                     {"compile", "-spirv_input", "-file", ToolInput, "-device",
-                     Gpu.Name, "-options", IntelBuildOptions, "-out_dir",
+                     Gpu.ToolName, "-options", IntelBuildOptions, "-out_dir",
                      ToolFolder, "-output", ToolOutputName,
                      "-output_no_suffix"});
   }

@@ -12,8 +12,9 @@ namespace gfx {
 inline constexpr llvm::StringLiteral ToolFolder = "{folder}";
 inline constexpr llvm::StringLiteral ToolInput = "{input}";
 inline constexpr llvm::StringLiteral ToolOutput = "{output}";
-/// The name of ToolOutput within ToolFolder.
-inline constexpr llvm::StringLiteral ToolOutputName = "output";
+/// The name of ToolOutput within ToolFolder. From 23.30 on, ocloc adds ".bin"
+/// to a name, unless it ends like this.
+inline constexpr llvm::StringLiteral ToolOutputName = "output.out";
 
 /// Runs \p Program with \p Input as its standard input and as ToolInput, and
 /// returns its standard output. An error is one line, even after a crash.

@@ -46,6 +46,8 @@ Error makeError(Result Status, const char *Call, const std::string &Log) {
     Name = "error";
   std::string Message = std::string(Call) + " failed: " + Name + " (" +
                         std::to_string(Status) + ")";
+  if (constexpr Result Timeout = 702; Status == Timeout)
+    Message += ResetNote;
   return Error(Log.empty() ? Message : Message + "\n" + Log, classify(Status));
 }
 

@@ -24,13 +24,16 @@ enum class Attribute : int {
   MaxThreadsPerBlock = 1,
   MaxSharedMemoryPerBlock = 8,
   MultiprocessorCount = 16,
+  KernelTimeout = 17,
   Integrated = 18,
   ComputeMode = 20,
   UnifiedAddressing = 41,
   CapabilityMajor = 75,
   CapabilityMinor = 76,
+  HostNativeAtomics = 86,
   PageableMemoryAccess = 88,
   HostRegister = 99,
+  UsesHostPageTables = 100,
   ReadOnlyHostRegister = 113
 };
 

@@ -23,6 +23,8 @@ static void readIdentity(DeviceHandle Gpu, DeviceInfo &Info) {
   Info.Target = "sm_" + std::to_string(query(Gpu, Attribute::CapabilityMajor)) +
                 std::to_string(query(Gpu, Attribute::CapabilityMinor));
   Info.Architecture = Info.Target;
+  Info.DriverVersion = "CUDA " + std::to_string(DriverVersion / 1000) + "." +
+                       std::to_string(DriverVersion % 1000 / 10);
   Info.Identity = "cuda|" + Info.Name + "|" + Info.Target + "|" +
                   std::to_string(DriverVersion);
 }
@@ -36,6 +38,8 @@ static void readLimits(DeviceHandle Gpu, DeviceInfo &Info) {
   Info.LocalMemory = query(Gpu, Attribute::MaxSharedMemoryPerBlock);
   Info.MaxParameterBytes = MaxParameterBytes;
   Info.Memory = Info.MaxAllocation = Memory;
+  if (query(Gpu, Attribute::KernelTimeout))
+    Info.Watches = Watchdog::Launch;
 }
 
 static void choosePinRoute(Description &Gpu) {
@@ -43,6 +47,10 @@ static void choosePinRoute(Description &Gpu) {
   Info.Integrated = query(Gpu.Handle, Attribute::Integrated);
   Info.HostBuffersKeepAddress = query(Gpu.Handle, Attribute::UnifiedAddressing);
   Info.AnyHostPointer = query(Gpu.Handle, Attribute::PageableMemoryAccess);
+  // Where software keeps pages coherent, atomics on those of a file are
+  // undefined. That includes the program's own variables.
+  Info.AnyHostAtomics = query(Gpu.Handle, Attribute::HostNativeAtomics) ||
+                        query(Gpu.Handle, Attribute::UsesHostPageTables);
   // A discrete GPU would fetch every access over the bus.
   if (!Info.Integrated)
     return;

@@ -67,7 +67,9 @@ static ErrorKind classify(ze_result_t Status) {
 Error makeError(ze_result_t Status, const char *Call, const std::string &Log) {
   std::ostringstream Message;
   Message << Call << " failed: " << nameOf(Status) << " (0x" << std::hex
-          << Status << ")" << (Log.empty() ? "" : "\n") << Log;
+          << Status << ")"
+          << (classify(Status) == ErrorKind::DeviceLost ? ResetNote : "")
+          << (Log.empty() ? "" : "\n") << Log;
   return Error(Message.str(), classify(Status));
 }
 

@@ -28,6 +28,7 @@ namespace gfx::level_zero {
   X(zeDeviceGetCommandQueueGroupProperties)                                    \
   X(zeContextCreate)                                                           \
   X(zeContextDestroy)                                                          \
+  X(zeContextMakeMemoryResident)                                               \
   X(zeCommandListCreateImmediate)                                              \
   X(zeCommandListDestroy)                                                      \
   X(zeCommandListAppendMemoryCopy)                                             \
@@ -41,6 +42,7 @@ namespace gfx::level_zero {
   X(zeMemAllocDevice)                                                          \
   X(zeMemAllocHost)                                                            \
   X(zeMemFree)                                                                 \
+  X(zeMemGetAllocProperties)                                                   \
   X(zeModuleCreate)                                                            \
   X(zeModuleDestroy)                                                           \
   X(zeModuleGetNativeBinary)                                                   \
@@ -70,6 +72,14 @@ struct MemmapDesc {
   uint64_t Size = 0;
 };
 
+/// ze_device_ip_version_ext_t.
+struct IpVersionDesc {
+  uint32_t Type = 0x1000f;
+  void *Next = nullptr;
+  uint32_t Version = 0;
+};
+
+constexpr const char *IpVersionExtension = "ZE_extension_device_ip_version";
 constexpr const char *MemmapExtension = "ZE_extension_external_memmap_sysmem";
 constexpr ze_host_mem_alloc_flags_t HostMemoryReadOnly = 1U << 4;
 

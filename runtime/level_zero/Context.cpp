@@ -8,8 +8,11 @@ static Owned<ze_context_handle_t> createContext(ze_driver_handle_t Driver) {
   return GFX_ZE_CREATE(ze_context_handle_t, zeContextCreate, Driver, &Desc);
 }
 
-static void block(ze_event_handle_t Done) {
-  ze_result_t Status = api().zeEventHostSynchronize(Done, UINT64_MAX);
+static void block(unsigned Seconds, ze_event_handle_t Done) {
+  ze_result_t Status = api().zeEventHostSynchronize(
+      Done, Seconds ? Seconds * uint64_t{1'000'000'000} : UINT64_MAX);
+  if (Status == ZE_RESULT_NOT_READY)
+    throw makeWaitError(Seconds);
   if (Status != ZE_RESULT_SUCCESS)
     throw Error(makeError(Status, "zeEventHostSynchronize").what(),
                 ErrorKind::DeviceLost);
@@ -17,7 +20,7 @@ static void block(ze_event_handle_t Done) {
 
 Context::Context(const Description &Gpu)
     : Gpu(Gpu), Handle(createContext(Gpu.Driver)), Events(handle(), Gpu.Handle),
-      Work(block) {}
+      Work(std::bind_front(block, Gpu.Info.WaitLimit)) {}
 
 ze_command_list_handle_t Context::list(Lane Where) {
   auto &List = Lists[static_cast<size_t>(Where)];

@@ -46,10 +46,15 @@ public:
     std::optional<PinRoute> Route = Chosen.get(Gpu).Route;
     if (!Route)
       return nullptr;
-    if (Route == PinRoute::Import && !isWritable(Host, Size) &&
-        !(ReadOnly && Protected.get(Gpu).Work))
+    if (Route == PinRoute::SystemUsm)
+      return heap().pinAsItIs(Host, Size);
+    bool Writable = isWritable(Host, Size);
+    if (!Writable && !(ReadOnly && Protected.get(Gpu, *Route).Work))
       return nullptr;
-    return heap().pin(*Route, Host, Size, ReadOnly);
+    return heap().pin(*Route, spanOf(Host, Size),
+                      !ReadOnly  ? Access::Written
+                      : Writable ? Access::Read
+                                 : Access::Protected);
   }
 
   PinChoice choosePinRoute() override {
@@ -104,13 +109,15 @@ public:
       context().work().finish();
   }
 
+  void limitWaits(unsigned Seconds) override { Gpu.Info.WaitLimit = Seconds; }
+
 private:
   Context &context() { return Started.get(Gpu).Owner; }
   Allocator &heap() { return Started.get(Gpu).Heap; }
 
   Description Gpu;
   Lazy<ChosenRoute> Chosen;
-  Lazy<ProtectedImports> Protected;
+  Lazy<ProtectedPages> Protected;
   Lazy<Resources> Started;
 };
 

@@ -18,7 +18,9 @@ struct Description {
   /// Larger allocations must ask for relaxed limits.
   uint64_t UsualMaxAllocation = 0;
   std::vector<PinRoute> Routes; ///< What the driver offers, best first.
-  bool TrustsRoutes = false;    ///< Use the first without a trial.
+  /// Those that its version rules out, and why.
+  std::vector<std::string> RuledOut;
+  bool TrustsRoutes = false; ///< Use the first without a trial.
   std::optional<ImportApi> ImportCalls;
 };
 

@@ -1,6 +1,7 @@
 // Finds Level Zero GPUs and reads what they can do.
 #include "runtime/Backends.h"
 #include "runtime/IntelArchitecture.h"
+#include "runtime/IntelGpu.h"
 #include "runtime/level_zero/Routes.h"
 
 #include <algorithm>
@@ -47,11 +48,32 @@ static bool hasExtension(ze_driver_handle_t Driver, std::string_view Name) {
       All, [&](const auto &Extension) { return Name == Extension.name; });
 }
 
-static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
-  auto Driver =
-      blank<ze_driver_properties_t>(ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
-  GFX_ZE(zeDriverGetProperties, Gpu.Driver, &Driver);
+/// Reads an extension's structure. It stays as it is if the driver has none.
+template <typename T>
+static T readExtension(const Description &Gpu, const char *Name, T Extension) {
+  auto Core =
+      blank<ze_device_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
+  Core.pNext = &Extension;
+  if (hasExtension(Gpu.Driver, Name))
+    GFX_ZE(zeDeviceGetProperties, Gpu.Handle, &Core);
+  return Extension;
+}
 
+static uint32_t readDriverVersion(ze_driver_handle_t Driver) {
+  auto Properties =
+      blank<ze_driver_properties_t>(ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
+  GFX_ZE(zeDriverGetProperties, Driver, &Properties);
+  return Properties.driverVersion;
+}
+
+/// The third number of an Intel release: 26918 in 23.30.26918.15. Else 0.
+static uint32_t intelBuild(const Description &Gpu) {
+  constexpr uint32_t Base = 0x01030000;
+  uint32_t Version = readDriverVersion(Gpu.Driver);
+  return Gpu.Info.IntelId && Version > Base ? Version - Base : 0;
+}
+
+static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
   DeviceInfo &Info = Gpu.Info;
   Info.Backend = "level_zero";
   Info.Name = Core.name;
@@ -59,11 +81,35 @@ static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
   Info.IsGpu = true;
   Info.Integrated = Core.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED;
   if (Core.vendorId == IntelVendorId)
-    Info.Architecture = intelArchitecture(Core.deviceId);
+    describeIntelGpu(
+        Info, Core.deviceId,
+        readExtension(Gpu, IpVersionExtension, IpVersionDesc()).Version);
+  if (uint32_t Build = intelBuild(Gpu))
+    Info.DriverVersion = "build " + std::to_string(Build);
   Info.Identity = "level_zero|" + std::to_string(Core.vendorId) + "|" +
                   std::to_string(Core.deviceId) + "|" +
-                  std::to_string(Driver.driverVersion) + "|" +
+                  std::to_string(readDriverVersion(Gpu.Driver)) + "|" +
                   IntelBuildOptions;
+}
+
+/// Slices may differ in size, so the total is better than their product.
+static uint32_t countExecutionUnits(const Description &Gpu,
+                                    const ze_device_properties_t &Core) {
+  uint32_t Total =
+      readExtension(Gpu, ZE_EU_COUNT_EXT_NAME,
+                    blank<ze_eu_count_ext_t>(ZE_STRUCTURE_TYPE_EU_COUNT_EXT))
+          .numTotalEUs;
+  return Total ? Total
+               : Core.numSlices * Core.numSubslicesPerSlice *
+                     Core.numEUsPerSubslice;
+}
+
+/// Every Level Zero driver must take SPV_INTEL_subgroups.
+static std::vector<uint32_t>
+subGroupSizes(const ze_device_compute_properties_t &Compute) {
+  return {Compute.subGroupSizes,
+          Compute.subGroupSizes + std::min<uint32_t>(Compute.numSubGroupSizes,
+                                                     ZE_SUBGROUPSIZE_COUNT)};
 }
 
 static void readKernelLimits(Description &Gpu,
@@ -83,9 +129,10 @@ static void readKernelLimits(Description &Gpu,
   Info.MaxParameterBytes = Module.maxArgumentsSize;
   Info.MaxGroupSize =
       std::min(Compute.maxTotalGroupSize, Compute.maxGroupSizeX);
+  Info.SubGroupSizes = subGroupSizes(Compute);
   Info.LocalMemory = Compute.maxSharedLocalMemory;
-  // A group runs on one sub-slice, which makes that the compute unit.
-  Info.ComputeUnits = std::max(1U, Core.numSlices * Core.numSubslicesPerSlice);
+  Info.ComputeUnits =
+      countSubSlices(countExecutionUnits(Gpu, Core), Core.numEUsPerSubslice);
 }
 
 static void readMemoryLimits(Description &Gpu,
@@ -123,6 +170,22 @@ static void chooseEngines(Description &Gpu) {
     Gpu.CopyGroup = Gpu.ComputeGroup;
 }
 
+/// From 23.30 on, a kernel that is given an import runs without it, and no call
+/// fails. So not even a trial is safe.
+static void listImportRoute(Description &Gpu) {
+  constexpr uint32_t FirstBuildThatOnlyCopies = 26918;
+  std::optional<ImportApi> Calls = ImportApi::find(Gpu.Driver);
+  if (!Calls)
+    return;
+  if (intelBuild(Gpu) >= FirstBuildThatOnlyCopies) {
+    Gpu.RuledOut.push_back(std::string(nameOf(PinRoute::Import)) +
+                           ": drivers from 23.30 on take it only for copies");
+    return;
+  }
+  Gpu.ImportCalls = Calls;
+  Gpu.Routes.push_back(PinRoute::Import);
+}
+
 static void listPinRoutes(Description &Gpu) {
   auto Access = blank<ze_device_memory_access_properties_t>(
       ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
@@ -135,16 +198,15 @@ static void listPinRoutes(Description &Gpu) {
   Info.HostBuffersKeepAddress = true;
   Info.AnyHostPointer =
       (Access.sharedSystemAllocCapabilities & Needed) == Needed;
+  Info.HostAtomics = (Access.hostAllocCapabilities & Needed) == Needed;
   // A discrete GPU would fetch every access over the bus.
-  if (!Info.Integrated)
+  if (!Info.Integrated || !Info.HostAtomics)
     return;
   if (Info.AnyHostPointer)
     Gpu.Routes.push_back(PinRoute::SystemUsm);
   if (hasExtension(Gpu.Driver, MemmapExtension))
     Gpu.Routes.push_back(PinRoute::Memmap);
-  Gpu.ImportCalls = ImportApi::find(Gpu.Driver);
-  if (Gpu.ImportCalls)
-    Gpu.Routes.push_back(PinRoute::Import);
+  listImportRoute(Gpu);
   if (!Gpu.Routes.empty())
     Info.PinRoute = nameOf(Gpu.Routes.front());
 }

@@ -58,8 +58,7 @@ LevelZeroKernel::LevelZeroKernel(Context &Owner, CodeFormat Format,
   const Description &Gpu = Owner.gpu();
   MaxGroupSize = groupSizeLimit(Entry.get(), Gpu.Info.MaxGroupSize);
 
-  // An argument names only the first of a pinned range's runs of pages, and
-  // none of the memory that pointers in memory lead to.
+  // No argument names the memory that pointers in memory lead to.
   GFX_ZE(zeKernelSetIndirectAccess, Entry.get(),
          ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST |
              ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);

@@ -7,7 +7,7 @@ namespace gfx::level_zero {
 
 Allocator::Allocator(Context &Owner)
     : Owner(Owner), Pages(std::bind_front(&Allocator::mapPages, this),
-                          [this](Span Run) { release(pointerTo(Run.Begin)); }) {
+                          std::bind_front(&Allocator::unmapPages, this)) {
   if (const std::optional<ImportApi> &Calls = Owner.gpu().ImportCalls)
     Imported.emplace(*Calls, [&Owner] { Owner.work().drain(); });
 }
@@ -67,24 +67,46 @@ bool Allocator::mapPages(Span Run, bool ReadOnly) {
   if (api().zeMemAllocHost(Owner.handle(), &Desc, Memmap.Size, PageSize,
                            &Address) != ZE_RESULT_SUCCESS)
     return false;
-  // A driver that ignores the extension hands out fresh memory.
-  if (Address != Memmap.Memory)
+  // A driver that ignores the extension hands out fresh memory. Otherwise it
+  // would make resident only the run that an argument points into.
+  if (Address == Memmap.Memory &&
+      api().zeContextMakeMemoryResident(Owner.handle(), Owner.gpu().Handle,
+                                        Address,
+                                        Memmap.Size) == ZE_RESULT_SUCCESS)
+    return true;
+  if (Address == Memmap.Memory)
+    unmapPages(Run);
+  else
     api().zeMemFree(Owner.handle(), Address);
-  return Address == Memmap.Memory;
+  return false;
 }
 
-std::unique_ptr<Memory> Allocator::pin(PinRoute Route, void *Host, size_t Size,
-                                       bool ReadOnly) {
-  if (Route == PinRoute::SystemUsm)
-    return pinAsItIs(Host, Size);
+/// Some drivers put a freed mapping in a cache, still mapped. The route's trial
+/// finds that out, unless the cache was full then. From here on a copy or a new
+/// mapping at this address might reach the old pages.
+void Allocator::unmapPages(Span Run) {
+  release(pointerTo(Run.Begin));
+  auto Left = blank<ze_memory_allocation_properties_t>(
+      ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
+  if (api().zeMemGetAllocProperties(Owner.handle(), pointerTo(Run.Begin), &Left,
+                                    nullptr) == ZE_RESULT_SUCCESS &&
+      Left.type != ZE_MEMORY_TYPE_UNKNOWN)
+    Owner.work().lose("the driver keeps pages mapped after they are freed");
+}
 
+std::unique_ptr<Memory> Allocator::pin(PinRoute Route, Span Bytes, Access How) {
+  Owner.work().requireAlive();
   // The driver's own memory, such as SVM, must not be given to it again.
   std::lock_guard Guard(HostLock);
-  Span Bytes = spanOf(Host, Size);
   if (Span Own = HostBlocks.firstIn(Bytes); !isEmpty(Own))
-    return same(Own, Bytes) ? pinAsItIs(Host, Size) : nullptr;
-  return Route == PinRoute::Memmap ? pinByMemmap(Host, Size, ReadOnly)
-                                   : pinByImport(Host, Size);
+    return same(Own, Bytes) ? pinAsItIs(pointerTo(Bytes.Begin), sizeOf(Bytes))
+                            : nullptr;
+  if (How == Access::Written &&
+      !same(Bytes, roundOutward(Bytes, Device::CacheLine)))
+    return nullptr;
+  return Route == PinRoute::Memmap
+             ? pinByMemmap(Bytes, How == Access::Protected)
+             : pinByImport(Bytes);
 }
 
 std::unique_ptr<Memory> Allocator::pinAsItIs(void *Host, size_t Size) {
@@ -93,23 +115,22 @@ std::unique_ptr<Memory> Allocator::pinAsItIs(void *Host, size_t Size) {
 }
 
 /// The driver turns the host's address into the GPU's when it is an argument.
-std::unique_ptr<Memory> Allocator::pinByImport(void *Host, size_t Size) {
-  Span Bytes = spanOf(Host, Size);
+std::unique_ptr<Memory> Allocator::pinByImport(Span Bytes) {
+  void *Host = pointerTo(Bytes.Begin);
   if (!Imported || !Imported->acquire(Bytes))
     return nullptr;
-  return std::make_unique<Memory>(Size, Host, Host, [this, Bytes] {
+  return std::make_unique<Memory>(sizeOf(Bytes), Host, Host, [this, Bytes] {
     Owner.work().drain();
     std::lock_guard Guard(HostLock);
     Imported->release(Bytes);
   });
 }
 
-std::unique_ptr<Memory> Allocator::pinByMemmap(void *Host, size_t Size,
-                                               bool ReadOnly) {
-  Span Bytes = spanOf(Host, Size);
+std::unique_ptr<Memory> Allocator::pinByMemmap(Span Bytes, bool ReadOnly) {
+  void *Host = pointerTo(Bytes.Begin);
   if (!Pages.acquire(Bytes, ReadOnly))
     return nullptr;
-  return std::make_unique<Memory>(Size, Host, Host, [this, Bytes] {
+  return std::make_unique<Memory>(sizeOf(Bytes), Host, Host, [this, Bytes] {
     Owner.work().drain();
     std::lock_guard Guard(HostLock);
     Pages.release(Bytes);

@@ -23,15 +23,20 @@ private:
   std::function<void()> GiveUp;
 };
 
+/// What kernels may do to a pinned range. The host cannot write a protected
+/// one.
+enum class Access { Written, Read, Protected };
+
 class Allocator {
 public:
   explicit Allocator(Context &Owner);
 
   std::unique_ptr<Memory> allocate(size_t Size);
   std::unique_ptr<Memory> allocateHost(size_t Size);
-  /// Null if the memory cannot be used in place.
-  std::unique_ptr<Memory> pin(PinRoute Route, void *Host, size_t Size,
-                              bool ReadOnly);
+  /// By memmap or by import. Null if the memory cannot be used in place.
+  std::unique_ptr<Memory> pin(PinRoute Route, Span Bytes, Access How);
+  /// For memory that kernels reach already.
+  std::unique_ptr<Memory> pinAsItIs(void *Host, size_t Size);
 
   /// Copies between the device and Host, which is either To or From.
   Event transfer(Lane Where, void *To, const void *From, size_t Size,
@@ -45,11 +50,11 @@ private:
 
   const void *chain(size_t Size, Limits &Relaxed, const void *Rest) const;
   bool mapPages(Span Pages, bool ReadOnly);
+  void unmapPages(Span Pages);
   void release(void *Address);
   std::vector<Span> split(Span Bytes) const;
-  std::unique_ptr<Memory> pinAsItIs(void *Host, size_t Size);
-  std::unique_ptr<Memory> pinByMemmap(void *Host, size_t Size, bool ReadOnly);
-  std::unique_ptr<Memory> pinByImport(void *Host, size_t Size);
+  std::unique_ptr<Memory> pinByMemmap(Span Bytes, bool ReadOnly);
+  std::unique_ptr<Memory> pinByImport(Span Bytes);
 
   Context &Owner;
   std::mutex HostLock; ///< Guards the rest.

@@ -2,6 +2,8 @@
 #include "runtime/level_zero/Routes.h"
 #include "runtime/PinCheck.h"
 
+#include <array>
+#include <mutex>
 #include <numeric>
 
 namespace gfx::level_zero {
@@ -22,31 +24,46 @@ Description withRoute(Description Gpu, PinRoute Route) {
   return Gpu;
 }
 
-/// The specification promises that a mapping works, once the driver makes it.
-static void tryMemmap(Device &Twin) {
-  ScratchPages Scratch(1);
-  if (!Twin.pin(Scratch.words().data(), Scratch.words().size_bytes(), false))
-    throw Error("the driver did not map a page in place");
+/// The driver may keep this page for ever, so nothing else may ever use it.
+static void tryUnmapping(Device &Twin) {
+  alignas(PageSize) static std::array<uint32_t, Page> Sacrifice;
+  static std::mutex InUse;
+  static bool Kept = false;
+  std::lock_guard Guard(InUse);
+  if (!Kept) {
+    if (!Twin.pin(Sacrifice.data(), sizeof(Sacrifice), /*ReadOnly=*/false))
+      throw Error("the driver did not map a page in place");
+    try {
+      Twin.finish();
+    } catch (const Error &) {
+      Kept = true;
+    }
+  }
+  if (Kept)
+    throw Error("the driver keeps pages mapped after they are freed");
 }
 
-/// Imports are documented for copies only. The arrays start and end within
-/// cache lines, and share one.
-static void tryImport(Device &Twin) {
-  ScratchPages Scratch(3);
+/// Each array has a first, a middle and a last page, and they share one. The
+/// input also starts and ends within cache lines.
+static void tryKernel(Device &Twin) {
+  constexpr size_t Line = Device::CacheLine / sizeof(uint32_t);
+  ScratchPages Scratch(5);
   std::span<uint32_t> Words = Scratch.words();
   std::iota(Words.begin(), Words.end(), 1);
-  PinCheck::Pinned Used =
-      PinCheck(Twin, /*TryPins=*/true)
-          .run(Words.subspan(1, Page), Words.subspan(Page + 2, Page));
+  PinCheck::Pinned Used = PinCheck(Twin, /*TryPins=*/true)
+                              .run(Words.subspan(1, 2 * Page),
+                                   Words.subspan(2 * Page + Line, 2 * Page));
   if (!Used.In || !Used.Out)
-    throw Error("the driver refused to import an array");
+    throw Error("the driver refused an array");
 }
 
 static void tryRoute(const Description &Gpu, PinRoute Route) {
+  if (Route == PinRoute::SystemUsm)
+    return;
+  std::unique_ptr<Device> Twin = makeDevice(withRoute(Gpu, Route));
   if (Route == PinRoute::Memmap)
-    tryMemmap(*makeDevice(withRoute(Gpu, Route)));
-  else if (Route == PinRoute::Import)
-    tryImport(*makeDevice(withRoute(Gpu, Route)));
+    tryUnmapping(*Twin);
+  tryKernel(*Twin);
 }
 
 ChosenRoute::ChosenRoute(const Description &Gpu) {
@@ -61,26 +78,27 @@ ChosenRoute::ChosenRoute(const Description &Gpu) {
                            Failure.what());
     }
   }
+  Rejections.insert(Rejections.end(), Gpu.RuledOut.begin(), Gpu.RuledOut.end());
 }
 
-static bool importsProtectedPages(const Description &Gpu) {
+static bool takesProtectedPages(const Description &Gpu, PinRoute Route) {
   try {
-    ScratchPages Constant(1);
-    ScratchPages Result(2);
-    std::span<const uint32_t> In = Constant.protect();
-    std::unique_ptr<Device> Twin = makeDevice(withRoute(Gpu, PinRoute::Import));
+    ScratchPages Constant(3);
+    ScratchPages Result(4);
+    std::span<const uint32_t> In = Constant.protect().subspan(1, 2 * Page);
+    std::unique_ptr<Device> Twin = makeDevice(withRoute(Gpu, Route));
     // Most drivers refuse at once, which saves building the kernel.
-    if (!Twin->pin(Constant.words().data(), In.size_bytes(), true))
+    if (!Twin->pin(Constant.words().data(), PageSize, /*ReadOnly=*/true))
       return false;
     return PinCheck(*Twin, /*TryPins=*/true)
-        .run(In, Result.words().subspan(1, Page))
+        .run(In, Result.words().subspan(Page, 2 * Page))
         .In;
   } catch (const Error &) {
     return false;
   }
 }
 
-ProtectedImports::ProtectedImports(const Description &Gpu)
-    : Work(Gpu.TrustsRoutes || importsProtectedPages(Gpu)) {}
+ProtectedPages::ProtectedPages(const Description &Gpu, PinRoute Route)
+    : Work(Gpu.TrustsRoutes || takesProtectedPages(Gpu, Route)) {}
 
 } // namespace gfx::level_zero

@@ -23,10 +23,10 @@ struct ChosenRoute {
   std::vector<std::string> Rejections;
 };
 
-/// Whether imports also work on pages that the host cannot write. The call has
-/// no flag for those.
-struct ProtectedImports {
-  explicit ProtectedImports(const Description &Gpu);
+/// Whether a route also works on pages that the host cannot write. Imports have
+/// no flag for those, and most drivers overlook memmap's.
+struct ProtectedPages {
+  ProtectedPages(const Description &Gpu, PinRoute Route);
 
   bool Work;
 };

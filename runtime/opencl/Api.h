@@ -6,12 +6,14 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <memory>
 
 namespace gfx::opencl {
 
 #define GFX_OPENCL_FUNCTIONS(X)                                                \
   X(clGetPlatformIDs)                                                          \
+  X(clGetExtensionFunctionAddressForPlatform)                                  \
   X(clGetDeviceIDs)                                                            \
   X(clGetDeviceInfo)                                                           \
   X(clCreateContext)                                                           \
@@ -21,6 +23,7 @@ namespace gfx::opencl {
   X(clFlush)                                                                   \
   X(clFinish)                                                                  \
   X(clWaitForEvents)                                                           \
+  X(clGetEventInfo)                                                            \
   X(clReleaseEvent)                                                            \
   X(clCreateBuffer)                                                            \
   X(clReleaseMemObject)                                                        \
@@ -40,12 +43,20 @@ namespace gfx::opencl {
   X(clReleaseKernel)                                                           \
   X(clSetKernelArg)                                                            \
   X(clSetKernelArgSVMPointer)                                                  \
+  X(clSetKernelExecInfo)                                                       \
   X(clEnqueueNDRangeKernel)
 
 struct Api {
 #define GFX_DECLARE(Name) std::add_pointer_t<decltype(::Name)> Name;
   GFX_OPENCL_FUNCTIONS(GFX_DECLARE)
 #undef GFX_DECLARE
+};
+
+/// The host allocations of cl_intel_unified_shared_memory.
+struct UsmApi {
+  clHostMemAllocINTEL_fn Allocate;
+  clMemBlockingFreeINTEL_fn Free;
+  clSetKernelArgMemPointerINTEL_fn SetArgument;
 };
 
 /// Null if the loader is not installed.

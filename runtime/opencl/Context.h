@@ -49,6 +49,10 @@ public:
   bool reserve(Span Bytes);
   void unreserve(Span Bytes);
 
+  /// The driver's own host memory, such as SVM, needs no buffer over it.
+  void noteUsm(Span Bytes, bool Allocated);
+  bool isUsm(Span Bytes);
+
 private:
   const Description &Target;
   Owned<cl_context> Handle;
@@ -56,6 +60,7 @@ private:
   Lanes<_cl_event> Work;
   std::mutex ReservedLock;
   SpanSet Reserved;
+  SpanSet UsmBlocks;
 };
 
 } // namespace gfx::opencl

@@ -29,9 +29,11 @@ public:
   }
 
   std::unique_ptr<Buffer> pin(void *Host, size_t Size, bool ReadOnly) override {
-    if (!worksInPlace(Host, Size, ReadOnly))
+    if (info().PinRoute.empty())
       return nullptr;
     Context &Owner = context();
+    if (!worksInPlace(Host, Size, ReadOnly) && !Owner.isUsm(spanOf(Host, Size)))
+      return nullptr;
     try {
       return Memory::share(Owner, Host, Size, ReadOnly);
     } catch (const Error &Failure) {
@@ -103,14 +105,16 @@ public:
       context().work().finish();
   }
 
+  void limitWaits(unsigned Seconds) override {
+    Target.Info.WaitLimit = Seconds;
+  }
+
 private:
   Context &context() { return Started.get(Target); }
 
   /// A range that kernels write is never rounded outward: a driver that copied
   /// after all would overwrite its neighbours.
   bool worksInPlace(void *Host, size_t Size, bool ReadOnly) const {
-    if (info().PinRoute.empty())
-      return false;
     if (info().AnyHostPointer || ReadOnly)
       return true;
     return reinterpret_cast<uintptr_t>(Host) % Target.InPlaceAlignment == 0 &&

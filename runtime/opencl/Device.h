@@ -5,6 +5,8 @@
 #include "runtime/Device.h"
 #include "runtime/opencl/Api.h"
 
+#include <optional>
+
 namespace gfx::opencl {
 
 constexpr const char *HostPointerRoute = "CL_MEM_USE_HOST_PTR";
@@ -19,6 +21,8 @@ struct Description {
   size_t InPlaceAlignment = 0;
   /// Larger buffers need Intel's flag for an unrestricted size.
   uint64_t UsualMaxAllocation = 0;
+  /// Where allocateHost gets memory, if kernels see that at its own address.
+  std::optional<UsmApi> Usm;
 };
 
 /// The devices of every platform, usable or not.

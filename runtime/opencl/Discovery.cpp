@@ -2,9 +2,9 @@
 // do.
 #include "runtime/Backends.h"
 #include "runtime/IntelArchitecture.h"
+#include "runtime/IntelGpu.h"
 #include "runtime/opencl/Device.h"
 
-#include <CL/cl_ext.h>
 #include <algorithm>
 
 namespace gfx::opencl {
@@ -59,16 +59,15 @@ static void chooseBuildOptions(Description &Target) {
 
 static void readIdentity(Description &Target) {
   DeviceInfo &Info = Target.Info;
-  cl_uint DeviceId = 0;
   if (isIntelGpu(Target))
-    DeviceId = query<cl_uint>(Target.Handle, CL_DEVICE_ID_INTEL);
+    describeIntelGpu(Info, query<cl_uint>(Target.Handle, CL_DEVICE_ID_INTEL),
+                     query<cl_uint>(Target.Handle, CL_DEVICE_IP_VERSION_INTEL));
   Info.Backend = "opencl";
   Info.Target = "spirv";
-  Info.Architecture = intelArchitecture(DeviceId);
-  Info.Identity = "opencl|" + Info.Name + "|" + std::to_string(DeviceId) + "|" +
-                  text(Target.Handle, CL_DEVICE_VERSION) + "|" +
-                  text(Target.Handle, CL_DRIVER_VERSION) + "|" +
-                  Target.BuildOptions;
+  Info.DriverVersion = text(Target.Handle, CL_DRIVER_VERSION);
+  Info.Identity = "opencl|" + Info.Name + "|" + std::to_string(Info.IntelId) +
+                  "|" + text(Target.Handle, CL_DEVICE_VERSION) + "|" +
+                  Info.DriverVersion + "|" + Target.BuildOptions;
 }
 
 static uint32_t maxGroupSize(cl_device_id Handle) {
@@ -80,6 +79,14 @@ static uint32_t maxGroupSize(cl_device_id Handle) {
                   query<size_t>(Handle, CL_DEVICE_MAX_WORK_GROUP_SIZE));
 }
 
+static std::vector<uint32_t> subGroupSizes(cl_device_id Handle) {
+  if (!mentions(Handle, CL_DEVICE_EXTENSIONS, "cl_intel_spirv_subgroups"))
+    return {};
+  auto Sizes =
+      query<std::array<size_t, 16>>(Handle, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  return {Sizes.begin(), std::ranges::find(Sizes, 0)};
+}
+
 static void readLimits(cl_device_id Handle, DeviceInfo &Info) {
   Info.Fp64 = query<cl_device_fp_config>(Handle, CL_DEVICE_DOUBLE_FP_CONFIG);
   Info.Int64Atomics =
@@ -87,6 +94,11 @@ static void readLimits(cl_device_id Handle, DeviceInfo &Info) {
       mentions(Handle, CL_DEVICE_EXTENSIONS, "cl_khr_int64_extended_atomics");
   Info.MaxGroupSize = maxGroupSize(Handle);
   Info.ComputeUnits = query<cl_uint>(Handle, CL_DEVICE_MAX_COMPUTE_UNITS);
+  if (Info.IntelId)
+    Info.ComputeUnits = countSubSlices(
+        Info.ComputeUnits,
+        query<cl_uint>(Handle, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL));
+  Info.SubGroupSizes = subGroupSizes(Handle);
   Info.LocalMemory = query<cl_ulong>(Handle, CL_DEVICE_LOCAL_MEM_SIZE);
   Info.MaxParameterBytes = query<size_t>(Handle, CL_DEVICE_MAX_PARAMETER_SIZE);
   Info.Memory = query<cl_ulong>(Handle, CL_DEVICE_GLOBAL_MEM_SIZE);
@@ -104,7 +116,7 @@ static void choosePinRoute(Description &Target) {
     return;
 
   if (isIntelGpu(Target))
-    Target.InPlaceAlignment = 64;
+    Target.InPlaceAlignment = Device::CacheLine;
   else if (!Info.IsGpu && mentions(Target.Handle, CL_DEVICE_VERSION, "PoCL"))
     Target.InPlaceAlignment = 1;
 
@@ -112,6 +124,31 @@ static void choosePinRoute(Description &Target) {
     Info.PinRoute = "system SVM";
   else if (Target.InPlaceAlignment)
     Info.PinRoute = HostPointerRoute;
+}
+
+template <typename Pointer>
+static bool resolve(cl_platform_id Platform, const char *Name, Pointer &To) {
+  To = reinterpret_cast<Pointer>(
+      api().clGetExtensionFunctionAddressForPlatform(Platform, Name));
+  return To != nullptr;
+}
+
+/// Gives SVM to a GPU that cannot reach all of the host's memory.
+static void findUsm(Description &Target) {
+  auto Abilities = query<cl_device_unified_shared_memory_capabilities_intel>(
+      Target.Handle, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL);
+  UsmApi Calls{};
+  if (!isIntelGpu(Target) || Target.Info.AnyHostPointer ||
+      !(Abilities & CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL) ||
+      !resolve(Target.Platform, "clHostMemAllocINTEL", Calls.Allocate) ||
+      !resolve(Target.Platform, "clMemBlockingFreeINTEL", Calls.Free) ||
+      !resolve(Target.Platform, "clSetKernelArgMemPointerINTEL",
+               Calls.SetArgument))
+    return;
+  Target.Usm = Calls;
+  Target.Info.HostBuffersKeepAddress = true;
+  Target.Info.HostAtomics =
+      Abilities & CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
 }
 
 Description describe(cl_device_id Handle) {
@@ -129,6 +166,7 @@ Description describe(cl_device_id Handle) {
   if (isIntelGpu(Target))
     Target.Info.MaxAllocation = Target.Info.Memory;
   choosePinRoute(Target);
+  findUsm(Target);
   return Target;
 }
 

@@ -37,6 +37,10 @@ OpenCLKernel::OpenCLKernel(Context &Owner, CodeFormat Format,
   GFX_CL(clGetKernelWorkGroupInfo, Entry.get(), Owner.target().Handle,
          CL_KERNEL_WORK_GROUP_SIZE, sizeof(MaxGroupSize), &MaxGroupSize,
          nullptr);
+  // No argument names the memory that pointers in memory lead to.
+  if (const cl_bool Yes = CL_TRUE; Owner.target().Usm)
+    GFX_CL(clSetKernelExecInfo, Entry.get(),
+           CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, sizeof(Yes), &Yes);
 }
 
 std::vector<std::byte> OpenCLKernel::nativeBinary() const {
@@ -61,7 +65,11 @@ uint64_t OpenCLKernel::setBuffer(cl_uint Index, const Argument &Pointer) const {
   }
   cl_mem Object =
       Pointer.Memory ? Memory::from(*Pointer.Memory).object() : nullptr;
-  if (Pointer.Memory && !Object)
+  const std::optional<UsmApi> &Usm = Owner.target().Usm;
+  if (Pointer.Memory && !Object && Usm)
+    check(Usm->SetArgument(Entry.get(), Index, Pointer.Memory->host()),
+          "clSetKernelArgMemPointerINTEL");
+  else if (Pointer.Memory && !Object)
     GFX_CL(clSetKernelArgSVMPointer, Entry.get(), Index,
            Pointer.Memory->host());
   else

@@ -1,6 +1,8 @@
 // Allocates OpenCL memory, and keeps host memory coherent by mapping it.
 #include "runtime/opencl/Memory.h"
 
+#include <cstdlib>
+
 namespace gfx::opencl {
 
 /// CL_MEM_ALLOW_UNRESTRICTED_SIZE_INTEL, which Khronos's headers lack.
@@ -20,11 +22,33 @@ std::unique_ptr<Memory> Memory::allocate(Context &Owner, size_t Size) {
   return Result;
 }
 
+std::unique_ptr<Memory> Memory::allocateUsm(Context &Owner, size_t Size) {
+  const UsmApi &Usm = *Owner.target().Usm;
+  const cl_mem_properties_intel Large[] = {CL_MEM_FLAGS, UnrestrictedSize, 0};
+  cl_int Status = CL_SUCCESS;
+  void *Host =
+      Usm.Allocate(Owner.handle(),
+                   Size > Owner.target().UsualMaxAllocation ? Large : nullptr,
+                   Size, Device::AllocationAlignment, &Status);
+  check(Status, "clHostMemAllocINTEL");
+  std::shared_ptr<void> Storage(Host, [&Owner, &Usm, Size](void *Used) {
+    Owner.noteUsm(spanOf(Used, Size), /*Allocated=*/false);
+    Usm.Free(Owner.handle(), Used);
+  });
+  Owner.noteUsm(spanOf(Host, Size), /*Allocated=*/true);
+  std::unique_ptr<Memory> Result(new Memory(Owner, Size, Host));
+  Result->Storage = std::move(Storage);
+  return Result;
+}
+
 std::unique_ptr<Memory> Memory::allocateHost(Context &Owner, size_t Size) {
+  if (Owner.target().Usm)
+    return allocateUsm(Owner, Size);
   // Memory of our own is the only kind that is mapped at the same address every
   // time. Whole pages let the driver use it in place.
   size_t Padded = roundUp(Size, PageSize);
-  std::unique_ptr<void, Free> Storage(std::aligned_alloc(PageSize, Padded));
+  std::shared_ptr<void> Storage(std::aligned_alloc(PageSize, Padded),
+                                std::free);
   if (!Storage)
     throw Error("cannot allocate " + std::to_string(Size) + " host bytes",
                 ErrorKind::OutOfMemory);
@@ -36,10 +60,10 @@ std::unique_ptr<Memory> Memory::allocateHost(Context &Owner, size_t Size) {
 std::unique_ptr<Memory> Memory::share(Context &Owner, void *Host, size_t Size,
                                       bool ReadOnly) {
   std::unique_ptr<Memory> Result(new Memory(Owner, Size, Host));
-  if (Owner.target().Info.AnyHostPointer)
+  Span Bytes = spanOf(Host, Size);
+  if (Owner.target().Info.AnyHostPointer || Owner.isUsm(Bytes))
     return Result;
 
-  Span Bytes = spanOf(Host, Size);
   if (ReadOnly)
     Bytes = roundOutward(Bytes, Owner.target().InPlaceAlignment);
   if (!Owner.reserve(Bytes))

@@ -4,13 +4,11 @@
 
 #include "runtime/opencl/Context.h"
 
-#include <cstdlib>
-
 namespace gfx::opencl {
 
 /// One of four things:
 /// - a buffer object on the device;
-/// - host memory as it is, under fine-grain system SVM;
+/// - host memory as it is, under fine-grain system SVM or from UsmApi;
 /// - a buffer object over host memory that kernels write. That stays mapped,
 ///   and so the host's, except during each launch that uses it;
 /// - one over host memory that they only read, rounded outward until the driver
@@ -28,7 +26,7 @@ public:
     return static_cast<const Memory &>(Any);
   }
 
-  /// Null under system SVM.
+  /// Null for host memory as it is.
   cl_mem object() const { return Object.get(); }
   /// Where the bytes start in the object.
   size_t offset() const {
@@ -44,17 +42,14 @@ public:
   cl_int unmap(const Slot &Next, cl_event *Done) const;
 
 private:
-  struct Free {
-    void operator()(void *Storage) const { std::free(Storage); }
-  };
-
   Memory(Context &Owner, size_t Size, void *Host)
       : Buffer(Size, Host), Owner(Owner) {}
 
+  static std::unique_ptr<Memory> allocateUsm(Context &Owner, size_t Size);
   void unmapForGood();
 
   Context &Owner;
-  std::unique_ptr<void, Free> Storage;
+  std::shared_ptr<void> Storage;
   Owned<cl_mem> Object;
   Span Reserved = {}; ///< The host memory under Object.
   bool ReadOnly = false;

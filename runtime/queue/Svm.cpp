@@ -132,8 +132,12 @@ std::span<const Argument> SvmHeap::argumentsInPlace(const Frame &Launch,
                                                     Gpu &Where, bool ZeroCopy) {
   if (Launch.hasUncheckedHazard() || Where.isLost())
     return {};
+  const DeviceInfo &Info = Where.info();
+  if (!Info.HostAtomics && Launch.Code->mayUseAtomics())
+    return {};
+  bool Anywhere = Info.AnyHostPointer &&
+                  (Info.AnyHostAtomics || !Launch.Code->mayUseAtomics());
   std::lock_guard Lock(Mutex);
-  bool Anywhere = Where.info().AnyHostPointer;
   if (!Anywhere && Owner != &Where)
     return {};
 

@@ -12,6 +12,7 @@ add_custom_command(OUTPUT ${Files}/add.spv DEPENDS ${Adder}
 add_executable(gfx-backend-tests
   DeviceTest.cpp DiscoveryTest.cpp LanesTest.cpp PageMapTest.cpp ${Files}/add.spv)
 target_link_libraries(gfx-backend-tests PRIVATE gfx_runtime GTest::gtest_main)
+target_precompile_headers(gfx-backend-tests REUSE_FROM gfx-unit-tests)
 
 add_library(gfx_fake_cuda MODULE FakeCuda.cpp)
 set_target_properties(gfx_fake_cuda PROPERTIES
@@ -24,5 +25,10 @@ add_dependencies(gfx-backend-tests gfx_fake_cuda)
 
 add_library(gfx_faulty_driver MODULE FaultyDriver.cpp)
 set_target_properties(gfx_faulty_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${Files})
+
+add_library(gfx_intel_layer MODULE IntelLayer.cpp)
+target_include_directories(gfx_intel_layer SYSTEM PRIVATE ${GFX_OPENCL_INCLUDE_DIR})
+set_target_properties(gfx_intel_layer PROPERTIES
+  CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${Files})
 
 add_subdirectory(level_zero)

@@ -29,6 +29,7 @@ void expectCapturedDevice(const Discovery &Found, std::string_view Family) {
   EXPECT_EQ(Info.Architecture, Family);
   EXPECT_EQ(Info.Integrated, Family != "dg1");
   EXPECT_EQ(Info.Fp64, Family == "skl");
+  EXPECT_TRUE(Info.HostBuffersKeepAddress);
   if (Info.Integrated) {
     constexpr size_t Over4GiB = (size_t{1} << 32) + 4096;
     EXPECT_EQ(Found.Devices[0]->allocate(Over4GiB)->size(), Over4GiB);
@@ -110,8 +111,15 @@ class IntelCapture : public testing::TestWithParam<std::string> {};
 
 TEST_P(IntelCapture, AcceptsEveryCall) {
   if (std::getenv("SetCommandStreamReceiver")) {
-    expectCapturedDevice(discoverLevelZero(), GetParam());
-    expectCapturedDevice(discoverOpenCL(), GetParam());
+    Discovery LevelZero = discoverLevelZero(), OpenCL = discoverOpenCL();
+    ASSERT_NO_FATAL_FAILURE(expectCapturedDevice(LevelZero, GetParam()));
+    ASSERT_NO_FATAL_FAILURE(expectCapturedDevice(OpenCL, GetParam()));
+    const DeviceInfo &One = LevelZero.Devices[0]->info();
+    const DeviceInfo &Other = OpenCL.Devices[0]->info();
+    EXPECT_EQ(One.IntelId, Other.IntelId);
+    EXPECT_EQ(One.ComputeUnits, Other.ComputeUnits);
+    EXPECT_EQ(One.SubGroupSizes, Other.SubGroupSizes);
+    EXPECT_EQ(One.HostAtomics, Other.HostAtomics);
     return;
   }
   if (!std::filesystem::exists("/etc/OpenCL/vendors/intel.icd"))

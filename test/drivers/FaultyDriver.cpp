@@ -72,7 +72,9 @@ void *intercept(Result (*Api::*)(Types...), const char *Call,
     if (waits(Name) || releases(Name))
       Real(Arguments...);
     if constexpr (std::is_pointer_v<Result>) {
-      *std::get<sizeof...(Types) - 1>(std::tie(Arguments...)) = Failure;
+      auto Last = std::get<sizeof...(Types) - 1>(std::tie(Arguments...));
+      if constexpr (std::is_same_v<decltype(Last), cl_int *>)
+        *Last = Failure;
       return nullptr;
     } else {
       return Failure;

@@ -7,6 +7,8 @@ namespace {
 constexpr const char *OpenMpi = "OMPI_COMM_WORLD_LOCAL_RANK";
 constexpr const char *Mpich = "MPI_LOCALRANKID";
 constexpr const char *Mvapich = "MV2_COMM_WORLD_LOCAL_RANK";
+constexpr const char *Pals = "PALS_LOCAL_RANKID";
+constexpr const char *Pmi = "PMI_LOCAL_RANK";
 constexpr const char *Slurm = "SLURM_LOCALID";
 
 class Ranks : public RuntimeTest {
@@ -16,7 +18,8 @@ protected:
   /// The device of target(gfx:Number) in a new process.
   std::string choose(const Variables &Given, int64_t Number = -1) {
     restart();
-    for (const char *Name : {OpenMpi, Mpich, Mvapich, Slurm, "GFX_DEVICE"})
+    for (const char *Name :
+         {OpenMpi, Mpich, Mvapich, Pals, Pmi, Slurm, "GFX_DEVICE"})
       unsetenv(Name);
     for (auto [Name, Value] : Given)
       setenv(Name, Value, 1);
@@ -31,7 +34,7 @@ protected:
 
 TEST_F(Ranks, EachLauncherSpreadsThemAndWrapsRound) {
   EXPECT_EQ(choose({}), "fake:0");
-  for (const char *Name : {OpenMpi, Mpich, Mvapich, Slurm}) {
+  for (const char *Name : {OpenMpi, Mpich, Mvapich, Pals, Pmi, Slurm}) {
     EXPECT_EQ(choose({{Name, "2"}}), "fake:2") << Name;
     EXPECT_EQ(choose({{Name, "4"}}), "fake:1") << Name;
   }

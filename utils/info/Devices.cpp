@@ -1,6 +1,7 @@
 // Prints what discovery finds, and what the runtime would make of it.
 #include "utils/info/Devices.h"
 
+#include "runtime/DeviceList.h"
 #include "utils/info/Installation.h"
 #include "utils/info/Isolation.h"
 #include "utils/info/Text.h"
@@ -17,17 +18,40 @@ std::string kindOf(const DeviceInfo &Info) {
   return Info.Integrated ? "integrated GPU" : "discrete GPU";
 }
 
+const char *describeHostAtomics(const DeviceInfo &Info) {
+  if (!Info.HostAtomics)
+    return "no";
+  return Info.AnyHostPointer && !Info.AnyHostAtomics ? "only on SVM" : "yes";
+}
+
+std::string describeWatchdog(const DeviceInfo &Info) {
+  std::string Limit =
+      "waits end after " + std::to_string(Info.WaitLimit) + " s";
+  return listOf({"long launches run in pieces", Info.WaitLimit ? Limit : ""});
+}
+
 void printLimits(const DeviceInfo &Info) {
   printField("kind", kindOf(Info));
   if (!Info.Architecture.empty())
     printField("architecture", Info.Architecture);
+  if (!Info.DriverVersion.empty())
+    printField("driver", listOf({Info.DriverVersion, Info.KernelDriver}));
   printField("identity", Info.Identity);
   printField("features",
              listOf({Info.Fp64 ? "fp64" : "",
                      Info.Int64Atomics ? "64-bit atomics" : "",
                      Info.AnyHostPointer ? "any host pointer" : ""}));
+  if (Info.HostBuffersKeepAddress || Info.AnyHostPointer)
+    printField("host atomics", describeHostAtomics(Info));
+  if (Info.Watches != Watchdog::Nothing)
+    printField("watchdog", describeWatchdog(Info));
   printField("compute units", std::to_string(Info.ComputeUnits));
   printField("largest group", std::to_string(Info.MaxGroupSize));
+  std::string Sizes;
+  for (uint32_t Size : Info.SubGroupSizes)
+    Sizes += (Sizes.empty() ? "" : ", ") + std::to_string(Size);
+  if (!Sizes.empty())
+    printField("sub-groups", Sizes);
   printField("local memory", inUnits(Info.LocalMemory));
   printField("parameters", inUnits(Info.MaxParameterBytes));
   printField("memory", inUnits(Info.Memory));
@@ -78,6 +102,19 @@ Survey listDevices(const Backend &Driver) {
   if (Result.Failure)
     printUnusable(Driver, "unusable: " + *Result.Failure);
   return {Result.Replies.size(), Result.Failure.has_value()};
+}
+
+void listChoice() {
+  Isolated Result = isolate([](const Reply &Send) {
+    std::string Problems;
+    for (ChosenDevice &Each : chooseDevices(Options(), Backends, Problems))
+      Send(Each.Driver.release()->info().Backend + ":" +
+           std::to_string(Each.Number));
+  });
+  std::cout << "auto: "
+            << printable(Result.Failure.value_or(
+                   Result.Replies.empty() ? "cpu" : listOf(Result.Replies)))
+            << '\n';
 }
 
 void listCpu() {

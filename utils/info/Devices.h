@@ -13,6 +13,8 @@ struct Survey {
 
 Survey listDevices(const Backend &Driver);
 void listCpu();
+/// The devices that a program takes when no variable is set.
+void listChoice();
 
 /// As in GFX_DEVICE: "cuda:0".
 std::string labelOf(const Backend &Driver, size_t Number);

@@ -43,6 +43,7 @@ Status listAllDevices() {
   for (const Backend &Driver : Backends)
     listDevices(Driver);
   listCpu();
+  listChoice();
   return Success;
 }
 

@@ -1,6 +1,8 @@
 // Lays out an input and an output in each kind of memory that programs pin.
 #include "utils/info/MemoryKinds.h"
 
+#include "runtime/Span.h"
+
 #include <array>
 #include <numeric>
 
@@ -8,9 +10,10 @@ namespace gfx::info {
 namespace {
 
 constexpr size_t Page = ScratchPages::WordsInPage;
-constexpr size_t Length = 2 * Page + 5;
-/// Two arrays, and a word on each side of the second.
-constexpr size_t Room = 2 * Length + 3;
+constexpr size_t Line = Device::CacheLine / sizeof(uint32_t);
+constexpr size_t Length = 2 * Page + Line;
+/// Two arrays, and room to start the second at a line with a word on each side.
+constexpr size_t Room = 2 * Length + Line + 3;
 
 const char *routeOf(bool Pinned) { return Pinned ? "in place" : "copied"; }
 
@@ -21,11 +24,13 @@ std::string describe(PinCheck::Pinned Used) {
          routeOf(Used.Out);
 }
 
-/// The arrays start one word into the room, and one word apart.
-std::string tryPair(PinCheck &Check, std::span<uint32_t> Words, size_t Each) {
+/// The input starts one word into the room. The output is of whole lines.
+std::string tryPair(PinCheck &Check, std::span<uint32_t> Words) {
   std::iota(Words.begin(), Words.end(), 1);
-  return describe(
-      Check.run(Words.subspan(1, Each), Words.subspan(Each + 2, Each)));
+  uint64_t Earliest = addressOf(&Words[Length + 2]);
+  auto *Out =
+      static_cast<uint32_t *>(pointerTo(roundUp(Earliest, Device::CacheLine)));
+  return describe(Check.run(Words.subspan(1, Length), {Out, Length}));
 }
 
 std::string tryInput(PinCheck &Check, std::span<const uint32_t> In) {
@@ -43,18 +48,18 @@ std::string tryWholePages(PinCheck &Check) {
 
 std::string tryHeap(PinCheck &Check) {
   std::vector<uint32_t> Words(Room);
-  return tryPair(Check, Words, Length);
+  return tryPair(Check, Words);
 }
 
 std::string tryStack(PinCheck &Check) {
   std::array<uint32_t, Room> Words{};
-  return tryPair(Check, Words, Length);
+  return tryPair(Check, Words);
 }
 
 /// A value puts it in pages that are mapped from the program's file.
 std::string tryStatic(PinCheck &Check) {
   static std::array<uint32_t, Room> Words = {1};
-  return tryPair(Check, Words, Length);
+  return tryPair(Check, Words);
 }
 
 std::string tryConstant(PinCheck &Check) {
@@ -68,8 +73,9 @@ std::string tryProtected(PinCheck &Check) {
 }
 
 std::string tryNeighbours(PinCheck &Check) {
-  alignas(64) std::array<uint32_t, 16> CacheLine{};
-  return tryPair(Check, CacheLine, 6);
+  alignas(Device::CacheLine) std::array<uint32_t, Line> Words = {1, 2, 3, 4};
+  return describe(Check.run(std::span(Words).subspan(1, 6),
+                            std::span(Words).subspan(8, 6)));
 }
 
 /// New pages take the address of the last, which a driver might remember.

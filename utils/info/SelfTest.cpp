@@ -139,6 +139,7 @@ bool selfTest(bool Large) {
   Report All(Large);
   for (const Backend &Driver : Backends)
     All.testBackend(Driver);
+  listChoice();
   return All.conclude();
 }
 

@@ -61,6 +61,8 @@ void violation(const std::string &What) {
 
 bool isLost() { return immortal<Calls>().Lost; }
 
+void loseDevice() { immortal<Calls>().Lost = true; }
+
 void declareCall(const char *Name) { immortal<Calls>().Made.try_emplace(Name); }
 
 void checkFaultNames() {

@@ -28,6 +28,7 @@ template <typename T> void requireType(const T *Given, ze_structure_type_t Is) {
 }
 
 bool isLost();
+void loseDevice();
 void declareCall(const char *Name);
 /// Stops at a fault for a function that the driver does not have.
 void checkFaultNames();

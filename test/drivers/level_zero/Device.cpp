@@ -33,6 +33,14 @@ void getProperties(ze_device_handle_t Device, ze_device_properties_t *Out) {
   if (!role().Discrete)
     Out->flags = ZE_DEVICE_PROPERTY_FLAG_INTEGRATED;
   Out->maxMemAllocSize = role().MaxAllocation;
+  struct IpVersion {
+    uint32_t Type;
+    void *Next;
+    uint32_t Version;
+  };
+  if (auto *Asked = static_cast<IpVersion *>(Out->pNext);
+      Asked && Asked->Type == 0x1000f)
+    Asked->Version = role().IpVersion;
   Out->numSlices = 1;
   Out->numSubslicesPerSlice = pocl::limits().ComputeUnits;
   Out->numEUsPerSubslice = 8;
@@ -76,7 +84,9 @@ void getAccess(ze_device_handle_t Device,
   start(Device, Out, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
   constexpr ze_memory_access_cap_flags_t Full =
       ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
-  Out->hostAllocCapabilities = Out->deviceAllocCapabilities = Full;
+  Out->deviceAllocCapabilities = Full;
+  Out->hostAllocCapabilities =
+      role().NoHostAtomics ? ZE_MEMORY_ACCESS_CAP_FLAG_RW : Full;
   Out->sharedSystemAllocCapabilities = role().SystemUsm ? Full : 0;
 }
 

@@ -53,7 +53,7 @@ void getProperties(ze_driver_handle_t Driver, ze_driver_properties_t *Out) {
   check(Driver);
   requireType(Out, ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
   Out->uuid = {};
-  Out->driverVersion = 1;
+  Out->driverVersion = role().Build ? 0x01030000 + role().Build : 1;
 }
 
 void getExtensions(ze_driver_handle_t Driver, uint32_t *Count,
@@ -65,6 +65,8 @@ void getExtensions(ze_driver_handle_t Driver, uint32_t *Count,
     All.push_back({ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME, Version});
   if (role().Memmap || role().MemmapIgnored)
     All.push_back({"ZE_extension_external_memmap_sysmem", Version});
+  if (role().IpVersion)
+    All.push_back({"ZE_extension_device_ip_version", Version});
   enumerate(Count, Out, All);
 }
 
@@ -81,6 +83,16 @@ void createContext(ze_driver_handle_t Driver, const ze_context_desc_t *Desc,
   check(Driver);
   requireType(Desc, ZE_STRUCTURE_TYPE_CONTEXT_DESC);
   create<Context>(Out);
+}
+
+/// Like Intel's, this takes only the allocation that the address is in.
+void makeResident(ze_context_handle_t Handle, ze_device_handle_t Device,
+                  void *Address, size_t /*Size*/) {
+  check(Device);
+  Region *Found = findRegion(Address);
+  require(Found && Found->Owner == &get<Context>(Handle),
+          "the address is in no allocation of this context");
+  Found->Resident = !role().ResidencyIgnored;
 }
 
 void destroyContext(ze_context_handle_t Handle) {
@@ -117,5 +129,7 @@ ze_result_t zeGetContextProcAddrTable(ze_api_version_t,
                                       ze_context_dditable_t *Table) {
   provide<createContext>(Table->pfnCreate, "zeContextCreate");
   provide<destroyContext>(Table->pfnDestroy, "zeContextDestroy");
+  provide<makeResident>(Table->pfnMakeMemoryResident,
+                        "zeContextMakeMemoryResident");
   return ZE_RESULT_SUCCESS;
 }

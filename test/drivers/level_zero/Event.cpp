@@ -1,9 +1,24 @@
 // Creates events, and runs commands when the host waits.
 #include "test/drivers/level_zero/Event.h"
+#include "test/drivers/level_zero/Role.h"
 
 #include <set>
 
 namespace gfx::test_driver {
+
+static uint64_t Now = 0;
+
+/// As in i915, the limit also counts the time that a command spends queued.
+static void setEnd(Command &Work) {
+  constexpr uint64_t Limit = 20'000'000'000;
+  uint64_t Starts = Now;
+  for (Event *Earlier : Work.After)
+    if (Earlier->Pending)
+      Starts = std::max(Starts, Earlier->Pending->Ends);
+  Work.Ends = Starts + Work.Time;
+  Work.IsCancelled =
+      (role().Timeout || role().TimeoutSilent) && Work.Ends - Now > Limit;
+}
 
 void Event::schedule(Command Work) {
   require(!Signalled && !Pending, "the event is reused without a reset");
@@ -15,6 +30,7 @@ void Event::schedule(Command Work) {
   Work.Holds.push_back(&Uses);
   for (unsigned *Count : Work.Holds)
     ++*Count;
+  setEnd(Work);
   Pending = std::move(Work);
 }
 
@@ -35,6 +51,12 @@ void complete(Event &Done) {
     return;
   for (Event *Earlier : Done.Pending->After)
     complete(*Earlier);
+  if (Done.Pending->IsCancelled) {
+    loseDevice();
+    throw Refusal{role().TimeoutSilent ? ZE_RESULT_NOT_READY
+                                       : ZE_RESULT_ERROR_DEVICE_LOST};
+  }
+  Now = std::max(Now, Done.Pending->Ends);
   Done.Pending->Run();
   for (unsigned *Count : Done.Pending->Holds)
     --*Count;
@@ -79,6 +101,9 @@ void reset(ze_event_handle_t Handle) {
 void synchronize(ze_event_handle_t Handle, uint64_t Timeout) {
   auto &Done = get<Event>(Handle);
   require(Done.HostMayWait, "the event lacks host visibility or host scope");
+  require(!role().TimeoutSilent || Timeout != UINT64_MAX || !Done.Pending ||
+              !Done.Pending->IsCancelled,
+          "the wait for a cancelled command would never end");
   complete(Done);
   if (Done.Signalled)
     return;

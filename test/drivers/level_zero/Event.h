@@ -18,6 +18,10 @@ struct Command {
   std::vector<Event *> After;
   /// The Uses of everything that must live until it has run.
   std::vector<unsigned *> Holds;
+  /// In nanoseconds of a clock that only waits advance.
+  uint64_t Time = 0;
+  uint64_t Ends = 0;
+  bool IsCancelled = false;
 };
 
 struct Event : Object {

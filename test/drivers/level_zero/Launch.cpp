@@ -1,7 +1,7 @@
 // Checks that a GPU could reach a kernel's arguments, and runs it on them.
 #include "test/drivers/level_zero/Launch.h"
 #include "test/drivers/level_zero/Counts.h"
-#include "test/drivers/level_zero/Region.h"
+#include "test/drivers/level_zero/Residency.h"
 #include "test/drivers/level_zero/Role.h"
 
 #include <cstring>
@@ -18,7 +18,7 @@ public:
         Lead(reinterpret_cast<uintptr_t>(Import.Address) % PageSize),
         Seen(Lead + Import.Size, PageSize) {
     // Otherwise the kernel reads junk, and its stores are lost.
-    if (role().ImportCopiesOnly)
+    if (role().ImportCopiesOnly || !role().bindsImports())
       return;
     Before.assign(Import.Address, Import.end());
     std::memcpy(data(), Before.data(), Before.size());
@@ -46,13 +46,16 @@ private:
 using Aliases = std::map<const Region *, Alias>;
 
 /// Where PoCL finds what an argument points to.
-const void *translate(const void *Address, Aliases &Moved) {
+const void *translate(const void *Address, Aliases &Moved, Residency &Shown) {
   const Region *Found = findRegion(Address);
   if (!Found)
     return Address;
   std::byte *Start = Found->Bytes;
-  if (Found->From == Origin::Import && !role().importsInPlace())
+  if (Found->From == Origin::Import &&
+      !(role().importsInPlace() && role().bindsImports()))
     Start = Moved.try_emplace(Found, *Found).first->second.data();
+  else if (Found->From == Origin::Memmap)
+    Start = Shown.show(*Found);
   return Start + Found->offsetOf(Address);
 }
 
@@ -65,19 +68,29 @@ std::vector<size_t> hashReadOnlyMemmaps() {
   return Hashes;
 }
 
+std::set<const Region *> regionsNamedBy(const Kernel &Code) {
+  std::set<const Region *> Named;
+  for (size_t I = 0; I < Code.Parameters.size(); ++I)
+    if (Code.Parameters[I].IsPointer)
+      Named.insert(findRegion(reinterpret_cast<void *>(*Code.Arguments[I])));
+  return Named;
+}
+
 void run(const Kernel &Code, pocl::Extent Groups) {
   Aliases Moved;
+  Residency Shown(regionsNamedBy(Code));
   for (uint32_t I = 0; I < Code.Parameters.size(); ++I) {
     uint64_t Bits = *Code.Arguments[I];
     if (Code.Parameters[I].IsPointer)
       pocl::setPointer(Code.Entry, I,
-                       translate(reinterpret_cast<void *>(Bits), Moved));
+                       translate(reinterpret_cast<void *>(Bits), Moved, Shown));
     else
       pocl::setScalar(Code.Entry, I, Bits, Code.Parameters[I].Size);
   }
 
   std::vector<size_t> Before = hashReadOnlyMemmaps();
   pocl::run(Code.Entry, Groups, Code.GroupSize);
+  Shown.finish();
   require(hashReadOnlyMemmaps() == Before,
           "a kernel writes to read-only memory");
   for (const auto &[Import, Each] : Moved)
@@ -85,8 +98,12 @@ void run(const Kernel &Code, pocl::Extent Groups) {
   ++Counts.Launches;
 }
 
-void holdArgument(const Kernel &Code, const void *Address, Command &Work) {
+void holdArgument(const Kernel &Code, size_t Index, Command &Work) {
+  const void *Address = reinterpret_cast<void *>(*Code.Arguments[Index]);
   Region *Found = findRegion(Address);
+  require(!role().NoHostAtomics || !Code.Parameters[Index].HasAtomics ||
+              !Found || Found->From == Origin::Device,
+          "a kernel uses atomics on host memory");
   if (!Found) {
     require(!Address || role().SystemUsm,
             "an argument points to memory that the GPU cannot reach");
@@ -108,8 +125,11 @@ Command prepareLaunch(Kernel &Code, pocl::Extent Groups) {
   for (size_t I = 0; I < Code.Parameters.size(); ++I) {
     require(Code.Arguments[I].has_value(), "an argument is not set");
     if (Code.Parameters[I].IsPointer)
-      holdArgument(Code, reinterpret_cast<void *>(*Code.Arguments[I]), Work);
+      holdArgument(Code, I, Work);
   }
+  // The first argument is the trip count of the outermost loop.
+  if (role().IterationTime)
+    Work.Time = role().IterationTime * Code.Arguments.at(0).value_or(0);
   return Work;
 }
 

@@ -5,6 +5,7 @@
 #include "test/drivers/level_zero/Role.h"
 
 #include <bit>
+#include <cstring>
 #include <sys/mman.h>
 
 namespace gfx::test_driver {
@@ -88,8 +89,19 @@ void *mapPages(const Context &Owner, const MemmapDesc &Desc, bool ReadOnly) {
   require((reinterpret_cast<uintptr_t>(Desc.Memory) | Desc.Size) % PageSize ==
               0,
           "a memmap is not of whole pages");
-  if (!ReadOnly && !isWritable(Desc.Memory, Desc.Size))
+  if ((!ReadOnly || role().MemmapWritable) &&
+      !isWritable(Desc.Memory, Desc.Size))
     throw Refusal{ZE_RESULT_ERROR_INVALID_ARGUMENT};
+  while (Region *Old = findRegion(Desc.Memory, Desc.Size)) {
+    if (Old->From != Origin::Cached)
+      break;
+    if (Old->Address == Desc.Memory && Old->Size == Desc.Size) {
+      Old->From = Origin::Memmap;
+      Old->Owner = &Owner;
+      return Desc.Memory;
+    }
+    removeRegion(*Old);
+  }
   takeIn(Origin::Memmap, &Owner, Desc.Memory, Desc.Size, ReadOnly);
   return Desc.Memory;
 }
@@ -118,12 +130,44 @@ void allocHost(ze_context_handle_t Handle, const ze_host_mem_alloc_desc_t *Desc,
   *Out = mapPages(get<Context>(Handle), *Memmap, Desc->flags & ReadOnlyFlag);
 }
 
+/// Under reuse-cache-later, the cache is full while the first context that
+/// frees a memmap lives.
+bool staysMapped(const Region &Old, ze_context_handle_t Freeing) {
+  if (Old.From != Origin::Memmap)
+    return false;
+  static const ze_context_handle_t First = Freeing;
+  return role().ReuseCache || (role().ReuseCacheLater && Freeing != First);
+}
+
+/// A copy stands for the old pages, as if the program had replaced them.
+void keepMapped(const Region &Old) {
+  Fenced Pages(Old.Size, PageSize);
+  std::memcpy(Pages.data(), Old.Bytes, Old.Size);
+  addRegion({Origin::Cached, nullptr, Old.Address, Old.Size, Pages.data(),
+             Old.ReadOnly, std::vector{Pages}});
+}
+
 void freeMemory(ze_context_handle_t Handle, void *Address) {
   const Region *Found = findRegion(Address);
   require(Found && Found->Address == Address &&
               Found->Owner == &get<Context>(Handle),
           "the address does not start an allocation of this context");
+  const Region Old = *Found;
   removeRegion(*Found);
+  if (staysMapped(Old, Handle))
+    keepMapped(Old);
+}
+
+void describeMemory(ze_context_handle_t Handle, const void *Address,
+                    ze_memory_allocation_properties_t *Out,
+                    ze_device_handle_t * /*Device*/) {
+  get<Context>(Handle);
+  requireType(Out, ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
+  const Region *Found = findRegion(Address);
+  Out->type = ZE_MEMORY_TYPE_UNKNOWN;
+  if (Found && Found->From != Origin::Import)
+    Out->type = Found->From == Origin::Device ? ZE_MEMORY_TYPE_DEVICE
+                                              : ZE_MEMORY_TYPE_HOST;
 }
 
 /// Unlike a memmap, an import may start and end anywhere.
@@ -183,6 +227,8 @@ ze_result_t zeGetMemProcAddrTable(ze_api_version_t, ze_mem_dditable_t *Table) {
   provide<allocDevice>(Table->pfnAllocDevice, "zeMemAllocDevice");
   provide<allocHost>(Table->pfnAllocHost, "zeMemAllocHost");
   provide<freeMemory>(Table->pfnFree, "zeMemFree");
+  provide<describeMemory>(Table->pfnGetAllocProperties,
+                          "zeMemGetAllocProperties");
   importFunctions(); // Declares their names.
   return ZE_RESULT_SUCCESS;
 }

@@ -21,7 +21,8 @@ private:
   std::byte *Data;
 };
 
-enum class Origin { Device, Host, Memmap, Import };
+/// What is Cached is a memmap that has been freed, but is still mapped.
+enum class Origin { Device, Host, Memmap, Import, Cached };
 
 struct Region {
   Origin From;
@@ -31,7 +32,8 @@ struct Region {
   std::byte *Bytes; ///< For device memory, not at Address.
   bool ReadOnly = false;
   std::vector<Fenced> Storage = {};
-  unsigned Uses = 0; ///< By commands that have not run.
+  unsigned Uses = 0;     ///< By commands that have not run.
+  bool Resident = false; ///< Even for a kernel whose arguments do not name it.
 
   std::byte *end() const { return Address + Size; }
   bool isProgramMemory() const {

@@ -48,26 +48,64 @@ static Fault parseFault(const std::string &Text) {
           parseResult(Parts[2])};
 }
 
-static Role readRole() {
+static void addTrait(Role &Played, const std::string &Word) {
   const std::map<std::string, bool Role::*> Traits = {
       {"discrete", &Role::Discrete},
       {"no-fp64", &Role::NoFp64},
       {"no-relaxed-limits", &Role::NoRelaxedLimits},
+      {"no-host-atomics", &Role::NoHostAtomics},
       {"usm", &Role::SystemUsm},
       {"memmap", &Role::Memmap},
       {"memmap-ignored", &Role::MemmapIgnored},
+      {"memmap-writable", &Role::MemmapWritable},
+      {"residency-ignored", &Role::ResidencyIgnored},
+      {"reuse-cache", &Role::ReuseCache},
+      {"reuse-cache-later", &Role::ReuseCacheLater},
       {"import", &Role::Import},
       {"import-pages", &Role::ImportPages},
       {"import-moved", &Role::ImportMoved},
-      {"import-copies-only", &Role::ImportCopiesOnly}};
+      {"import-copies-only", &Role::ImportCopiesOnly},
+      {"timeout", &Role::Timeout},
+      {"timeout-silent", &Role::TimeoutSilent}};
+  if (!Traits.contains(Word))
+    violation("TEST_ZE_ROLE has the unknown word '" + Word + "'");
+  Played.*Traits.at(Word) = true;
+}
 
+/// A profile is a machine that users have.
+static void addWord(Role &Played, const std::string &Word) {
+  struct Profile {
+    uint32_t DeviceId;
+    uint32_t Build;
+    const char *Traits;
+  };
+  const std::map<std::string, Profile> Profiles = {
+      {"meteor-lake", {0x7d55, 31294, "import,timeout"}},
+      {"arrow-lake", {0x7d51, 36015, "import,memmap,memmap-writable,timeout"}},
+      {"lunar-lake",
+       {0x64a0, 36015, "import,memmap,memmap-writable,reuse-cache"}},
+      {"arc-a",
+       {0x56a0, 31294, "discrete,import,no-fp64,no-host-atomics,timeout"}},
+      {"battlemage", {0xe20b, 36015, "discrete,import,memmap,reuse-cache"}},
+      {"ponte-vecchio", {0x0bd5, 31294, "discrete,import,no-host-atomics"}}};
+  auto Found = Profiles.find(Word);
+  if (Found == Profiles.end())
+    return addTrait(Played, Word);
+  Played.DeviceId = Found->second.DeviceId;
+  Played.Build = Found->second.Build;
+  for (const std::string &Trait : split(Found->second.Traits, ','))
+    addTrait(Played, Trait);
+}
+
+static Role readRole() {
   Role Played;
-  for (const std::string &Word : split(setting("TEST_ZE_ROLE"), ',')) {
-    if (!Traits.contains(Word))
-      violation("TEST_ZE_ROLE has the unknown word '" + Word + "'");
-    Played.*Traits.at(Word) = true;
-  }
-  Played.DeviceId = number(setting("TEST_ZE_DEVICE_ID", "0xfff0"));
+  Played.DeviceId = 0xfff0;
+  for (const std::string &Word : split(setting("TEST_ZE_ROLE"), ','))
+    addWord(Played, Word);
+  if (std::string Id = setting("TEST_ZE_DEVICE_ID"); !Id.empty())
+    Played.DeviceId = number(Id);
+  Played.IpVersion = number(setting("TEST_ZE_IP_VERSION", "0"));
+  Played.IterationTime = number(setting("TEST_ZE_ITERATION_TIME", "0"));
   Played.Memory = number(setting("TEST_ZE_MEMORY", "0x400000000"));
   Played.MaxAllocation =
       std::min(Played.Memory, number(setting("TEST_ZE_LIMIT", "0xffffe000")));

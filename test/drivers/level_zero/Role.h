@@ -29,7 +29,17 @@ struct Role {
   bool ImportPages = false;
   bool ImportMoved = false;
   bool ImportCopiesOnly = false;
+  bool MemmapWritable = false;
+  bool ResidencyIgnored = false;
+  bool ReuseCache = false;
+  bool ReuseCacheLater = false;
+  bool NoHostAtomics = false;
+  bool Timeout = false;
+  bool TimeoutSilent = false;
 
+  uint32_t Build = 0;
+  uint32_t IpVersion = 0;
+  uint64_t IterationTime = 0;
   uint32_t DeviceId = 0;
   uint64_t Memory = 0;
   uint64_t MaxAllocation = 0;
@@ -40,6 +50,8 @@ struct Role {
   bool imports() const {
     return importsInPlace() || ImportMoved || ImportCopiesOnly;
   }
+  /// From 23.30 on, a kernel runs without an import that it is given.
+  bool bindsImports() const { return Build < 26918; }
 };
 
 const Role &role();

@@ -14,6 +14,8 @@ namespace gfx::test_driver {
 struct Parameter {
   bool IsPointer;
   size_t Size;
+  /// Atomics go through it, or through pointers that are loaded from memory.
+  bool HasAtomics = false;
 };
 
 using Signatures = std::map<std::string, std::vector<Parameter>>;

@@ -85,7 +85,8 @@ class Format(lit.formats.FileBasedTest):  # type: ignore[misc]
                           self.paths, test.config.environment,
                           place.parent / "Output" / place.name)
         try:
-            program.check(self.matrix.for_build(test.label))
+            program.check(
+                self.matrix.for_program(test.source.path.name, test.label))
         except Failure as failure:
             return lit.Test.Result(lit.Test.FAIL, str(failure))
         return lit.Test.Result(lit.Test.PASS)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import zlib
 from collections.abc import Mapping
 from ctypes.util import find_library
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,10 @@ BUILDS = {
     "O2": ["-O2"],
     "fast": ["-O3", "-ffast-math"],
 }
+
+# The machines that the test driver plays.
+PROFILES = ("meteor-lake", "arrow-lake", "lunar-lake", "arc-a", "battlemage",
+            "ponte-vecchio")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class Device:
     fp64: bool = True
     # A tool, with its options, that runs a program and checks its kernels.
     checker: tuple[str, ...] = ()
+    # It runs one program in so many, unless devices are asked for.
+    share: int = 1
 
     @property
     def environment(self) -> dict[str, str]:
@@ -60,6 +67,10 @@ class Device:
             words.add("checked")
         return words
 
+    def takes(self, program: str, build: str) -> bool:
+        lot = zlib.adler32(f"{program}@{build}".encode()) + len(self.name)
+        return self.only_build in (None, build) and lot % self.share == 0
+
     def with_settings(self, suffix: str, **settings: str) -> "Device":
         return replace(self, name=f"{self.name}-{suffix}", variant=True,
                        settings={**self.settings, **settings})
@@ -78,6 +89,23 @@ def pocl(build: Path) -> Device:
     })
 
 
+def intel_cpu_devices(build: Path) -> list[Device]:
+    """Intel's OpenCL runtime for CPUs, which has sub-groups. Its licence keeps
+    it optional, so it is listed only where someone has installed it."""
+    top = build / "deps/intel-cpu"
+    vendors = top / "etc/OpenCL/vendors"
+    if not vendors.is_dir():
+        return []
+    device = Device("intel-cpu", "opencl", True, {
+        "OCL_ICD_VENDORS": str(vendors),
+        # It needs a newer libstdc++ than the program may have loaded.
+        "LD_PRELOAD": str(top / "lib/libstdc++.so.6"),
+    })
+    return [device, device.with_settings("copy", GFX_ZERO_COPY="0"),
+            replace(device.with_settings("heavy", GFX_FORCE_HEAVY="1"),
+                    only_build="O2", assumes="--count=")]
+
+
 def test_driver_devices(build: Path) -> list[Device]:
     """The roles of test/drivers/level_zero, which runs kernels on PoCL.
     Loader 1.8's validation layer would refuse every read-only memmap."""
@@ -91,12 +119,21 @@ def test_driver_devices(build: Path) -> list[Device]:
             **engine.settings,
             "ZE_ENABLE_ALT_DRIVERS": str(library),
             "TEST_ZE_ROLE": role,
-        }, variant=not scripts, only_build="O2", fp64=role != "no-fp64")
+        }, variant=not scripts, only_build="O2", share=1 if scripts else 4,
+            fp64=role != "arc-a")
+
+    def through_opencl(device: Device) -> Device:
+        layer = library.with_name("libgfx_intel_layer.so")
+        return replace(device.with_settings(
+            "auto", GFX_DEVICE="auto", OPENCL_LAYERS=str(layer),
+            TEST_ZE_DEVICE_ID="0x7d55", CUDA_VISIBLE_DEVICES="-1"),
+            backend="opencl")
 
     return [*(playing(role, scripts=True)
               for role in ("memmap", "import", "discrete")),
             *map(playing, ("usm", "memmap-ignored", "import-pages",
-                           "import-moved", "import-copies-only", "no-fp64"))]
+                           "import-moved", "import-copies-only", *PROFILES)),
+            through_opencl(playing("meteor-lake"))]
 
 
 def has_intel_gpu() -> bool:
@@ -130,7 +167,7 @@ def capture_devices(present: bool) -> list[Device]:
             "ProductFamilyOverride": family,
             "ZE_ENABLE_VALIDATION_LAYER": "1",
             "ZE_ENABLE_PARAMETER_VALIDATION": "1",
-        }, computes=False, fp64=family == "skl")
+        }, computes=False, fp64=family == "skl", share=4)
 
     # Skylake, because later integrated GPUs lack double precision.
     devices = [posing("capture", "skl")]
@@ -196,7 +233,8 @@ def all_devices(build: Path) -> list[Device]:
         if "gpu" in device.features:
             devices.append(device.with_settings("copy", GFX_ZERO_COPY="0"))
         if "spirv" in device.features:
-            devices.append(device.with_settings("embedded", GFX_JIT="0"))
+            devices.append(replace(device.with_settings("embedded", GFX_JIT="0"),
+                                   share=2))
     cpu, on_pocl, cuda = computing[:3]
     devices += [
         cpu.with_settings("verify", GFX_VERIFY="1"),
@@ -205,9 +243,14 @@ def all_devices(build: Path) -> list[Device]:
                                       GFX_ZERO_COPY="0"), only_build="O2"),
     ]
     devices += specialising_devices(cpu, [on_pocl, cuda])
+    # So little work in one launch that nearly every loop runs in pieces.
+    devices += [replace(device.with_settings("pieces", GFX_LAUNCH_WORK="20000"),
+                        only_build="O2", share=1 if device.hardware else 4)
+                for device in (on_pocl, cuda)]
     sm = nvidia_architecture() if cuda.present else None
     if sm:
         devices.append(embedded_only(cuda, sm))
+    devices += intel_cpu_devices(build)
     devices += checked_devices(cuda)
     devices += capture_devices(level_zero)
     devices += test_driver_devices(build)
@@ -226,9 +269,9 @@ class Matrix:
     # Of all devices, whether or not they are here.
     features: set[str]
 
-    def for_build(self, build: str) -> "Matrix":
+    def for_program(self, program: str, build: str) -> "Matrix":
         return replace(self, devices=[device for device in self.devices
-                                      if device.only_build in (None, build)])
+                                      if device.takes(program, build)])
 
 
 def pick(kind: str, wanted: str | None, available: list[str]) -> list[str]:
@@ -254,7 +297,10 @@ def select(build: Path, params: Mapping[str, str]) -> Matrix:
 
     present = {device.name: device for device in devices if device.present}
     builds = pick("build", params.get("builds"), list(BUILDS))
-    names = pick("device", params.get("devices"), list(present))
+    wanted = params.get("devices")
+    names = pick("device", None if wanted == "all" else wanted, list(present))
+    if wanted:
+        present = {name: replace(present[name], share=1) for name in names}
     return Matrix({name: BUILDS[name] for name in builds},
                   [present[name] for name in names], spirv_val, translator,
                   {word for device in devices for word in device.features})

@@ -1,6 +1,6 @@
-// Measures the local variables of a SPIR-V kernel. Drivers do not tell.
-#ifndef GFX_RUNTIME_SPIRVLOCALS_H
-#define GFX_RUNTIME_SPIRVLOCALS_H
+// Reads from a SPIR-V kernel what no driver tells about it.
+#ifndef GFX_RUNTIME_SPIRVSCAN_H
+#define GFX_RUNTIME_SPIRVSCAN_H
 
 #include "runtime/Bytes.h"
 
@@ -10,6 +10,8 @@ namespace gfx {
 
 /// The bytes that one thread keeps in memory, in all functions together.
 uint64_t countLocalBytes(Bytes Module);
+
+bool hasAtomics(Bytes Module);
 
 } // namespace gfx
 
