@@ -41,6 +41,7 @@ add_executable(gfx-jit
   spirv/SeparateJoins.cpp
   spirv/SplitAggregates.cpp
   spirv/SplitIntegers.cpp
+  spirv/SubGroups.cpp
   spirv/Translator.cpp
   spirv/WidenIntegers.cpp
   targets/Host.cpp

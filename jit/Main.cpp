@@ -34,6 +34,10 @@ cl::opt<unsigned> LocalMemory("local-memory", cl::init(16384), cl::cat(Ours),
                               cl::desc("Bytes that a group can share"));
 cl::opt<unsigned> ComputeUnits("compute-units", cl::init(128), cl::cat(Ours),
                                cl::desc("Compute units of the device"));
+cl::list<unsigned>
+    SubGroupSizes("sub-group-size", cl::CommaSeparated, cl::value_desc("N,..."),
+                  cl::cat(Ours),
+                  cl::desc("A size that a SPIR-V kernel can require"));
 cl::opt<std::string> Libdevice("libdevice", cl::cat(Ours),
                                cl::desc("NVIDIA's libdevice.10.bc"));
 cl::list<std::string> Counts("count", cl::value_desc("D:N"), cl::cat(Ours),
@@ -126,6 +130,8 @@ static Facts parseFacts() {
 static DeviceLimits parseLimits() {
   if (MaxGroupSize == 0 || ComputeUnits == 0 || LocalMemory < sizeof(uint64_t))
     fail("a device needs a thread, a compute unit and 8 bytes of local memory");
+  if (!all_of(SubGroupSizes, isPowerOf2_32))
+    fail("--sub-group-size takes powers of two");
   return {MaxGroupSize, LocalMemory, ComputeUnits};
 }
 
@@ -133,7 +139,7 @@ static TargetOrError createTarget(StringRef Name) {
   if (Name == "host")
     return createHostTarget();
   if (Name == "spirv")
-    return createSpirvTarget();
+    return createSpirvTarget(SubGroupSizes);
   unsigned Sm = 0;
   if (Name.starts_with("sm_") && !Name.drop_front(3).getAsInteger(10, Sm))
     return createPtxTarget(Sm, Libdevice);

@@ -326,14 +326,15 @@ private:
     for (const InnerLoop &Loop : Chosen) {
       Map.Spread.push_back(Loop.Index);
       Shared += workOf(Loop.L->getBlocks(), Flow);
-      Lanes = std::max(Lanes, largestGroup(lanesFor(Loop, Chosen.size() > 1)));
+      Lanes = std::max(
+          {Lanes, lanesFor(Loop, Chosen.size() > 1), Gpu.smallestTeam()});
     }
     // Lanes beyond a shuffle's reach combine through a word of group memory.
     Lanes = std::clamp<uint64_t>(bit_floor(spareMemory() / sizeof(uint64_t)) *
                                      Gpu.laneCount(),
-                                 1, Lanes);
+                                 1, largestGroup(Lanes));
     // Every lane repeats the rest of the body.
-    if (Lanes == 1 || Shared < 0.8 * workOf(Blocks, Flow) ||
+    if (Lanes < Gpu.smallestTeam() || Shared < 0.8 * workOf(Blocks, Flow) ||
         !canRunAsTeam(K, Flow))
       return false;
     Map.Lanes = Lanes;

@@ -58,6 +58,9 @@ public:
 
   /// How many threads can exchange values without memory; 1 if none can.
   virtual unsigned laneCount() const { return 1; }
+  /// The fewest lanes that may exchange values and wait for one another while
+  /// the lanes beside them go another way.
+  virtual unsigned smallestTeam() const { return 2; }
   /// The \p V of the lane whose number differs by the bit \p Distance, among a
   /// team of adjacent \p Lanes that all take part.
   llvm::Value *exchange(llvm::IRBuilder<> &B, llvm::Value *V, unsigned Distance,
@@ -65,6 +68,9 @@ public:
   /// Waits for such a team, and makes its writes visible to it. A team of more
   /// than laneCount() is a whole group.
   virtual void synchronizeLanes(llvm::IRBuilder<> &B, unsigned Lanes) const = 0;
+
+  /// The 32-bit registers that a thread may fill without slowing the device.
+  virtual unsigned registerCount() const { return 128; }
 
   /// Whether a pointer argument is followed by a byte offset.
   virtual bool passesOffsets() const = 0;
@@ -91,7 +97,8 @@ protected:
 
 using TargetOrError = llvm::Expected<std::unique_ptr<Target>>;
 TargetOrError createHostTarget();
-TargetOrError createSpirvTarget();
+/// With no \p SubGroupSizes, the code suits any device.
+TargetOrError createSpirvTarget(llvm::ArrayRef<unsigned> SubGroupSizes);
 /// Names what writes the code of createSpirvTarget().
 std::string describeSpirvWriter();
 TargetOrError createPtxTarget(unsigned Architecture, llvm::StringRef Libdevice);

@@ -26,6 +26,8 @@ CallInst *callBuiltin(IRBuilder<> &B, const Twine &Name, Type *Result,
                       ArrayRef<Value *> Args) {
   std::string Plain = Name.str();
   std::string Mangled = "_Z" + utostr(Plain.size()) + Plain;
+  if (Args.empty())
+    Mangled += 'v';
   for (Value *Arg : Args) {
     // A pointer is to a local for a further result, or to an atomic's word.
     auto *Local = dyn_cast<AllocaInst>(Arg);

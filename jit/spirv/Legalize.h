@@ -21,8 +21,11 @@ llvm::CallInst *callBuiltin(llvm::IRBuilder<> &B, const llvm::Twine &Name,
                             llvm::Type *Result,
                             llvm::ArrayRef<llvm::Value *> Args);
 
+constexpr llvm::StringLiteral ThreadIdName = "__spirv_BuiltInLocalInvocationId";
+constexpr llvm::StringLiteral BarrierName = "__spirv_ControlBarrier";
+
 /// Values of SPIR-V's Scope and Memory Semantics operands.
-enum Scope : uint32_t { DeviceScope = 1, GroupScope = 2 };
+enum Scope : uint32_t { DeviceScope = 1, GroupScope = 2, SubGroupScope = 3 };
 enum Semantics : uint32_t {
   Relaxed = 0,
   SequentiallyConsistent = 0x10,

@@ -1,6 +1,7 @@
 // Runs llvm-spirv on a legalised kernel. Its library would bring a second LLVM
 // into this process.
 #include "jit/spirv/Translator.h"
+#include "jit/spirv/SubGroups.h"
 #include "passes/Compat.h"
 #include "passes/Spawn.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -66,11 +67,13 @@ Expected<std::string> translate(const Module &M, StringRef Translator) {
 
   // The user's program may ignore this signal, which would hide the status.
   std::signal(SIGCHLD, SIG_DFL);
-  std::string Failure;
-  int Status = spawnAndWait(
-      {Translator, "--spirv-max-version=1.2", "--spirv-ext=-all",
-       "--spirv-fp-contract=off", "-o", "-", "-"},
-      {Input.path(), Output.path(), Messages.path()}, std::nullopt, Failure);
+  std::string Failure, Extensions = "--spirv-ext=-all";
+  if (usesSubGroups(M))
+    Extensions += (",+" + SubGroupExtension).str();
+  int Status = spawnAndWait({Translator, "--spirv-max-version=1.2", Extensions,
+                             "--spirv-fp-contract=off", "-o", "-", "-"},
+                            {Input.path(), Output.path(), Messages.path()},
+                            std::nullopt, Failure);
   if (std::string Code = Output.read(); Status == 0 && !Code.empty())
     return Code;
 

@@ -1,7 +1,10 @@
-// SPIR-V 1.2 without extensions, for Level Zero and OpenCL.
+// SPIR-V 1.2 for Level Zero and OpenCL. Its only extension is for shuffles, on
+// a device that has sub-groups.
 #include "jit/Stages.h"
 #include "jit/spirv/Legalize.h"
+#include "jit/spirv/SubGroups.h"
 #include "jit/spirv/Translator.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
@@ -21,13 +24,16 @@ constexpr StringLiteral Pipeline =
 
 class SpirvTarget : public GpuTarget {
 public:
-  using GpuTarget::GpuTarget;
+  SpirvTarget(std::unique_ptr<TargetMachine> Machine,
+              ArrayRef<unsigned> SubGroupSizes)
+      : GpuTarget(std::move(Machine)), SubGroupSizes(SubGroupSizes) {}
 
   std::vector<Stage> stages() const override {
     std::vector<Stage> Stages = sharedStages();
     Stages.insert(
         Stages.end(),
-        {{"optimize", [](Kernel &K) { return runPasses(K, Pipeline); }},
+        {{"sub-groups", spirv::requireSubGroups},
+         {"optimize", [](Kernel &K) { return runPasses(K, Pipeline); }},
          {"math", [this](Kernel &K) { return lowerMath(K, *this); }},
          {"aggregates", spirv::splitAggregates},
          {"wide", expandWideOperations},
@@ -43,7 +49,7 @@ public:
   }
 
   Value *threadId(IRBuilder<> &B) const override {
-    return position(B, "__spirv_BuiltInLocalInvocationId");
+    return position(B, spirv::ThreadIdName);
   }
   Value *groupId(IRBuilder<> &B) const override {
     return position(B, "__spirv_BuiltInWorkgroupId");
@@ -57,10 +63,24 @@ public:
   }
 
   void barrier(IRBuilder<> &B) const override {
-    emitBarrier(B, spirv::GroupMemory);
+    emitBarrier(B, spirv::GroupScope, spirv::GroupMemory);
   }
-  void synchronizeLanes(IRBuilder<> &B, unsigned /*Lanes*/) const override {
-    emitBarrier(B, spirv::GroupMemory | spirv::GlobalMemory);
+
+  unsigned laneCount() const override {
+    return is_contained(SubGroupSizes, spirv::SubGroupSize)
+               ? spirv::SubGroupSize
+               : 1;
+  }
+  /// A sub-group's barrier needs all of its lanes.
+  unsigned smallestTeam() const override { return std::max(laneCount(), 2U); }
+  Value *exchangeWord(IRBuilder<> &B, Value *Word, unsigned Distance,
+                      unsigned /*Lanes*/) const override {
+    return spirv::emitShuffle(B, Word, Distance);
+  }
+  void synchronizeLanes(IRBuilder<> &B, unsigned Lanes) const override {
+    emitBarrier(B,
+                Lanes > laneCount() ? spirv::GroupScope : spirv::SubGroupScope,
+                spirv::GroupMemory | spirv::GlobalMemory);
   }
 
   bool passesOffsets() const override { return true; }
@@ -85,11 +105,11 @@ public:
   bool hasAtomicFloatAdd() const override { return false; }
 
 private:
-  static void emitBarrier(IRBuilder<> &B, unsigned Memory) {
-    Value *Scope = B.getInt32(spirv::GroupScope);
+  static void emitBarrier(IRBuilder<> &B, spirv::Scope Among, unsigned Memory) {
+    Value *Scope = B.getInt32(Among);
     Value *Order = B.getInt32(spirv::SequentiallyConsistent | Memory);
-    CallInst *Call = spirv::callBuiltin(B, "__spirv_ControlBarrier",
-                                        B.getVoidTy(), {Scope, Scope, Order});
+    CallInst *Call = spirv::callBuiltin(B, spirv::BarrierName, B.getVoidTy(),
+                                        {Scope, Scope, Order});
     // Or else the optimiser would give each side of a branch its own copy.
     Call->getCalledFunction()->setConvergent();
   }
@@ -101,13 +121,15 @@ private:
     Id->addRangeRetAttr(ConstantRange(APInt(64, 0), APInt(64, 1U << 31)));
     return B.CreateTrunc(Id, B.getInt32Ty());
   }
+
+  SmallVector<unsigned> SubGroupSizes;
 };
 
 /// The same stages, with the Translator in place of LLVM's back end.
 class TranslatorTarget final : public SpirvTarget {
 public:
-  explicit TranslatorTarget(std::string Program)
-      : SpirvTarget(nullptr), Program(std::move(Program)) {}
+  TranslatorTarget(std::string Program, ArrayRef<unsigned> SubGroupSizes)
+      : SpirvTarget(nullptr, SubGroupSizes), Program(std::move(Program)) {}
 
   void adoptLayout(Module &M) const override {
     spirv::adoptTranslatorLayout(M);
@@ -120,17 +142,22 @@ private:
   std::string Program;
 };
 
-TargetOrError createBackEndTarget() {
+TargetOrError createBackEndTarget(ArrayRef<unsigned> SubGroupSizes) {
   // Not every build of LLVM has this back end, so its name cannot be linked to.
   InitializeAllTargetInfos();
   InitializeAllTargets();
   InitializeAllTargetMCs();
   InitializeAllAsmPrinters();
+  // The back end learns of extensions only from its command line.
+  if (cl::Option *Allowed = cl::getRegisteredOptions().lookup("spirv-ext");
+      Allowed && is_contained(SubGroupSizes, spirv::SubGroupSize))
+    Allowed->addOccurrence(0, "spirv-ext",
+                           ("+" + spirv::SubGroupExtension).str());
   // At any higher level, the back end would undo the legalising stages.
   auto Machine = createMachine("spirv64v1.2-unknown-unknown", "", "",
                                CodeGenOptLevel::None);
   if (Machine)
-    return std::make_unique<SpirvTarget>(std::move(*Machine));
+    return std::make_unique<SpirvTarget>(std::move(*Machine), SubGroupSizes);
   consumeError(Machine.takeError());
   return refuse("this LLVM has no SPIR-V back end: install llvm-spirv-" +
                 Twine(LLVM_VERSION_MAJOR) + ", then run CMake again");
@@ -138,16 +165,17 @@ TargetOrError createBackEndTarget() {
 
 } // namespace
 
-TargetOrError createSpirvTarget() {
+TargetOrError createSpirvTarget(ArrayRef<unsigned> SubGroupSizes) {
   if (std::string Program = spirv::findTranslator(); !Program.empty())
-    return std::make_unique<TranslatorTarget>(std::move(Program));
-  return createBackEndTarget();
+    return std::make_unique<TranslatorTarget>(std::move(Program),
+                                              SubGroupSizes);
+  return createBackEndTarget(SubGroupSizes);
 }
 
 std::string describeSpirvWriter() {
   if (std::string Program = spirv::findTranslator(); !Program.empty())
     return "SPIRV-LLVM-Translator, " + Program;
-  if (Error Failure = createBackEndTarget().takeError())
+  if (Error Failure = createBackEndTarget({}).takeError())
     return "none; " + toString(std::move(Failure));
   return "LLVM's back end";
 }

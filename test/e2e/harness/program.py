@@ -217,6 +217,8 @@ class Program:
         decisions = DECISION.findall(outcome.stderr)
         lines = {int(line) for line, backend in decisions
                  if backend == device.backend}
+        outcome.require("(gfx-jit failed" not in outcome.stderr,
+                        "gfx-jit failed, and other code ran instead")
         if device.code:
             outcome.require(
                 set(ORIGIN.findall(outcome.stderr)) <= {device.code},

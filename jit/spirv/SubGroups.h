@@ -1,0 +1,29 @@
+// Shuffles between the threads of a sub-group, and what a kernel needs for
+// them.
+#ifndef GFX_JIT_SPIRV_SUBGROUPS_H
+#define GFX_JIT_SPIRV_SUBGROUPS_H
+
+#include "jit/Kernel.h"
+
+namespace gfx::spirv {
+
+/// The one size that every Intel GPU has, and that leaves a thread enough
+/// registers on all of them.
+constexpr unsigned SubGroupSize = 16;
+/// SPIR-V's own shuffles would need version 1.3.
+constexpr llvm::StringLiteral SubGroupExtension = "SPV_INTEL_subgroups";
+
+/// The \p Word of the lane whose number differs by the bit \p Distance. The
+/// whole sub-group must get here.
+llvm::Value *emitShuffle(llvm::IRBuilder<> &B, llvm::Value *Word,
+                         unsigned Distance);
+
+/// If the kernel shuffles or waits within sub-groups, fixes their size and
+/// makes each of them a run of adjacent threads.
+llvm::Error requireSubGroups(Kernel &K);
+/// Whether requireSubGroups() has done so.
+bool usesSubGroups(const llvm::Module &M);
+
+} // namespace gfx::spirv
+
+#endif
