@@ -44,10 +44,6 @@ constexpr double MaxJammedSize = 2400;
 constexpr double LightSize = 64;
 /// The iterations that a thread of a stream takes along one dimension.
 constexpr unsigned Neighbours = 4;
-/// The words that a thread's iterations may carry round a loop, and that it may
-/// hold on their way to a tile.
-constexpr unsigned CarriedWords = 64;
-constexpr unsigned PrefetchedWords = 32;
 /// The share of loads that must be saved for a thread to take neighbours.
 constexpr double WorthSharing = 0.15;
 
@@ -221,7 +217,7 @@ private:
     Down = {16, 1, 8};
     auto IsTooLarge = [&] {
       unsigned Each = Across.Repeats * Down.Repeats;
-      return Each * Words > CarriedWords ||
+      return Each * Words > Gpu.carriedWords() ||
              Each * sizeOf(Loop.L->getBlocks()) > MaxJammedSize / 2 ||
              iterations() / (Each * PreferredGroupSize) < K.Limits.ComputeUnits;
     };
@@ -236,7 +232,7 @@ private:
       Along->Repeats /= Along->Run;
     }
 
-    stage(Loop, PrefetchedWords / 2, [&](const Access &A) {
+    stage(Loop, Gpu.prefetchedWords() / 2, [&](const Access &A) {
       return (A.strideAlong(K, Fast) == 0) != (A.strideAlong(K, *Second) == 0);
     });
     Map.Overlaps = tilesAreWhole();
@@ -255,7 +251,7 @@ private:
     if (std::optional<InnerLoop> Loop = mainLoop()) {
       Map.Dims[Fast].Threads = largestGroup(
           iterations() < resident() / 8 ? RowThreads : 4 * RowThreads);
-      if (stage(Loop, PrefetchedWords,
+      if (stage(Loop, Gpu.prefetchedWords(),
                 [&](const Access &A) { return Cuts(A, Loop->Index); }))
         return true;
     }
@@ -268,9 +264,9 @@ private:
         Map.Dims[Dim] = {Rows, 1, Side / Rows};
         if (Map.groupSize() <= K.Limits.MaxGroupSize &&
             sizeOf(Blocks) * Side * Side / Map.groupSize() <= MaxJammedSize &&
-            stage(std::nullopt, PrefetchedWords / 2, [&](const Access &A) {
-              return Cuts(A, K.Body->getArg(Dim));
-            }))
+            stage(
+                std::nullopt, Gpu.prefetchedWords() / 2,
+                [&](const Access &A) { return Cuts(A, K.Body->getArg(Dim)); }))
           return true;
       }
     Map.Dims.assign(K.Rank, {});

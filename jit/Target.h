@@ -69,8 +69,10 @@ public:
   /// than laneCount() is a whole group.
   virtual void synchronizeLanes(llvm::IRBuilder<> &B, unsigned Lanes) const = 0;
 
-  /// The 32-bit registers that a thread may fill without slowing the device.
-  virtual unsigned registerCount() const { return 128; }
+  /// The words that a thread's iterations may carry round a loop, and that it
+  /// may hold on their way to a tile, before it runs out of registers.
+  virtual unsigned carriedWords() const { return 64; }
+  virtual unsigned prefetchedWords() const { return 32; }
 
   /// Whether a pointer argument is followed by a byte offset.
   virtual bool passesOffsets() const = 0;

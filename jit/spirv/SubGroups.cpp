@@ -3,9 +3,9 @@
 //
 //   LocalInvocationId   =>   SubgroupId * 16 + SubgroupLocalInvocationId
 //
-// Only a group's last sub-group may be short, and its size is a multiple of
-// theirs, so each number is still taken once. Other kernels require no size,
-// which leaves the choice to the driver.
+// Only a group's last sub-group may be short, so each number is still taken
+// once. Most other kernels leave the size
+// to the driver.
 #include "jit/spirv/SubGroups.h"
 #include "jit/spirv/Legalize.h"
 
@@ -43,15 +43,20 @@ static Value *emitPlace(IRBuilder<> &B, StringRef Name, unsigned Count) {
 
 Error requireSubGroups(Kernel &K) {
   SmallVector<CallInst *> Calls = collect<CallInst>(*K.Entry);
-  if (none_of(Calls, needsSubGroup))
+  bool Exchanges = any_of(Calls, needsSubGroup);
+  // A wider sub-group would leave each thread of a register tile too few
+  // registers.
+  if (!Exchanges && K.Map.LeastResidentGroups == 1)
     return Error::success();
 
   IRBuilder<> B(&*K.Entry->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   K.Entry->setMetadata(
       RequiredSize, MDNode::get(B.getContext(), ConstantAsMetadata::get(
                                                     B.getInt32(SubGroupSize))));
+  if (!Exchanges)
+    return Error::success();
   Value *Which = emitPlace(B, "__spirv_BuiltInSubgroupId",
-                           K.Map.Plan.GroupSize / SubGroupSize);
+                           divideCeil(K.Map.Plan.GroupSize, SubGroupSize));
   Value *Lane =
       emitPlace(B, "__spirv_BuiltInSubgroupLocalInvocationId", SubGroupSize);
   Value *Thread =

@@ -19,7 +19,8 @@ llvm::Value *emitShuffle(llvm::IRBuilder<> &B, llvm::Value *Word,
                          unsigned Distance);
 
 /// If the kernel shuffles or waits within sub-groups, fixes their size and
-/// makes each of them a run of adjacent threads.
+/// makes each of them a run of adjacent threads. A register tile gets only the
+/// size.
 llvm::Error requireSubGroups(Kernel &K);
 /// Whether requireSubGroups() has done so.
 bool usesSubGroups(const llvm::Module &M);

@@ -32,7 +32,11 @@ public:
     std::vector<Stage> Stages = sharedStages();
     Stages.insert(
         Stages.end(),
-        {{"sub-groups", spirv::requireSubGroups},
+        {{"sub-groups",
+          [this](Kernel &K) {
+            return laneCount() > 1 ? spirv::requireSubGroups(K)
+                                   : Error::success();
+          }},
          {"optimize", [](Kernel &K) { return runPasses(K, Pipeline); }},
          {"math", [this](Kernel &K) { return lowerMath(K, *this); }},
          {"aggregates", spirv::splitAggregates},
@@ -82,6 +86,10 @@ public:
                 Lanes > laneCount() ? spirv::GroupScope : spirv::SubGroupScope,
                 spirv::GroupMemory | spirv::GlobalMemory);
   }
+
+  // An Intel GPU has 64 registers for each lane, at its usual SIMD width.
+  unsigned carriedWords() const override { return 16; }
+  unsigned prefetchedWords() const override { return 8; }
 
   bool passesOffsets() const override { return true; }
   void markEntry(Function &Entry, const Mapping &Map) const override {

@@ -46,12 +46,16 @@ class CodeAdder {
   LLVMContext &Context;
   const std::string Bitcode = Packed.Parts.front().Bytes;
   const std::string Unfinished = whyUnfinished(Packed, R);
-  std::string Spirv;
+  std::string IntelSpirv;
 
-  Expected<std::string> compileForIntel(const Architecture &Gpu) const {
-    if (Spirv.empty())
-      return createStringError("it has no SPIR-V");
-    return assemble(Spirv, Gpu.Tool,
+  /// Unlike the embedded SPIR-V, this may use what all Intel GPUs have.
+  Expected<std::string> compileForIntel(const Architecture &Gpu) {
+    if (IntelSpirv.empty())
+      if (Error Failure =
+              generateCode(Bitcode, {"--target=spirv", "--sub-group-size=16"})
+                  .moveInto(IntelSpirv))
+        return Failure;
+    return assemble(IntelSpirv, Gpu.Tool,
                     {"compile", "-spirv_input", "-file", ToolInput, "-device",
                      Gpu.ToolName, "-options", IntelBuildOptions, "-out_dir",
                      ToolFolder, "-output", ToolOutputName,
@@ -68,7 +72,7 @@ class CodeAdder {
                     {"-arch", Gpu.Name, "-o", ToolOutput, ToolInput});
   }
 
-  Expected<std::string> compileFor(const Architecture &Gpu) const {
+  Expected<std::string> compileFor(const Architecture &Gpu) {
     if ((Packed.Needs & GFX_NEEDS_FP64) && Gpu.Fp64 == Doubles::Missing)
       return createStringError(Twine(LacksDouble));
     if (!Unfinished.empty())
@@ -87,8 +91,7 @@ public:
     if (!Code)
       return report(Context, Severity::Warning, R.Where,
                     "this loop has no SPIR-V: " + toString(Code.takeError()));
-    Spirv = std::move(*Code);
-    Packed.Parts.push_back({GFX_PART_SPIRV, Spirv, ""});
+    Packed.Parts.push_back({GFX_PART_SPIRV, *Code, ""});
   }
 
   void addBinaries(const Place &Double) {
