@@ -104,10 +104,12 @@ void Memory::unmapForGood() {
   }
 }
 
+/// It takes the whole object, since some drivers see only then that the two
+/// sides are one. They would otherwise store to pages that may be protected.
 cl_int Memory::refresh(const Slot &Next) const {
-  return api().clEnqueueWriteBuffer(Next.Queue, object(), CL_FALSE, offset(),
-                                    size(), host(), Next.waitCount(),
-                                    Next.waitList(), nullptr);
+  return api().clEnqueueWriteBuffer(Next.Queue, object(), CL_FALSE, 0,
+                                    sizeOf(Reserved), pointerTo(Reserved.Begin),
+                                    Next.waitCount(), Next.waitList(), nullptr);
 }
 
 cl_int Memory::map(const Slot &Next, cl_event *Done) const {
