@@ -173,5 +173,37 @@ TEST_F(Queued, SvmRunsInPlaceOnlyWhileItsPointersStayInside) {
   EXPECT_EQ(To[3], 6);
 }
 
+TEST_F(Queued, OnlyWhatMayUseAtomicsNeedsThemOnHostMemory) {
+  Fake.Info.HostBuffersKeepAddress = true;
+  Fake.Info.HostAtomics = false;
+  Settings.CpuBackup = true;
+  auto *Data = static_cast<int *>(api().allocateSvm(64));
+  // As from version 0.1: it has no flag, and its SPIR-V has no atomics.
+  Code.Header.Needs = GFX_NEEDS_HOST_ADDRESSES;
+  run({Data, Data + 8, 4});
+  EXPECT_EQ(Fake.Calls["launch"], 1);
+  Code.Header.PartCount = 1;
+  run({Data, Data + 8, 4});
+  EXPECT_EQ(Fake.Calls["launch"], 1);
+  Code.Header.Needs |= GFX_NEEDS_NO_ATOMICS;
+  run({Data, Data + 8, 4});
+  EXPECT_EQ(Fake.Calls["launch"], 2);
+}
+
+TEST_F(Queued, UnderHmmAtomicsStayWithinSvm) {
+  Fake.Info.HostBuffersKeepAddress = Fake.Info.AnyHostPointer = true;
+  Fake.Info.AnyHostAtomics = false;
+  Settings.CpuBackup = true;
+  Code.Header.Needs = GFX_NEEDS_HOST_ADDRESSES;
+  Code.Header.PartCount = 1;
+  auto *Shared = static_cast<int *>(api().allocateSvm(64));
+  run({Shared, Shared + 8, 4});
+  EXPECT_EQ(Fake.Calls["launch"], 1);
+  static int InFile[4] = {7};
+  run({InFile, Shared + 8, 4});
+  EXPECT_EQ(Fake.Calls["launch"], 1);
+  EXPECT_EQ(InFile[0], 1);
+}
+
 } // namespace
 } // namespace gfx::test
