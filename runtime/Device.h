@@ -196,6 +196,8 @@ public:
   virtual void wait(Event Until) = 0;
   /// Blocks until all lanes are idle.
   virtual void finish() = 0;
+  /// Throws if it is already known to be lost, and so would start no work.
+  virtual void requireAlive() {}
   /// Overrides DeviceInfo::WaitLimit, before the device is first used. Drivers
   /// that report every reset ignore it.
   virtual void limitWaits(unsigned /*Seconds*/) {}

@@ -175,8 +175,7 @@ std::span<const Argument> GpuRun::listArguments() const {
 }
 
 Event GpuRun::start() {
-  // Throws if the device is already lost.
-  Where.device();
+  Where.device().requireAlive();
   try {
     Event Done = Where.launch(*Code->OnGpu, Groups, Code->Plan.GroupSize,
                               listArguments(), Work);

@@ -64,7 +64,6 @@ public:
   }
 
   void finish() {
-    requireAlive();
     for (Lane Where : {Lane::Upload, Lane::Main, Lane::Download})
       wait(last(Where));
   }

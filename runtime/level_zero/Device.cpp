@@ -109,6 +109,11 @@ public:
       context().work().finish();
   }
 
+  void requireAlive() override {
+    if (Started.exists())
+      context().work().requireAlive();
+  }
+
   void limitWaits(unsigned Seconds) override { Gpu.Info.WaitLimit = Seconds; }
 
 private:

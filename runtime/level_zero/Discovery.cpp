@@ -66,11 +66,14 @@ static uint32_t readDriverVersion(ze_driver_handle_t Driver) {
   return Properties.driverVersion;
 }
 
-/// The third number of an Intel release: 26918 in 23.30.26918.15. Else 0.
-static uint32_t intelBuild(const Description &Gpu) {
+/// The third number of an Intel release: 26918 in 23.30.26918.15. It is 0 if
+/// whoever built the driver has not set it.
+static std::optional<uint32_t> intelBuild(const Description &Gpu) {
   constexpr uint32_t Base = 0x01030000;
   uint32_t Version = readDriverVersion(Gpu.Driver);
-  return Gpu.Info.IntelId && Version > Base ? Version - Base : 0;
+  if (!Gpu.Info.IntelId || Version < Base)
+    return std::nullopt;
+  return Version - Base;
 }
 
 static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
@@ -84,8 +87,8 @@ static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
     describeIntelGpu(
         Info, Core.deviceId,
         readExtension(Gpu, IpVersionExtension, IpVersionDesc()).Version);
-  if (uint32_t Build = intelBuild(Gpu))
-    Info.DriverVersion = "build " + std::to_string(Build);
+  if (std::optional<uint32_t> Build = intelBuild(Gpu))
+    Info.DriverVersion = "build " + std::to_string(*Build);
   Info.Identity = "level_zero|" + std::to_string(Core.vendorId) + "|" +
                   std::to_string(Core.deviceId) + "|" +
                   std::to_string(readDriverVersion(Gpu.Driver)) + "|" +
@@ -177,7 +180,8 @@ static void listImportRoute(Description &Gpu) {
   std::optional<ImportApi> Calls = ImportApi::find(Gpu.Driver);
   if (!Calls)
     return;
-  if (intelBuild(Gpu) >= FirstBuildThatOnlyCopies) {
+  if (std::optional<uint32_t> Build = intelBuild(Gpu);
+      Build == 0U || Build >= FirstBuildThatOnlyCopies) {
     Gpu.RuledOut.push_back(std::string(nameOf(PinRoute::Import)) +
                            ": drivers from 23.30 on take it only for copies");
     return;

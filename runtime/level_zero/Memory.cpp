@@ -57,7 +57,19 @@ std::unique_ptr<Memory> Allocator::allocateHost(size_t Size) {
                                   });
 }
 
+/// Whether any context of the driver has an allocation at this address.
+bool Allocator::isKnown(uint64_t Address) const {
+  auto Found = blank<ze_memory_allocation_properties_t>(
+      ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
+  return api().zeMemGetAllocProperties(Owner.handle(), pointerTo(Address),
+                                       &Found, nullptr) == ZE_RESULT_SUCCESS &&
+         Found.type != ZE_MEMORY_TYPE_UNKNOWN;
+}
+
 bool Allocator::mapPages(Span Run, bool ReadOnly) {
+  // The program may have it from another library, such as SYCL's.
+  if (isKnown(Run.Begin))
+    return false;
   MemmapDesc Memmap{.Memory = pointerTo(Run.Begin), .Size = sizeOf(Run)};
   Limits Relaxed{};
   ze_host_mem_alloc_desc_t Desc{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
@@ -86,11 +98,7 @@ bool Allocator::mapPages(Span Run, bool ReadOnly) {
 /// mapping at this address might reach the old pages.
 void Allocator::unmapPages(Span Run) {
   release(pointerTo(Run.Begin));
-  auto Left = blank<ze_memory_allocation_properties_t>(
-      ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
-  if (api().zeMemGetAllocProperties(Owner.handle(), pointerTo(Run.Begin), &Left,
-                                    nullptr) == ZE_RESULT_SUCCESS &&
-      Left.type != ZE_MEMORY_TYPE_UNKNOWN)
+  if (isKnown(Run.Begin))
     Owner.work().lose("the driver keeps pages mapped after they are freed");
 }
 

@@ -49,6 +49,7 @@ private:
   using Limits = ze_relaxed_allocation_limits_exp_desc_t;
 
   const void *chain(size_t Size, Limits &Relaxed, const void *Rest) const;
+  bool isKnown(uint64_t Address) const;
   bool mapPages(Span Pages, bool ReadOnly);
   void unmapPages(Span Pages);
   void release(void *Address);

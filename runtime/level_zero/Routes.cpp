@@ -34,7 +34,7 @@ static void tryUnmapping(Device &Twin) {
     if (!Twin.pin(Sacrifice.data(), sizeof(Sacrifice), /*ReadOnly=*/false))
       throw Error("the driver did not map a page in place");
     try {
-      Twin.finish();
+      Twin.requireAlive();
     } catch (const Error &) {
       Kept = true;
     }

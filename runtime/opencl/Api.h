@@ -29,6 +29,7 @@ namespace gfx::opencl {
   X(clReleaseMemObject)                                                        \
   X(clEnqueueMapBuffer)                                                        \
   X(clEnqueueUnmapMemObject)                                                   \
+  X(clEnqueueMarkerWithWaitList)                                               \
   X(clEnqueueWriteBuffer)                                                      \
   X(clEnqueueReadBuffer)                                                       \
   X(clEnqueueCopyBuffer)                                                       \

@@ -104,12 +104,16 @@ void Memory::unmapForGood() {
   }
 }
 
-/// It takes the whole object, since some drivers see only then that the two
-/// sides are one. They would otherwise store to pages that may be protected.
+/// Given no event to wait for, Intel's driver for Xe2 and later copies through
+/// a buffer of its own, before it looks whether the two sides are one.
 cl_int Memory::refresh(const Slot &Next) const {
-  return api().clEnqueueWriteBuffer(Next.Queue, object(), CL_FALSE, 0,
-                                    sizeOf(Reserved), pointerTo(Reserved.Begin),
-                                    Next.waitCount(), Next.waitList(), nullptr);
+  cl_event Marker = nullptr;
+  if (cl_int Status = api().clEnqueueMarkerWithWaitList(
+          Next.Queue, Next.waitCount(), Next.waitList(), &Marker))
+    return Status;
+  Owned<cl_event> Before(Marker);
+  return api().clEnqueueWriteBuffer(Next.Queue, object(), CL_FALSE, offset(),
+                                    size(), host(), 1, &Marker, nullptr);
 }
 
 cl_int Memory::map(const Slot &Next, cl_event *Done) const {

@@ -2,6 +2,7 @@
 // the Level Zero test driver plays, as Intel's other driver would offer it.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -54,6 +55,24 @@ cl_int build(cl_program Program, cl_uint Count, const cl_device_id *Devices,
                                Data);
 }
 
+/// Intel's driver skips a write of a buffer's own host memory. From Xe2 on it
+/// does so only if there is a wait list, and otherwise stores to that memory.
+cl_int write(cl_command_queue Queue, cl_mem Buffer, cl_bool Blocks,
+             size_t Offset, size_t Size, const void *From, cl_uint WaitCount,
+             const cl_event *Waits, cl_event *Done) {
+  void *Host = nullptr;
+  Below->clGetMemObjectInfo(Buffer, CL_MEM_HOST_PTR, sizeof(Host), &Host,
+                            nullptr);
+  if (!Host || static_cast<char *>(Host) + Offset != From)
+    return Below->clEnqueueWriteBuffer(Queue, Buffer, Blocks, Offset, Size,
+                                       From, WaitCount, Waits, Done);
+  if (WaitCount == 0) {
+    std::fputs("test layer: pinned memory is copied onto itself\n", stderr);
+    std::abort();
+  }
+  return Below->clEnqueueMarkerWithWaitList(Queue, WaitCount, Waits, Done);
+}
+
 } // namespace
 
 cl_int clGetLayerInfo(cl_layer_info Name, size_t Room, void *Out,
@@ -69,6 +88,7 @@ cl_int clInitLayer(cl_uint Entries, const cl_icd_dispatch *Target,
   Below = Target;
   Own.clGetDeviceInfo = describe;
   Own.clBuildProgram = build;
+  Own.clEnqueueWriteBuffer = write;
   *OwnEntries = std::min<cl_uint>(Entries, sizeof(Own) / sizeof(void *));
   *Dispatch = &Own;
   return CL_SUCCESS;
