@@ -74,6 +74,7 @@ public:
       finish();
     } catch (const Error &Failure) {
       lose(Failure.what());
+      std::call_once(Retrying, [&] { waitOnceMore(); });
     }
   }
 
@@ -119,6 +120,19 @@ private:
     return {Where, Own.Passed + Own.Pending.size()};
   }
 
+  /// A failed wait need not mean that the work has stopped, and the caller is
+  /// about to free its memory.
+  void waitOnceMore() {
+    for (Lane Where : {Lane::Upload, Lane::Main, Lane::Download}) {
+      try {
+        if (SignalPtr Done = find(last(Where)))
+          Block(Done.get());
+      } catch (const Error &) {
+        return;
+      }
+    }
+  }
+
   /// A driver may report a loss only once, and then carry on with bad data.
   template <typename Function> void watchForLoss(Function Call) {
     requireAlive();
@@ -134,7 +148,7 @@ private:
   std::function<void(Signal *)> Block;
   std::array<State, LaneCount> States;
   std::atomic<bool> Lost = false;
-  std::once_flag Losing;
+  std::once_flag Losing, Retrying;
   std::string Reason;
 };
 

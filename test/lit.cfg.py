@@ -12,7 +12,7 @@ plugin = build / "lib/GfxOffload.so"
 
 config.name = "gfx-offload"
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
-config.excludes = ["Inputs", "unit", "drivers", "package"]
+config.excludes = ["Inputs", "unit", "drivers", "package", "tidy"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 

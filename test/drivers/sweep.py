@@ -117,8 +117,11 @@ def main() -> int:
 
         attempt("")
         sound = attempt("")
-        copying = attempt("", GFX_ZERO_COPY="0")
-        kept = {kind: max(sound.live(kind), copying.live(kind))
+        others = [attempt("", GFX_ZERO_COPY="0")]
+        # After a failed trial, pins are asked for and declined.
+        if os.environ.get("TEST_ZE_ROLE") == "memmap":
+            others.append(attempt("", TEST_ZE_ROLE="memmap-ignored"))
+        kept = {kind: max(each.live(kind) for each in [sound, *others])
                 for kind in HANDLES}
         calls = [call.split()[0] for call in sound.calls
                  if re.search(options.only, call)]

@@ -16,6 +16,8 @@ BAD = {
     "GFX_FORCE_HEAVY": FLAG,
     "GFX_SHOW_TIME": FLAG,
     "GFX_DEVICE_MEMORY": ("1G", "a number from 1 to"),
+    "GFX_LAUNCH_WORK": ("0", "a number from 1 to"),
+    "GFX_GPU_TIMEOUT": ("1m", "a number from 0 to 86400"),
     "GFX_JIT_TIMEOUT": ("0", "a number from 1 to 86400"),
     "GFX_HOST_JIT_WORK": ("-1", "a number from 0 to"),
     "GFX_CACHE_SIZE": ("1e9", "a number from 0 to"),
