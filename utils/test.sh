@@ -31,11 +31,17 @@ run_unit_tests() (
 
 status=0
 reports=(lit.xml)
+runs=()
 for program in gfx-unit-tests gfx-backend-tests; do
-  run_unit_tests $program || status=1
+  run_unit_tests $program >"$program.log" 2>&1 &
+  runs+=($!)
   reports+=("$program.xml")
 done
 "$lit" --succinct --verbose --xunit-xml-output lit.xml \
   ${strict:+--param=strict} "$build/test" || status=1
+for run in "${runs[@]}"; do
+  wait "$run" || status=1
+done
+cat gfx-*-tests.log
 python3 "$root/test/summarize.py" ${strict:+--strict} "${reports[@]}" || status=1
 exit $status

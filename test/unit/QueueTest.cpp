@@ -180,13 +180,13 @@ TEST_F(Queued, OnlyWhatMayUseAtomicsNeedsThemOnHostMemory) {
   auto *Data = static_cast<int *>(api().allocateSvm(64));
   // As from version 0.1: it has no flag, and its SPIR-V has no atomics.
   Code.Header.Needs = GFX_NEEDS_HOST_ADDRESSES;
-  run({Data, Data + 8, 4});
+  run({Data, Data + 8, 1});
   EXPECT_EQ(Fake.Calls["launch"], 1);
   Code.Header.PartCount = 1;
-  run({Data, Data + 8, 4});
+  run({Data, Data + 8, 1});
   EXPECT_EQ(Fake.Calls["launch"], 1);
   Code.Header.Needs |= GFX_NEEDS_NO_ATOMICS;
-  run({Data, Data + 8, 4});
+  run({Data, Data + 8, 1});
   EXPECT_EQ(Fake.Calls["launch"], 2);
 }
 
@@ -197,7 +197,7 @@ TEST_F(Queued, UnderHmmAtomicsStayWithinSvm) {
   Code.Header.Needs = GFX_NEEDS_HOST_ADDRESSES;
   Code.Header.PartCount = 1;
   auto *Shared = static_cast<int *>(api().allocateSvm(64));
-  run({Shared, Shared + 8, 4});
+  run({Shared, Shared + 8, 1});
   EXPECT_EQ(Fake.Calls["launch"], 1);
   static int InFile[4] = {7};
   run({InFile, Shared + 8, 4});

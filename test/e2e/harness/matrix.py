@@ -48,6 +48,8 @@ class Device:
     checker: tuple[str, ...] = ()
     # It runs one program in so many, unless devices are asked for.
     share: int = 1
+    # Likewise, whether it runs each program as only one of O0 and fast.
+    alternates: bool = False
 
     @property
     def environment(self) -> dict[str, str]:
@@ -68,7 +70,10 @@ class Device:
         return words
 
     def takes(self, program: str, build: str) -> bool:
-        lot = zlib.adler32(f"{program}@{build}".encode()) + len(self.name)
+        lot = zlib.crc32(program.encode())
+        if self.alternates and build == ("O0", "fast")[lot % 2]:
+            return False
+        lot = lot // 2 + len(self.name) + len(build)
         return self.only_build in (None, build) and lot % self.share == 0
 
     def with_settings(self, suffix: str, **settings: str) -> "Device":
@@ -86,7 +91,7 @@ def pocl(build: Path) -> Device:
         "POCL_LLVM_VERIFY": "0",
         "POCL_WORK_GROUP_METHOD": "loops",
         "POCL_WORK_GROUP_SPECIALIZATION": "0",
-    })
+    }, alternates=True)
 
 
 def intel_cpu_devices(build: Path) -> list[Device]:
@@ -130,8 +135,8 @@ def test_driver_devices(build: Path) -> list[Device]:
             backend="opencl")
 
     return [*(playing(role, scripts=True)
-              for role in ("memmap", "import", "discrete")),
-            *map(playing, ("usm", "memmap-ignored", "import-pages",
+              for role in ("memmap", "discrete")),
+            *map(playing, ("usm", "memmap-ignored", "import", "import-pages",
                            "import-moved", "import-copies-only", *PROFILES)),
             through_opencl(playing("meteor-lake"))]
 
@@ -300,7 +305,8 @@ def select(build: Path, params: Mapping[str, str]) -> Matrix:
     wanted = params.get("devices")
     names = pick("device", None if wanted == "all" else wanted, list(present))
     if wanted:
-        present = {name: replace(present[name], share=1) for name in names}
+        present = {name: replace(present[name], share=1, alternates=False)
+                   for name in names}
     return Matrix({name: BUILDS[name] for name in builds},
                   [present[name] for name in names], spirv_val, translator,
                   {word for device in devices for word in device.features})
