@@ -13,6 +13,9 @@ struct Description {
   ze_driver_handle_t Driver = nullptr;
   ze_device_handle_t Handle = nullptr;
   DeviceInfo Info;
+  /// The third number of an Intel release: 26918 in 23.30.26918.15. It is 0 if
+  /// whoever built the driver has not set it.
+  std::optional<uint32_t> IntelBuild;
   uint32_t ComputeGroup = 0; ///< The engines of the main lane.
   uint32_t CopyGroup = 0;    ///< Those of the other lanes.
   /// Larger allocations must ask for relaxed limits.

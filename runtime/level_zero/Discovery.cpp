@@ -59,24 +59,11 @@ static T readExtension(const Description &Gpu, const char *Name, T Extension) {
   return Extension;
 }
 
-static uint32_t readDriverVersion(ze_driver_handle_t Driver) {
-  auto Properties =
-      blank<ze_driver_properties_t>(ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
-  GFX_ZE(zeDriverGetProperties, Driver, &Properties);
-  return Properties.driverVersion;
-}
-
-/// The third number of an Intel release: 26918 in 23.30.26918.15. It is 0 if
-/// whoever built the driver has not set it.
-static std::optional<uint32_t> intelBuild(const Description &Gpu) {
-  constexpr uint32_t Base = 0x01030000;
-  uint32_t Version = readDriverVersion(Gpu.Driver);
-  if (!Gpu.Info.IntelId || Version < Base)
-    return std::nullopt;
-  return Version - Base;
-}
-
 static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
+  auto Driver =
+      blank<ze_driver_properties_t>(ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
+  GFX_ZE(zeDriverGetProperties, Gpu.Driver, &Driver);
+
   DeviceInfo &Info = Gpu.Info;
   Info.Backend = "level_zero";
   Info.Name = Core.name;
@@ -87,11 +74,14 @@ static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
     describeIntelGpu(
         Info, Core.deviceId,
         readExtension(Gpu, IpVersionExtension, IpVersionDesc()).Version);
-  if (std::optional<uint32_t> Build = intelBuild(Gpu))
-    Info.DriverVersion = "build " + std::to_string(*Build);
+  constexpr uint32_t BuildZero = 0x01030000;
+  if (Info.IntelId && Driver.driverVersion >= BuildZero) {
+    Gpu.IntelBuild = Driver.driverVersion - BuildZero;
+    Info.DriverVersion = "build " + std::to_string(*Gpu.IntelBuild);
+  }
   Info.Identity = "level_zero|" + std::to_string(Core.vendorId) + "|" +
                   std::to_string(Core.deviceId) + "|" +
-                  std::to_string(readDriverVersion(Gpu.Driver)) + "|" +
+                  std::to_string(Driver.driverVersion) + "|" +
                   IntelBuildOptions;
 }
 
@@ -180,8 +170,7 @@ static void listImportRoute(Description &Gpu) {
   std::optional<ImportApi> Calls = ImportApi::find(Gpu.Driver);
   if (!Calls)
     return;
-  if (std::optional<uint32_t> Build = intelBuild(Gpu);
-      Build == 0U || Build >= FirstBuildThatOnlyCopies) {
+  if (Gpu.IntelBuild == 0U || Gpu.IntelBuild >= FirstBuildThatOnlyCopies) {
     Gpu.RuledOut.push_back(std::string(nameOf(PinRoute::Import)) +
                            ": drivers from 23.30 on take it only for copies");
     return;

@@ -79,17 +79,17 @@ bool Allocator::mapPages(Span Run, bool ReadOnly) {
   if (api().zeMemAllocHost(Owner.handle(), &Desc, Memmap.Size, PageSize,
                            &Address) != ZE_RESULT_SUCCESS)
     return false;
-  // A driver that ignores the extension hands out fresh memory. Otherwise it
-  // would make resident only the run that an argument points into.
-  if (Address == Memmap.Memory &&
-      api().zeContextMakeMemoryResident(Owner.handle(), Owner.gpu().Handle,
+  // A driver that ignores the extension hands out fresh memory.
+  if (Address != Memmap.Memory) {
+    api().zeMemFree(Owner.handle(), Address);
+    return false;
+  }
+  // The driver would make resident only the run that an argument points into.
+  if (api().zeContextMakeMemoryResident(Owner.handle(), Owner.gpu().Handle,
                                         Address,
                                         Memmap.Size) == ZE_RESULT_SUCCESS)
     return true;
-  if (Address == Memmap.Memory)
-    unmapPages(Run);
-  else
-    api().zeMemFree(Owner.handle(), Address);
+  unmapPages(Run);
   return false;
 }
 
