@@ -1,7 +1,6 @@
 // Structured control flow and other idioms for the stages that write IR. The
 // builder must stand before an instruction, and is left before the same one.
-#ifndef GFX_JIT_BUILDER_H
-#define GFX_JIT_BUILDER_H
+#pragma once
 
 #include "jit/Kernel.h"
 
@@ -55,5 +54,3 @@ llvm::CallInst *emitCall(llvm::IRBuilder<> &B, const llvm::Twine &Name,
                          llvm::ArrayRef<llvm::Value *> Args);
 
 } // namespace gfx
-
-#endif

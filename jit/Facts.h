@@ -1,6 +1,5 @@
 // What is known about a launch, and about the device that will run it.
-#ifndef GFX_JIT_FACTS_H
-#define GFX_JIT_FACTS_H
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -34,5 +33,3 @@ struct DeviceLimits {
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Combines the accumulators of a group's threads, in a fixed order.
-#ifndef GFX_JIT_GROUPREDUCTION_H
-#define GFX_JIT_GROUPREDUCTION_H
+#pragma once
 
 #include "jit/Target.h"
 
@@ -29,5 +28,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

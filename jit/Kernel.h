@@ -1,6 +1,5 @@
 // The state that passes from one stage of gfx-jit to the next.
-#ifndef GFX_JIT_KERNEL_H
-#define GFX_JIT_KERNEL_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "jit/Facts.h"
@@ -65,5 +64,3 @@ inline void replace(llvm::Instruction *Old, llvm::Value *New) {
 }
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // What the policy has chosen: how iterations are laid out over threads, and
 // which transformations apply.
-#ifndef GFX_JIT_MAPPING_H
-#define GFX_JIT_MAPPING_H
+#pragma once
 
 #include "jit/Reduction.h"
 
@@ -88,5 +87,3 @@ struct Mapping {
 };
 
 } // namespace gfx
-
-#endif

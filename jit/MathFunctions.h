@@ -1,6 +1,5 @@
 // The functions of <math.h>, and what each is called on each kind of GPU.
-#ifndef GFX_JIT_MATHFUNCTIONS_H
-#define GFX_JIT_MATHFUNCTIONS_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Intrinsics.h"
@@ -25,5 +24,3 @@ const MathFunction *findMathFunction(llvm::StringRef Name);
 const MathFunction *findMathFunction(const llvm::Function &Callee);
 
 } // namespace gfx
-
-#endif

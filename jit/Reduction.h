@@ -1,6 +1,5 @@
 // A reduction parameter, and the arithmetic of its operator.
-#ifndef GFX_JIT_REDUCTION_H
-#define GFX_JIT_REDUCTION_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "llvm/IR/IRBuilder.h"
@@ -26,5 +25,3 @@ struct Reduction {
 };
 
 } // namespace gfx
-
-#endif

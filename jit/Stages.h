@@ -1,7 +1,6 @@
 // The stages that targets are put together from. Each has a file of its own,
 // which starts by saying what it does.
-#ifndef GFX_JIT_STAGES_H
-#define GFX_JIT_STAGES_H
+#pragma once
 
 #include "jit/Target.h"
 
@@ -43,5 +42,3 @@ llvm::Error runPasses(Kernel &K, llvm::StringRef Pipeline,
                       llvm::TargetMachine *Machine = nullptr);
 
 } // namespace gfx
-
-#endif

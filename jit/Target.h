@@ -1,6 +1,5 @@
 // All that the shared stages know about the machine they compile for.
-#ifndef GFX_JIT_TARGET_H
-#define GFX_JIT_TARGET_H
+#pragma once
 
 #include "jit/Kernel.h"
 #include "jit/MathFunctions.h"
@@ -111,5 +110,3 @@ createMachine(llvm::StringRef Triple, llvm::StringRef Cpu,
               llvm::StringRef Features, llvm::CodeGenOptLevel Level);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- BuildRegion.cpp - From an outlined loop to all that its launch needs ==//
-
+// From an outlined loop to all that its launch needs.
 #include "passes/BuildRegion.h"
 #include "gfx/advice.h"
 #include "passes/footprint/Dependences.h"

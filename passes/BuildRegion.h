@@ -1,13 +1,9 @@
-//===- BuildRegion.h - From an outlined loop to all that its launch needs -===//
+// From an outlined loop to all that its launch needs.
 //
 // Orders the steps on a loop's clone. Its space and its variables come first,
 // since the host version needs them even if no kernel can be made. Then it is
 // privatised, checked and measured, and packed into an image.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_BUILDREGION_H
-#define GFX_PASSES_BUILDREGION_H
+#pragma once
 
 #include "passes/launch/Launch.h"
 #include "passes/loops/ForCall.h"
@@ -23,5 +19,3 @@ Region buildRegion(const ForCall &Loop, const Clauses &Markers,
                    Side For = Side::Both);
 
 } // namespace gfx
-
-#endif

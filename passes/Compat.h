@@ -1,12 +1,8 @@
-//===- Compat.h - Every difference between LLVM 19 and LLVM 22 ------------===//
+// Every difference between LLVM 19 and LLVM 22.
 //
 // No other file tests LLVM's version. Whatever concerns clang is a template, so
 // that only the front end includes clang.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_COMPAT_H
-#define GFX_PASSES_COMPAT_H
+#pragma once
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -159,5 +155,3 @@ std::unique_ptr<Compiler> createCompiler(std::shared_ptr<Invocation> Options) {
 #endif
 
 } // namespace gfx::compat
-
-#endif

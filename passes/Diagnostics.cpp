@@ -1,5 +1,4 @@
-//===- Diagnostics.cpp - Messages that point into the user's source -------===//
-
+// Messages that point into the user's source.
 #include "passes/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

@@ -1,7 +1,5 @@
-//===- Diagnostics.h - Messages that point into the user's source ---------===//
-
-#ifndef GFX_PASSES_DIAGNOSTICS_H
-#define GFX_PASSES_DIAGNOSTICS_H
+// Messages that point into the user's source.
+#pragma once
 
 #include "passes/frontend/Frontend.h"
 #include "llvm/ADT/Twine.h"
@@ -64,5 +62,3 @@ bool isInSystemHeader(const llvm::DILocation *Loc);
 bool isUsersName(const llvm::Value &V);
 
 } // namespace gfx
-
-#endif

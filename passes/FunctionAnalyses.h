@@ -1,7 +1,5 @@
-//===- FunctionAnalyses.h - Loops and their evolution in one function -----===//
-
-#ifndef GFX_PASSES_FUNCTIONANALYSES_H
-#define GFX_PASSES_FUNCTIONANALYSES_H
+// Loops and their evolution in one function.
+#pragma once
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -35,5 +33,3 @@ struct FunctionAnalyses {
 };
 
 } // namespace gfx
-
-#endif

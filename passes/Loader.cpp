@@ -1,11 +1,8 @@
-//===- Loader.cpp - GfxOffload.so, which opens the passes -----------------===//
+// GfxOffload.so, which opens the passes.
 //
 // Code built for one LLVM fails in another before any of it runs, with the name
 // of a missing symbol. This library needs no symbol of LLVM's, so any compiler
 // can load it, and be told which one it should have been.
-//
-//===----------------------------------------------------------------------===//
-
 #define LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING 1
 
 #include "passes/Compat.h"

@@ -1,5 +1,4 @@
-//===- Offload.cpp - Replaces every marked loop of a module with a launch -===//
-
+// Replaces every marked loop of a module with a launch.
 #include "passes/Offload.h"
 #include "gfx/abi.h"
 #include "passes/BuildRegion.h"

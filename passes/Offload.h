@@ -1,4 +1,4 @@
-//===- Offload.h - Replaces every marked loop of a module with a launch ---===//
+// Replaces every marked loop of a module with a launch.
 //
 //   loops/      reads the markers and outlines each loop, innermost first.
 //   device/     adds the code that __GFX__ selects.
@@ -9,11 +9,7 @@
 //   launch/     emits the image, the host version and the launch.
 //
 // residency/ comes later, once the host's optimiser has run.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_OFFLOAD_H
-#define GFX_PASSES_OFFLOAD_H
+#pragma once
 
 #include "llvm/IR/Module.h"
 
@@ -26,5 +22,3 @@ llvm::SmallVector<llvm::Function *> outlineModule(llvm::Module &M);
 bool offloadModule(llvm::Module &M);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Pipeline.cpp - Runs LLVM's passes on code that is ours -------------===//
-
+// Runs LLVM's passes on code that is ours.
 #include "passes/Pipeline.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/Passes/PassBuilder.h"

@@ -1,12 +1,8 @@
-//===- Pipeline.h - Runs LLVM's passes on code that is ours ---------------===//
+// Runs LLVM's passes on code that is ours.
 //
 // The host compiler's analysis managers would skip optnone functions, and its
 // instrumentation would report on code that the user never sees.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_PIPELINE_H
-#define GFX_PASSES_PIPELINE_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -16,5 +12,3 @@ namespace gfx {
 void runPipeline(llvm::Function &F, llvm::StringRef Passes);
 
 } // namespace gfx
-
-#endif

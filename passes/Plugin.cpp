@@ -1,5 +1,4 @@
-//===- Plugin.cpp - Registers the passes with clang and opt ---------------===//
-
+// Registers the passes with clang and opt.
 #include "passes/Compat.h"
 #include "passes/Diagnostics.h"
 #include "passes/Offload.h"

@@ -1,11 +1,7 @@
-//===- Spawn.h - Runs a program that cannot outlive this process ----------===//
+// Runs a program that cannot outlive this process.
 //
 // llvm::sys::ExecuteAndWait has no place for a call between fork and exec.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_SPAWN_H
-#define GFX_PASSES_SPAWN_H
+#pragma once
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Errno.h"
@@ -74,5 +70,3 @@ inline int spawnAndWait(llvm::ArrayRef<llvm::StringRef> Command,
 }
 
 } // namespace gfx
-
-#endif

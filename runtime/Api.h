@@ -1,6 +1,5 @@
 // What the exported functions share: the process's one runtime.
-#ifndef GFX_RUNTIME_API_H
-#define GFX_RUNTIME_API_H
+#pragma once
 
 #include "runtime/queue/Session.h"
 
@@ -20,5 +19,3 @@ KernelTable &kernelTable();
 void drainAtExit();
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Unsigned arithmetic that saturates or rounds.
-#ifndef GFX_RUNTIME_ARITHMETIC_H
-#define GFX_RUNTIME_ARITHMETIC_H
+#pragma once
 
 #include <algorithm>
 #include <cstdint>
@@ -30,5 +29,3 @@ inline uint64_t roundUp(uint64_t Number, uint64_t Unit) {
 }
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // How each back end finds its devices.
-#ifndef GFX_RUNTIME_BACKENDS_H
-#define GFX_RUNTIME_BACKENDS_H
+#pragma once
 
 #include "runtime/Device.h"
 
@@ -47,5 +46,3 @@ inline constexpr std::array<Backend, 3> Backends = {
      {"opencl", discoverOpenCL}}};
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // A view of raw bytes, and the conversions between those and text.
-#ifndef GFX_RUNTIME_BYTES_H
-#define GFX_RUNTIME_BYTES_H
+#pragma once
 
 #include <cstddef>
 #include <span>
@@ -20,5 +19,3 @@ inline std::string asText(Bytes Raw) {
 }
 
 } // namespace gfx
-
-#endif

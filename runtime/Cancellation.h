@@ -1,7 +1,6 @@
 // Keeps pthread_cancel from unwinding the runtime or a driver, which may hold
 // locks, a child process or the only copy of some data.
-#ifndef GFX_RUNTIME_CANCELLATION_H
-#define GFX_RUNTIME_CANCELLATION_H
+#pragma once
 
 #include "runtime/Override.h"
 
@@ -66,5 +65,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

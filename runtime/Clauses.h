@@ -1,6 +1,5 @@
 // What the clauses of one pragma say, and what they do to the registry.
-#ifndef GFX_RUNTIME_CLAUSES_H
-#define GFX_RUNTIME_CLAUSES_H
+#pragma once
 
 #include "runtime/Registry.h"
 #include "runtime/Scratch.h"
@@ -68,5 +67,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

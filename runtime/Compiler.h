@@ -1,6 +1,5 @@
 // Gets code for a kernel from the disk cache, or else from gfx-jit.
-#ifndef GFX_RUNTIME_COMPILER_H
-#define GFX_RUNTIME_COMPILER_H
+#pragma once
 
 #include "runtime/Options.h"
 #include "runtime/Variants.h"
@@ -26,5 +25,3 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
 std::string identifyFile(const std::filesystem::path &Path);
 
 } // namespace gfx
-
-#endif

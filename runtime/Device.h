@@ -1,7 +1,6 @@
 // The one interface behind which every GPU driver stands. A back end only
 // allocates, copies, pins, loads and launches; it decides nothing.
-#ifndef GFX_RUNTIME_DEVICE_H
-#define GFX_RUNTIME_DEVICE_H
+#pragma once
 
 #include "runtime/Error.h"
 
@@ -219,5 +218,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Checks that every back end makes, on input that a driver might not survive.
-#ifndef GFX_RUNTIME_DEVICECHECKS_H
-#define GFX_RUNTIME_DEVICECHECKS_H
+#pragma once
 
 #include "runtime/Device.h"
 
@@ -50,5 +49,3 @@ inline void checkSpirvOrNative(CodeFormat Format,
 }
 
 } // namespace gfx
-
-#endif

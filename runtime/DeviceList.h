@@ -1,6 +1,5 @@
 // Finds the devices that GFX_DEVICE allows, when a loop first wants one.
-#ifndef GFX_RUNTIME_DEVICELIST_H
-#define GFX_RUNTIME_DEVICELIST_H
+#pragma once
 
 #include "runtime/Backends.h"
 #include "runtime/Gpu.h"
@@ -52,5 +51,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Keeps generated code from one run to the next.
-#ifndef GFX_RUNTIME_DISKCACHE_H
-#define GFX_RUNTIME_DISKCACHE_H
+#pragma once
 
 #include "runtime/Bytes.h"
 #include "runtime/Options.h"
@@ -41,5 +40,3 @@ private:
 std::string digest(Bytes Contents);
 
 } // namespace gfx
-
-#endif

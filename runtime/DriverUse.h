@@ -4,8 +4,7 @@
 // They register exit handlers and static destructors as they start and as they
 // compile. Those run before any that the program registered earlier, and while
 // its other threads go on.
-#ifndef GFX_RUNTIME_DRIVERUSE_H
-#define GFX_RUNTIME_DRIVERUSE_H
+#pragma once
 
 #include "runtime/Cancellation.h"
 
@@ -43,5 +42,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

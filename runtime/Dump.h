@@ -1,6 +1,5 @@
 // The files of GFX_DUMP for one variant of a kernel.
-#ifndef GFX_RUNTIME_DUMP_H
-#define GFX_RUNTIME_DUMP_H
+#pragma once
 
 #include "runtime/Image.h"
 #include "runtime/Options.h"
@@ -27,5 +26,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // A shared library that is opened at run time and never closed.
-#ifndef GFX_RUNTIME_DYNAMICLIBRARY_H
-#define GFX_RUNTIME_DYNAMICLIBRARY_H
+#pragma once
 
 #include <optional>
 #include <string>
@@ -35,5 +34,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The exception by which the runtime reports that something cannot be done.
-#ifndef GFX_RUNTIME_ERROR_H
-#define GFX_RUNTIME_ERROR_H
+#pragma once
 
 #include <stdexcept>
 #include <string>
@@ -37,5 +36,3 @@ inline Error makeWaitError(unsigned Seconds) {
 }
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // The table of marked functions and variables that object files have
 // registered. It is thread-safe, and works before the runtime has started.
-#ifndef GFX_RUNTIME_EXPORTS_H
-#define GFX_RUNTIME_EXPORTS_H
+#pragma once
 
 #include "gfx/abi.h"
 
@@ -20,5 +19,3 @@ const GfxExport *findExport(const void *Address);
 GfxSpan findExportedVariable(uint64_t Address, const char *Name);
 
 } // namespace gfx
-
-#endif

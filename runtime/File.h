@@ -1,6 +1,5 @@
 // An open file that closes itself.
-#ifndef GFX_RUNTIME_FILE_H
-#define GFX_RUNTIME_FILE_H
+#pragma once
 
 #include "runtime/Bytes.h"
 
@@ -37,5 +36,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // Everything that is known about one launch of a loop: its space, its
 // arguments and the memory that each pointer may touch.
-#ifndef GFX_RUNTIME_FRAME_H
-#define GFX_RUNTIME_FRAME_H
+#pragma once
 
 #include "runtime/Clauses.h"
 #include "runtime/Image.h"
@@ -126,5 +125,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

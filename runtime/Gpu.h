@@ -1,7 +1,6 @@
 // A device as the rest of the runtime uses it: named, with pooled memory, and
 // remembering whether it has been lost.
-#ifndef GFX_RUNTIME_GPU_H
-#define GFX_RUNTIME_GPU_H
+#pragma once
 
 #include "runtime/Staging.h"
 #include "runtime/WorkWindow.h"
@@ -79,5 +78,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

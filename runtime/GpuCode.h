@@ -1,6 +1,5 @@
 // Finds the code with which a device can run a launch.
-#ifndef GFX_RUNTIME_GPUCODE_H
-#define GFX_RUNTIME_GPUCODE_H
+#pragma once
 
 #include "runtime/Loop.h"
 #include "runtime/Options.h"
@@ -13,5 +12,3 @@ GpuCode findGpuCode(const Options &Settings, Loop &State, Frame &Launch,
                     Gpu &Where);
 
 } // namespace gfx
-
-#endif

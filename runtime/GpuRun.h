@@ -1,6 +1,5 @@
 // Runs one launch on a device.
-#ifndef GFX_RUNTIME_GPURUN_H
-#define GFX_RUNTIME_GPURUN_H
+#pragma once
 
 #include "runtime/Variants.h"
 
@@ -15,5 +14,3 @@ std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
                                     GpuCode Code, bool ZeroCopy);
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // The data that one thread's launches have left on a device, on the compiler's
 // promise that the thread announces what it touches until it releases them.
-#ifndef GFX_RUNTIME_HOLD_H
-#define GFX_RUNTIME_HOLD_H
+#pragma once
 
 #include "runtime/DriverUse.h"
 #include "runtime/Frame.h"
@@ -59,5 +58,3 @@ private:
 inline thread_local Hold *OfferedHold = nullptr;
 
 } // namespace gfx
-
-#endif

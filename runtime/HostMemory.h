@@ -1,6 +1,5 @@
 // Touches memory that may be protected or unmapped, without ever faulting.
-#ifndef GFX_RUNTIME_HOSTMEMORY_H
-#define GFX_RUNTIME_HOSTMEMORY_H
+#pragma once
 
 #include "runtime/Span.h"
 
@@ -26,5 +25,3 @@ Span firstWritable(Span Bytes);
 bool isPageWritable(uint64_t Address);
 
 } // namespace gfx
-
-#endif

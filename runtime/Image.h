@@ -1,6 +1,5 @@
 // A checked view of a kernel image, and of the generated code that has a plan.
-#ifndef GFX_RUNTIME_IMAGE_H
-#define GFX_RUNTIME_IMAGE_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "runtime/Bytes.h"
@@ -41,5 +40,3 @@ struct PlannedCode {
 };
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // Intel's GPUs under the names that ocloc and -mgpu-arch give them. The
 // compiler reads this file too.
-#ifndef GFX_RUNTIME_INTELARCHITECTURE_H
-#define GFX_RUNTIME_INTELARCHITECTURE_H
+#pragma once
 
 #include <cstdint>
 #include <string>
@@ -99,5 +98,3 @@ inline std::string intelArchitecture(uint32_t DeviceId, uint32_t IpVersion) {
 }
 
 } // namespace gfx
-
-#endif

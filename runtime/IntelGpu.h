@@ -1,6 +1,5 @@
 // What is true of an Intel GPU, whichever back end offers it.
-#ifndef GFX_RUNTIME_INTELGPU_H
-#define GFX_RUNTIME_INTELGPU_H
+#pragma once
 
 #include "runtime/Device.h"
 
@@ -17,5 +16,3 @@ void describeIntelGpu(DeviceInfo &Info, uint32_t DeviceId, uint32_t IpVersion,
 uint32_t countSubSlices(uint32_t ExecutionUnits, uint32_t InEachSubSlice);
 
 } // namespace gfx
-
-#endif

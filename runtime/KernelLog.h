@@ -1,7 +1,6 @@
 // What a kernel prints, and its failed assertions: the logs that it appends to,
 // and their replay on the host.
-#ifndef GFX_RUNTIME_KERNELLOG_H
-#define GFX_RUNTIME_KERNELLOG_H
+#pragma once
 
 #include "runtime/Frame.h"
 #include "runtime/Gpu.h"
@@ -23,5 +22,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // Keeps a driver's events for unfinished work, so that an Event can be a mere
 // number, and works out which of them each new command must follow.
-#ifndef GFX_RUNTIME_LANES_H
-#define GFX_RUNTIME_LANES_H
+#pragma once
 
 #include "runtime/Device.h"
 
@@ -153,5 +152,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

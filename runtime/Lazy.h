@@ -1,6 +1,5 @@
 // An object that the first thread to need it constructs.
-#ifndef GFX_RUNTIME_LAZY_H
-#define GFX_RUNTIME_LAZY_H
+#pragma once
 
 #include <atomic>
 #include <mutex>
@@ -30,5 +29,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // A kernel together with the functions that it calls in other files.
-#ifndef GFX_RUNTIME_LINKEDKERNEL_H
-#define GFX_RUNTIME_LINKEDKERNEL_H
+#pragma once
 
 #include "jit/link/Format.h"
 #include "runtime/Image.h"
@@ -44,5 +43,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // What the runtime remembers about one pragma from launch to launch.
-#ifndef GFX_RUNTIME_LOOP_H
-#define GFX_RUNTIME_LOOP_H
+#pragma once
 
 #include "runtime/Lazy.h"
 #include "runtime/LinkedKernel.h"
@@ -60,5 +59,3 @@ private:
 std::string locate(const GfxRegion &Region);
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // A device's copy of one span of host memory, and which side is newer.
-#ifndef GFX_RUNTIME_MIRROR_H
-#define GFX_RUNTIME_MIRROR_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "runtime/Gpu.h"
@@ -82,5 +81,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // From a GfxType to the C++ type that it stands for.
-#ifndef GFX_RUNTIME_NUMBERS_H
-#define GFX_RUNTIME_NUMBERS_H
+#pragma once
 
 #include "gfx/abi.h"
 
@@ -42,5 +41,3 @@ inline uint32_t sizeOfType(uint32_t Type) {
 }
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The settings that the environment gives the runtime.
-#ifndef GFX_RUNTIME_OPTIONS_H
-#define GFX_RUNTIME_OPTIONS_H
+#pragma once
 
 #include <cstdint>
 #include <filesystem>
@@ -52,5 +51,3 @@ bool isLaterRank();
 std::optional<uint64_t> parseNumber(std::string_view Text);
 
 } // namespace gfx
-
-#endif

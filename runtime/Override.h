@@ -1,6 +1,5 @@
 // Guards that put a variable back as they found it.
-#ifndef GFX_RUNTIME_OVERRIDE_H
-#define GFX_RUNTIME_OVERRIDE_H
+#pragma once
 
 #include <cerrno>
 #include <type_traits>
@@ -32,5 +31,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

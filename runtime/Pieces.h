@@ -1,7 +1,6 @@
 // Decides whether a launch runs in pieces of its outermost loop, and which
 // bytes each piece needs.
-#ifndef GFX_RUNTIME_PIECES_H
-#define GFX_RUNTIME_PIECES_H
+#pragma once
 
 #include "runtime/Frame.h"
 #include "runtime/Options.h"
@@ -60,5 +59,3 @@ PieceChoice choosePieces(const Options &Settings, const Frame &Launch,
                          const Gpu &Where);
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Proves, by running a kernel, that a device really works on host memory.
-#ifndef GFX_RUNTIME_PINCHECK_H
-#define GFX_RUNTIME_PINCHECK_H
+#pragma once
 
 #include "runtime/Device.h"
 
@@ -53,5 +52,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

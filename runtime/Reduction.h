@@ -1,6 +1,5 @@
 // Starts and combines the accumulators of reductions.
-#ifndef GFX_RUNTIME_REDUCTION_H
-#define GFX_RUNTIME_REDUCTION_H
+#pragma once
 
 #include "runtime/Span.h"
 
@@ -33,5 +32,3 @@ void combineCopies(const GfxVariable &Variable, const std::byte *Copies,
                    size_t Count, size_t Stride);
 
 } // namespace gfx
-
-#endif

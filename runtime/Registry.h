@@ -1,7 +1,6 @@
 // The one record of which host memory is resident, pinned or in use on a
 // device.
-#ifndef GFX_RUNTIME_REGISTRY_H
-#define GFX_RUNTIME_REGISTRY_H
+#pragma once
 
 #include "runtime/Mirror.h"
 #include "runtime/openmp/Mappings.h"
@@ -148,5 +147,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // What the runtime tells the user: log lines, fatal errors and costs.
-#ifndef GFX_RUNTIME_REPORT_H
-#define GFX_RUNTIME_REPORT_H
+#pragma once
 
 #include "runtime/Trace.h"
 
@@ -65,5 +64,3 @@ void sayTransfer(const std::string &Where, const std::string &Device,
 [[noreturn]] void stop(const std::string &Where, const std::string &Why);
 
 } // namespace gfx
-
-#endif

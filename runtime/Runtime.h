@@ -1,6 +1,5 @@
 // The state that all launches of a process share.
-#ifndef GFX_RUNTIME_RUNTIME_H
-#define GFX_RUNTIME_RUNTIME_H
+#pragma once
 
 #include "runtime/DeviceList.h"
 #include "runtime/Loop.h"
@@ -48,5 +47,3 @@ public:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Memory for the arrays of one launch, which stays off the heap when small.
-#ifndef GFX_RUNTIME_SCRATCH_H
-#define GFX_RUNTIME_SCRATCH_H
+#pragma once
 
 #include <cstddef>
 #include <memory>
@@ -29,5 +28,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Arithmetic on spans of host addresses, and on sets of them.
-#ifndef GFX_RUNTIME_SPAN_H
-#define GFX_RUNTIME_SPAN_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "runtime/Arithmetic.h"
@@ -79,5 +78,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The whole policy on which facts of a launch its code is compiled for.
-#ifndef GFX_RUNTIME_SPECIALIZATION_H
-#define GFX_RUNTIME_SPECIALIZATION_H
+#pragma once
 
 #include "runtime/Frame.h"
 #include "runtime/Options.h"
@@ -66,5 +65,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Reads from a SPIR-V kernel what no driver tells about it.
-#ifndef GFX_RUNTIME_SPIRVSCAN_H
-#define GFX_RUNTIME_SPIRVSCAN_H
+#pragma once
 
 #include "runtime/Bytes.h"
 
@@ -14,5 +13,3 @@ uint64_t countLocalBytes(Bytes Module);
 bool hasAtomics(Bytes Module);
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // Large copies to and from a discrete GPU, by way of pinned buffers that
 // several threads fill and drain. A driver does the same on one thread.
-#ifndef GFX_RUNTIME_STAGING_H
-#define GFX_RUNTIME_STAGING_H
+#pragma once
 
 #include "runtime/Device.h"
 #include "runtime/Span.h"
@@ -48,5 +47,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -3,8 +3,7 @@
 // Such a span may hold unreadable pages, malloc's records or another thread's
 // data. So the loop works on a copy of what is readable, and only the bytes
 // that it changes there are written to the program's memory.
-#ifndef GFX_RUNTIME_STANDINS_H
-#define GFX_RUNTIME_STANDINS_H
+#pragma once
 
 #include "runtime/Frame.h"
 
@@ -46,5 +45,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // Keeps a driver's files out of descriptors 0 to 2. A program that has closed
 // those may still print to them, or put other files there with dup2.
-#ifndef GFX_RUNTIME_STANDARDSTREAMS_H
-#define GFX_RUNTIME_STANDARDSTREAMS_H
+#pragma once
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -34,5 +33,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The device memory through which the streams of a split launch pass.
-#ifndef GFX_RUNTIME_STREAMBUFFERS_H
-#define GFX_RUNTIME_STREAMBUFFERS_H
+#pragma once
 
 #include "runtime/Pieces.h"
 
@@ -29,5 +28,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

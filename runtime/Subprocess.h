@@ -1,6 +1,5 @@
 // Runs a helper program as a filter.
-#ifndef GFX_RUNTIME_SUBPROCESS_H
-#define GFX_RUNTIME_SUBPROCESS_H
+#pragma once
 
 #include "runtime/Bytes.h"
 
@@ -19,5 +18,3 @@ std::vector<std::byte> runFilter(const std::vector<std::string> &Command,
                                  Bytes Input, std::chrono::seconds Limit);
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The threads that the runtime starts. They all run the program's code.
-#ifndef GFX_RUNTIME_THREAD_H
-#define GFX_RUNTIME_THREAD_H
+#pragma once
 
 #include <functional>
 #include <memory>
@@ -38,5 +37,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The table of GFX_SHOW_TIME, and the advice under it.
-#ifndef GFX_RUNTIME_TIMETABLE_H
-#define GFX_RUNTIME_TIMETABLE_H
+#pragma once
 
 #include "runtime/Report.h"
 
@@ -38,5 +37,3 @@ using TimeTable = std::map<std::pair<std::string, std::string>, Totals>;
 std::vector<std::string> formatTimes(const TimeTable &Table);
 
 } // namespace gfx
-
-#endif

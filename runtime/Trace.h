@@ -1,6 +1,5 @@
 // The timeline of GFX_TRACE, in Chrome's trace-event format.
-#ifndef GFX_RUNTIME_TRACE_H
-#define GFX_RUNTIME_TRACE_H
+#pragma once
 
 #include <atomic>
 #include <chrono>
@@ -42,5 +41,3 @@ void restartTraceInChild();
 void trace(const TraceEvent &Event);
 
 } // namespace gfx
-
-#endif

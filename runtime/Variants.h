@@ -1,6 +1,5 @@
 // The code that has been loaded for one loop on one device.
-#ifndef GFX_RUNTIME_VARIANTS_H
-#define GFX_RUNTIME_VARIANTS_H
+#pragma once
 
 #include "runtime/Specialization.h"
 
@@ -77,5 +76,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

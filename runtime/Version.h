@@ -1,6 +1,5 @@
 // Which versions of the formats in gfx/abi.h a runtime accepts.
-#ifndef GFX_RUNTIME_VERSION_H
-#define GFX_RUNTIME_VERSION_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "runtime/Error.h"
@@ -32,5 +31,3 @@ inline constexpr Versions AbiVersions = {"ABI", GFX_ABI_VERSION};
 inline constexpr Versions ImageVersions = {"format", GFX_IMAGE_VERSION};
 
 } // namespace gfx
-
-#endif

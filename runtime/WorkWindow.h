@@ -1,6 +1,5 @@
 // Keeps the work that a device is given short enough for its watchdog.
-#ifndef GFX_RUNTIME_WORKWINDOW_H
-#define GFX_RUNTIME_WORKWINDOW_H
+#pragma once
 
 #include "runtime/Device.h"
 
@@ -41,5 +40,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

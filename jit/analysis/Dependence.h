@@ -1,6 +1,5 @@
 // Whether the iterations of an inner loop need one another.
-#ifndef GFX_JIT_ANALYSIS_DEPENDENCE_H
-#define GFX_JIT_ANALYSIS_DEPENDENCE_H
+#pragma once
 
 #include "jit/analysis/InnerLoop.h"
 
@@ -24,5 +23,3 @@ bool showsSignOfZero(llvm::Value &V);
 llvm::SmallVector<const llvm::Value *> objectsOf(const llvm::Instruction &I);
 
 } // namespace gfx
-
-#endif

@@ -4,8 +4,7 @@
 //            ...
 //   latch:   %next = add %index, 1
 //            br (icmp ne %next, %trips), %header, %exit
-#ifndef GFX_JIT_ANALYSIS_INNERLOOP_H
-#define GFX_JIT_ANALYSIS_INNERLOOP_H
+#pragma once
 
 #include "jit/Kernel.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -69,5 +68,3 @@ llvm::SmallVector<InnerLoop> innerLoops(const ControlFlow &Flow);
 double frequencyOf(const llvm::BasicBlock *Block, const ControlFlow &Flow);
 
 } // namespace gfx
-
-#endif

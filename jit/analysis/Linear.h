@@ -4,8 +4,7 @@
 //
 // Scalar evolution stops at a cast unless it can rule out overflow. Here the
 // sum only has to be right modulo 2^32, since --near bounds the true offset.
-#ifndef GFX_JIT_ANALYSIS_LINEAR_H
-#define GFX_JIT_ANALYSIS_LINEAR_H
+#pragma once
 
 #include "jit/Kernel.h"
 #include "llvm/ADT/MapVector.h"
@@ -67,5 +66,3 @@ std::pair<llvm::Value *, Linear> splitPointer(llvm::Value *Pointer,
                                               const llvm::DataLayout &Layout);
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // What a policy wants to know about a body. It lasts until the body changes.
-#ifndef GFX_JIT_ANALYSIS_SURVEY_H
-#define GFX_JIT_ANALYSIS_SURVEY_H
+#pragma once
 
 #include "jit/analysis/InnerLoop.h"
 #include "jit/analysis/Linear.h"
@@ -49,5 +48,3 @@ struct Survey {
 };
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // Estimates of work and memory traffic, by which the policy chooses. They need
 // not be right for the code to be.
-#ifndef GFX_JIT_ANALYSIS_TRAFFIC_H
-#define GFX_JIT_ANALYSIS_TRAFFIC_H
+#pragma once
 
 #include "jit/analysis/InnerLoop.h"
 
@@ -28,5 +27,3 @@ inline llvm::SmallVector<llvm::BasicBlock *> blocksOf(llvm::Function &F) {
 }
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Which values neighbouring iterations have in common.
-#ifndef GFX_JIT_ANALYSIS_VARIANCE_H
-#define GFX_JIT_ANALYSIS_VARIANCE_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -28,5 +27,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Where the lanes of a vector differ, in their values and in their paths.
-#ifndef GFX_JIT_HOST_DIVERGENCE_H
-#define GFX_JIT_HOST_DIVERGENCE_H
+#pragma once
 
 #include "jit/analysis/InnerLoop.h"
 #include "jit/analysis/Linear.h"
@@ -35,5 +34,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

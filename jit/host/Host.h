@@ -1,6 +1,5 @@
 // The transformations that the CPU's policy chooses among.
-#ifndef GFX_JIT_HOST_HOST_H
-#define GFX_JIT_HOST_HOST_H
+#pragma once
 
 #include "jit/Kernel.h"
 
@@ -37,5 +36,3 @@ void markParallel(Kernel &K, llvm::Instruction &Latch);
 void allowReordering(Kernel &K);
 
 } // namespace gfx
-
-#endif

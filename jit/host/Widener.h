@@ -1,6 +1,5 @@
 // Rewrites single instructions for all the lanes of a vector.
-#ifndef GFX_JIT_HOST_WIDENER_H
-#define GFX_JIT_HOST_WIDENER_H
+#pragma once
 
 #include "jit/host/Divergence.h"
 
@@ -44,5 +43,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // What `gfx-jit --link` reads and writes. The runtime includes this too, and is
 // always built together with gfx-jit.
-#ifndef GFX_JIT_LINK_FORMAT_H
-#define GFX_JIT_LINK_FORMAT_H
+#pragma once
 
 #include <cstdint>
 
@@ -37,5 +36,3 @@ struct LinkedParam {
 };
 
 } // namespace gfx
-
-#endif

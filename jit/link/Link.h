@@ -1,7 +1,6 @@
 // The steps of `gfx-jit --link`, which makes one self-contained kernel out of a
 // kernel and the functions that it imports.
-#ifndef GFX_JIT_LINK_LINK_H
-#define GFX_JIT_LINK_LINK_H
+#pragma once
 
 #include "jit/Kernel.h"
 #include "jit/link/Format.h"
@@ -18,5 +17,3 @@ llvm::Error linkKernel(llvm::StringRef Request, llvm::LLVMContext &Context,
 uint32_t completeInterface(Kernel &K, std::vector<LinkedParam> &Params);
 
 } // namespace gfx
-
-#endif

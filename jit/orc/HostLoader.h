@@ -1,7 +1,6 @@
 // The interface of libgfxorc, which the runtime opens only when it has code
 // for the CPU to load.
-#ifndef GFX_JIT_ORC_HOSTLOADER_H
-#define GFX_JIT_ORC_HOSTLOADER_H
+#pragma once
 
 #include <cstddef>
 
@@ -11,5 +10,3 @@
 extern "C" __attribute__((visibility("default"))) void *
 gfxOrcLoad(const void *Object, size_t Size, const char *Symbol, char *Error,
            size_t ErrorSize);
-
-#endif

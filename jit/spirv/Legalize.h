@@ -1,7 +1,6 @@
 // The stages that reduce a kernel to the few shapes which both SPIR-V writers
 // and the drivers all accept, in the order in which they run.
-#ifndef GFX_JIT_SPIRV_LEGALIZE_H
-#define GFX_JIT_SPIRV_LEGALIZE_H
+#pragma once
 
 #include "jit/Target.h"
 
@@ -34,5 +33,3 @@ enum Semantics : uint32_t {
 };
 
 } // namespace gfx::spirv
-
-#endif

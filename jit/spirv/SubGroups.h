@@ -1,7 +1,6 @@
 // Shuffles between the threads of a sub-group, and what a kernel needs for
 // them.
-#ifndef GFX_JIT_SPIRV_SUBGROUPS_H
-#define GFX_JIT_SPIRV_SUBGROUPS_H
+#pragma once
 
 #include "jit/Kernel.h"
 
@@ -26,5 +25,3 @@ llvm::Error requireSubGroups(Kernel &K);
 bool usesSubGroups(const llvm::Module &M);
 
 } // namespace gfx::spirv
-
-#endif

@@ -1,6 +1,5 @@
 // Writes SPIR-V with Khronos's SPIRV-LLVM-Translator, in a process of its own.
-#ifndef GFX_JIT_SPIRV_TRANSLATOR_H
-#define GFX_JIT_SPIRV_TRANSLATOR_H
+#pragma once
 
 #include "jit/Kernel.h"
 
@@ -17,5 +16,3 @@ llvm::Expected<std::string> translate(const llvm::Module &M,
                                       llvm::StringRef Translator);
 
 } // namespace gfx::spirv
-
-#endif

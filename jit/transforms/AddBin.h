@@ -1,6 +1,5 @@
 // The last step of a private table or bin, on the CPU and on a GPU alike.
-#ifndef GFX_JIT_TRANSFORMS_ADDBIN_H
-#define GFX_JIT_TRANSFORMS_ADDBIN_H
+#pragma once
 
 #include "jit/Builder.h"
 
@@ -22,5 +21,3 @@ inline void addBin(const Bins &Array, llvm::Value *Total, llvm::Value *Target,
 }
 
 } // namespace gfx
-
-#endif

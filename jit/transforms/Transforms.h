@@ -1,7 +1,6 @@
 // The transformations that the policy chooses among. Each keeps the meaning of
 // the kernel, given what its comment asks for, and has a file of its own.
-#ifndef GFX_JIT_TRANSFORMS_TRANSFORMS_H
-#define GFX_JIT_TRANSFORMS_TRANSFORMS_H
+#pragma once
 
 #include "jit/Target.h"
 #include "jit/analysis/InnerLoop.h"
@@ -79,5 +78,3 @@ void resolveLandmark(llvm::Function &F, Landmark Which, unsigned Dim,
                      llvm::Value *Position);
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,5 @@
-//===- Compare.h - Compares code from the two compiles of a file ----------===//
-
-#ifndef GFX_PASSES_DEVICE_COMPARE_H
-#define GFX_PASSES_DEVICE_COMPARE_H
+// Compares code from the two compiles of a file.
+#pragma once
 
 #include "llvm/Transforms/Utils/FunctionComparator.h"
 
@@ -27,5 +25,3 @@ public:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- DeviceVersions.cpp - Adds the code that __GFX__ selects to a module ===//
-
+// Adds the code that __GFX__ selects to a module.
 #include "passes/device/DeviceVersions.h"
 #include "passes/Offload.h"
 #include "passes/device/Compare.h"

@@ -1,15 +1,11 @@
-//===- DeviceVersions.h - Adds the code that __GFX__ selects to a module --===//
+// Adds the code that __GFX__ selects to a module.
 //
 //   define @f() { host }             define @f() !gfx.device !{@f.device}
 //   !gfx.device = !{bitcode}   ==>   define internal @f.device() { device }
 //
 // Device code names the host's functions and variables, wherever the host has
 // them. A clone for the GPU takes a callee's device version as it inlines it.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_DEVICE_DEVICEVERSIONS_H
-#define GFX_PASSES_DEVICE_DEVICEVERSIONS_H
+#pragma once
 
 #include "llvm/IR/Module.h"
 
@@ -38,5 +34,3 @@ llvm::Function *deviceVersion(const llvm::Function &F);
 bool differsOnDevice(llvm::Function &F);
 
 } // namespace gfx
-
-#endif

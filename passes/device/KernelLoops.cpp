@@ -1,5 +1,4 @@
-//===- KernelLoops.cpp - Finds the device's version of a kernel's loop ----===//
-
+// Finds the device's version of a kernel's loop.
 #include "passes/device/KernelLoops.h"
 #include "passes/device/Compare.h"
 #include "passes/device/DeviceVersions.h"

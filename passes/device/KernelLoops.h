@@ -1,12 +1,8 @@
-//===- KernelLoops.h - Finds the device's version of a kernel's loop ------===//
+// Finds the device's version of a kernel's loop.
 //
 // The host runs what surrounds the loops of a kernel function. If that is the
 // same in both versions, the device's loop can start from the host's values.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_DEVICE_KERNELLOOPS_H
-#define GFX_PASSES_DEVICE_KERNELLOOPS_H
+#pragma once
 
 #include "passes/loops/ForCall.h"
 
@@ -19,5 +15,3 @@ std::optional<ForCall> insertDeviceLoop(const ForCall &Loop,
                                         Place &Difference);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Atoms.cpp - The least and the greatest value of a form -------------===//
-
+// The least and the greatest value of a form.
 #include "passes/footprint/Atoms.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -1,13 +1,9 @@
-//===- Atoms.h - The least and the greatest value of a form ---------------===//
+// The least and the greatest value of a form.
 //
 // Each atom lies between forms of earlier atoms. Replacing the last atom of a
 // form with the bound that its factor's sign calls for, until none is left,
 // gives the form's extreme. So a triangle is bounded as a triangle.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_ATOMS_H
-#define GFX_PASSES_FOOTPRINT_ATOMS_H
+#pragma once
 
 #include "passes/footprint/Form.h"
 
@@ -60,5 +56,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Dependences.cpp - Array elements that iterations are sure to share -===//
-
+// Array elements that iterations are sure to share.
 #include "passes/footprint/Dependences.h"
 #include "passes/FunctionAnalyses.h"
 #include "passes/footprint/Polynomial.h"

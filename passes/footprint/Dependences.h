@@ -1,4 +1,4 @@
-//===- Dependences.h - Array elements that iterations are sure to share ---===//
+// Array elements that iterations are sure to share.
 //
 //   cilk_for (i = 1; i < n; ++i)       one iteration reads what another writes
 //     a[i] = a[i - 1] + x;
@@ -6,11 +6,7 @@
 // What depends on a guard, on data or on a count that is not a constant is only
 // possible, and is not reported. An unknown count is taken to be a few at
 // least.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_DEPENDENCES_H
-#define GFX_PASSES_FOOTPRINT_DEPENDENCES_H
+#pragma once
 
 #include "passes/kernel/Variables.h"
 
@@ -31,5 +27,3 @@ findCertainDependence(const Clone &C,
                       llvm::ArrayRef<Variable> Variables);
 
 } // namespace gfx
-
-#endif

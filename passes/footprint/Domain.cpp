@@ -1,5 +1,4 @@
-//===- Domain.cpp - Narrows a domain by the branches that lead to it ------===//
-
+// Narrows a domain by the branches that lead to it.
 #include "passes/footprint/Domain.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -1,15 +1,11 @@
-//===- Domain.h - The iterations in which a block of a clone runs ---------===//
+// The iterations in which a block of a clone runs.
 //
 // A domain turns the clone's integers and pointers into forms. Its atoms are
 // the indices, the counters of inner loops, and whatever is not linear in
 // those: a quotient, a minimum, a choice, a loaded value. The branches on the
 // way to the block narrow them, which is what keeps u[i - 1] behind i > 0
 // inside u.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_DOMAIN_H
-#define GFX_PASSES_FOOTPRINT_DOMAIN_H
+#pragma once
 
 #include "passes/footprint/Atoms.h"
 #include "passes/footprint/Inductions.h"
@@ -101,5 +97,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

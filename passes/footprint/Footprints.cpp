@@ -1,5 +1,4 @@
-//===- Footprints.cpp - The bytes that a loop touches through each pointer ===//
-
+// The bytes that a loop touches through each pointer.
 #include "passes/footprint/Footprints.h"
 #include "passes/footprint/Domain.h"
 #include "passes/footprint/Touches.h"

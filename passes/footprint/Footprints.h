@@ -1,15 +1,11 @@
-//===- Footprints.h - The bytes that a loop touches through each pointer --===//
+// The bytes that a loop touches through each pointer.
 //
 //   cilk_for (i = 0; i < n; ++i)          u: reads    [0, 4n), certainly
 //     v[i] = i > 0 ? u[i - 1] : u[i];     v: writes   [0, 4n), all of it
 //
 // The spans are computed in Prepare, from the values of each launch. So is how
 // far they can be trusted: see GfxArgFlags.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_FOOTPRINTS_H
-#define GFX_PASSES_FOOTPRINT_FOOTPRINTS_H
+#pragma once
 
 #include "passes/kernel/Parameters.h"
 #include "passes/launch/Prepare.h"
@@ -39,5 +35,3 @@ findFootprints(const Clone &C, llvm::ArrayRef<Parameter> Parameters,
                PrepareBuilder &Prepare);
 
 } // namespace gfx
-
-#endif

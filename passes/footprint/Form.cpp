@@ -1,5 +1,4 @@
-//===- Form.cpp - Linear sums whose factors are known only at the launch --===//
-
+// Linear sums whose factors are known only at the launch.
 #include "passes/footprint/Form.h"
 #include "llvm/IR/PatternMatch.h"
 

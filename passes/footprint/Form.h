@@ -1,13 +1,9 @@
-//===- Form.h - Linear sums whose factors are known only at the launch ----===//
+// Linear sums whose factors are known only at the launch.
 //
 // In a[i * n + j], the index is the form n * i + 1 * j + 0. Its factors and its
 // constant are i64 values of the Prepare function. Its atoms are values of the
 // clone that differ between iterations.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_FORM_H
-#define GFX_PASSES_FOOTPRINT_FORM_H
+#pragma once
 
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/IR/IRBuilder.h"
@@ -55,5 +51,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Inductions.cpp - The counters of a clone's inner loops -------------===//
-
+// The counters of a clone's inner loops.
 #include "passes/footprint/Inductions.h"
 #include "passes/Compat.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"

@@ -1,7 +1,5 @@
-//===- Inductions.h - The counters of a clone's inner loops ---------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_INDUCTIONS_H
-#define GFX_PASSES_FOOTPRINT_INDUCTIONS_H
+// The counters of a clone's inner loops.
+#pragma once
 
 #include "passes/FunctionAnalyses.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -37,5 +35,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Polynomial.cpp - An integer or address of a clone, as a sum --------===//
-
+// An integer or address of a clone, as a sum.
 #include "passes/footprint/Polynomial.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Module.h"

@@ -1,14 +1,10 @@
-//===- Polynomial.h - An integer or address of a clone, as a sum ----------===//
+// An integer or address of a clone, as a sum.
 //
 //   &a[(i - 1) * n + j]   ==>   a + 4*i*n - 4*n + 4*j
 //
 // Unlike a Form, it is compared at compile time. It holds on the first trip of
 // each inner loop, provided that nothing of 32 bits or more wraps round.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_POLYNOMIAL_H
-#define GFX_PASSES_FOOTPRINT_POLYNOMIAL_H
+#pragma once
 
 #include "passes/kernel/Invariants.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -73,5 +69,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Results.cpp - What GFX_VERIFY may compare after a loop -------------===//
-
+// What GFX_VERIFY may compare after a loop.
 #include "passes/footprint/Results.h"
 #include "passes/kernel/MathFunctions.h"
 #include "passes/kernel/Messages.h"

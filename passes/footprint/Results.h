@@ -1,12 +1,8 @@
-//===- Results.h - What GFX_VERIFY may compare after a loop ---------------===//
+// What GFX_VERIFY may compare after a loop.
 //
 //   struct { char c; float f; } *a;        a: every 8 bytes, a u8 at 0,
 //   cilk_for (...) a[i] = make(i);            padding at 1 and a float at 4
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_RESULTS_H
-#define GFX_PASSES_FOOTPRINT_RESULTS_H
+#pragma once
 
 #include "passes/kernel/Parameters.h"
 #include "passes/kernel/Variables.h"
@@ -34,5 +30,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Touches.cpp - Merges a pointer's accesses into as few as will do ---===//
-
+// Merges a pointer's accesses into as few as will do.
 #include "passes/footprint/Touches.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/CFG.h"

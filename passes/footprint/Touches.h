@@ -1,12 +1,8 @@
-//===- Touches.h - Merges a pointer's accesses into as few as will do -----===//
+// Merges a pointer's accesses into as few as will do.
 //
 //   p[i].x = 0; p[i].y = 0;             ==>   one touch of both members
 //   if (c) q[i] = 1; else q[i] = 2;     ==>   one touch, before the branch
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FOOTPRINT_TOUCHES_H
-#define GFX_PASSES_FOOTPRINT_TOUCHES_H
+#pragma once
 
 #include "passes/FunctionAnalyses.h"
 #include "passes/kernel/Accesses.h"
@@ -24,5 +20,3 @@ llvm::SmallVector<Touch> gatherTouches(llvm::ArrayRef<Access> Accesses,
                                        FunctionAnalyses &Flow);
 
 } // namespace gfx
-
-#endif

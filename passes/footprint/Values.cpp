@@ -1,5 +1,4 @@
-//===- Values.cpp - The form of each kind of instruction ------------------===//
-
+// The form of each kind of instruction.
 #include "passes/Compat.h"
 #include "passes/footprint/Domain.h"
 #include "passes/kernel/Accesses.h"

@@ -1,10 +1,7 @@
-//===- Attributes.cpp - Lower the target attribute ------------------------===//
+// Lower the target attribute.
 //
 // Intel's vector attribute goes, since a kernel inlines its callees and clang
 // vectorises them there. Other attributes, and target("avx2"), pass through.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Attributes.h"
 
 using namespace llvm;

@@ -1,11 +1,7 @@
-//===- Attributes.h - Lower the target attribute --------------------------===//
+// Lower the target attribute.
 //
 //   __declspec(target(gfx))   =>   __attribute__((annotate("gfx.target")))
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_ATTRIBUTES_H
-#define GFX_PASSES_FRONTEND_ATTRIBUTES_H
+#pragma once
 
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/Frontend.h"
@@ -19,5 +15,3 @@ constexpr llvm::StringLiteral KernelAnnotation = "gfx.kernel";
 void writeAttribute(CodeBuilder Code, TokenRange Tokens, TokenList &Out);
 
 } // namespace gfx
-
-#endif

@@ -1,9 +1,6 @@
-//===- BodyChecks.cpp - Check the bodies of parallel loops ----------------===//
+// Check the bodies of parallel loops.
 //
 // Templates are checked as they are written, so each error appears once.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/BodyChecks.h"
 #include "passes/frontend/LoopLowering.h"
 #include "passes/frontend/openmp/Lowering.h"

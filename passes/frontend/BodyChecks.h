@@ -1,11 +1,7 @@
-//===- BodyChecks.h - Check the bodies of parallel loops ------------------===//
+// Check the bodies of parallel loops.
 //
 // This needs scopes and resolved names, so it runs on the AST, not on tokens.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_BODYCHECKS_H
-#define GFX_PASSES_FRONTEND_BODYCHECKS_H
+#pragma once
 
 namespace clang {
 class ASTContext;
@@ -21,5 +17,3 @@ bool isParallelLoop(const clang::Stmt *S);
 void checkLoopBodies(clang::ASTContext &Context);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Casts.cpp - Casts to a pointer to rows of unknown length -----------===//
-
+// Casts to a pointer to rows of unknown length.
 #include "passes/frontend/Casts.h"
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/sections/Syntax.h"

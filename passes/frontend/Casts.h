@@ -1,14 +1,10 @@
-//===- Casts.h - Casts to a pointer to rows of unknown length -------------===//
+// Casts to a pointer to rows of unknown length.
 //
 // In C and in Intel C++, a T (*)[] converts to any T (*)[N]. For clang's C++:
 //
 //   T (*a)[n] = (T (*)[])p;   =>   T (*a)[n] = (__typeof__(a))(T (*)[])p;
 //   f((T (*)[])p);            =>   f(__gfx_any_rows() ->* (T (*)[])p);
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_CASTS_H
-#define GFX_PASSES_FRONTEND_CASTS_H
+#pragma once
 
 #include "passes/frontend/Tokens.h"
 
@@ -21,5 +17,3 @@ void predefineRowConversion(clang::Preprocessor &PP);
 void convertRowCasts(clang::Preprocessor &PP, TokenList &Tokens);
 
 } // namespace gfx
-
-#endif

@@ -1,12 +1,9 @@
-//===- ClauseLowering.cpp - Write the markers for clauses -----------------===//
+// Write the markers for clauses.
 //
 //   in(p : length(n))   =>   __gfx_clause(IN, ALLOC | FREE, "p", p, 0, n, 4);
 //
 // Whether a name is a pointer, an array or a scalar is for Sema to say, so the
 // templates ask with constant expressions that are valid for every type.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/ClauseLowering.h"
 
 using namespace llvm;

@@ -1,11 +1,7 @@
-//===- ClauseLowering.h - Write the markers for clauses -------------------===//
+// Write the markers for clauses.
 //
 // Each function writes whole statements, which docs/ir.md describes.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_CLAUSELOWERING_H
-#define GFX_PASSES_FRONTEND_CLAUSELOWERING_H
+#pragma once
 
 #include "passes/frontend/Clauses.h"
 #include "passes/frontend/CodeBuilder.h"
@@ -33,5 +29,3 @@ void stepLinears(const CodeBuilder &Code, const SimdPragma &Pragma,
 void writeHostLoopTarget(CodeBuilder Code, unsigned Flags = 0);
 
 } // namespace gfx
-
-#endif

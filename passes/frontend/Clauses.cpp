@@ -1,10 +1,7 @@
-//===- Clauses.cpp - Parse the clauses of a pragma ------------------------===//
+// Parse the clauses of a pragma.
 //
 // Clauses and modifiers have one shape, name or name(arguments), so both are
 // first split into such items and then interpreted.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Clauses.h"
 
 #include "llvm/ADT/StringSwitch.h"

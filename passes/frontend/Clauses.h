@@ -1,11 +1,7 @@
-//===- Clauses.h - Parse the clauses of a pragma --------------------------===//
+// Parse the clauses of a pragma.
 //
 // Expressions stay tokens. The results point into the tokens that were parsed.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_CLAUSES_H
-#define GFX_PASSES_FRONTEND_CLAUSES_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "passes/frontend/Tokens.h"
@@ -69,5 +65,3 @@ bool parseGrainsize(clang::Preprocessor &PP, TokenRange Pragma,
                     TokenRange &Result);
 
 } // namespace gfx
-
-#endif

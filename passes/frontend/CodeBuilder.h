@@ -1,12 +1,8 @@
-//===- CodeBuilder.h - Write tokens from templates ------------------------===//
+// Write tokens from templates.
 //
 // A template is source text, in which @name is a reserved identifier of ours
 // and $name stands for tokens or text bound to that name.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_CODEBUILDER_H
-#define GFX_PASSES_FRONTEND_CODEBUILDER_H
+#pragma once
 
 #include "passes/frontend/Tokens.h"
 
@@ -54,5 +50,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

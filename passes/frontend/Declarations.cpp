@@ -1,5 +1,4 @@
-//===- Declarations.cpp - Follow the marks on declarations ----------------===//
-
+// Follow the marks on declarations.
 #include "passes/frontend/Declarations.h"
 #include "passes/frontend/Attributes.h"
 

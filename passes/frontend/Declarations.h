@@ -1,13 +1,9 @@
-//===- Declarations.h - Follow the marks on declarations ------------------===//
+// Follow the marks on declarations.
 //
 // Sees each declaration before code generation does. It passes the mark of a
 // class or an offload_attribute range on to the functions and globals inside,
 // and collects the kernel functions.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_DECLARATIONS_H
-#define GFX_PASSES_FRONTEND_DECLARATIONS_H
+#pragma once
 
 #include "passes/frontend/MarkedRanges.h"
 
@@ -36,5 +32,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

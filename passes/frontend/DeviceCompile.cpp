@@ -1,5 +1,4 @@
-//===- DeviceCompile.cpp - Compile a file again with __GFX__ defined ------===//
-
+// Compile a file again with __GFX__ defined.
 #include "passes/frontend/DeviceCompile.h"
 #include "passes/Compat.h"
 #include "passes/frontend/Frontend.h"

@@ -1,12 +1,8 @@
-//===- DeviceCompile.h - Compile a file again with __GFX__ defined --------===//
+// Compile a file again with __GFX__ defined.
 //
 // A second compiler runs in this process once the host's has parsed the file.
 // Its module travels in the host's, as metadata, to passes/device.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_DEVICECOMPILE_H
-#define GFX_PASSES_FRONTEND_DEVICECOMPILE_H
+#pragma once
 
 namespace clang {
 class CompilerInstance;
@@ -30,5 +26,3 @@ void parseAgain(clang::CompilerInstance &Host);
 void attachDeviceModule(clang::CompilerInstance &Host, llvm::Module &M);
 
 } // namespace gfx
-
-#endif

@@ -1,12 +1,8 @@
-//===- Frontend.h - What the pass plugin may ask of the front end ---------===//
+// What the pass plugin may ask of the front end.
 //
 // The front end is a library of its own, GfxFrontend.so, that the plugin opens
 // when it finds itself inside clang. This header names no clang or LLVM type.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_FRONTEND_H
-#define GFX_PASSES_FRONTEND_FRONTEND_H
+#pragma once
 
 namespace gfx {
 
@@ -32,5 +28,3 @@ gfxFrontendReport(gfx::Severity Level, const char *File, unsigned Line,
 extern "C" __attribute__((visibility("default"))) unsigned
 gfxFrontendSpelling(const char *File, unsigned Line, unsigned Column,
                     const char **Begin);
-
-#endif

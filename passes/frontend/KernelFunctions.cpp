@@ -1,5 +1,4 @@
-//===- KernelFunctions.cpp - Check and describe the queue's entry points --===//
-
+// Check and describe the queue's entry points.
 #include "passes/frontend/KernelFunctions.h"
 #include "gfx/abi.h"
 #include "passes/frontend/BodyChecks.h"

@@ -1,4 +1,4 @@
-//===- KernelFunctions.h - Check and describe the queue's entry points ----===//
+// Check and describe the queue's entry points.
 //
 //   target(gfx_kernel) void scale(float *a, int n)
 //
@@ -7,11 +7,7 @@
 //   static void call(void *const *v) { scale(*(float **)v[0], *(int *)v[1]); }
 //
 // clang compiles the thunk, so the calling convention stays its business.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_KERNELFUNCTIONS_H
-#define GFX_PASSES_FRONTEND_KERNELFUNCTIONS_H
+#pragma once
 
 namespace clang {
 class CodeGenerator;
@@ -30,5 +26,3 @@ void describeKernel(clang::Sema &S, clang::CodeGenerator &Generator,
                     clang::FunctionDecl &Kernel, bool Offload);
 
 } // namespace gfx
-
-#endif

@@ -1,9 +1,6 @@
-//===- LoopHeader.cpp - Parse the header of a cilk_for --------------------===//
+// Parse the header of a cilk_for.
 //
 // The step is parsed first, because it names the control variable beyond doubt.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/LoopHeader.h"
 
 using namespace clang;

@@ -1,11 +1,7 @@
-//===- LoopHeader.h - Parse the header of a cilk_for ----------------------===//
+// Parse the header of a cilk_for.
 //
 // Finds the control variable, start, limit and step, without knowing types.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_LOOPHEADER_H
-#define GFX_PASSES_FRONTEND_LOOPHEADER_H
+#pragma once
 
 #include "passes/frontend/Tokens.h"
 
@@ -48,5 +44,3 @@ std::optional<LoopHeader> parseLoopHeader(clang::Preprocessor &PP,
                                           LoopSyntax Syntax = LoopSyntax::Cilk);
 
 } // namespace gfx
-
-#endif

@@ -1,4 +1,4 @@
-//===- LoopLowering.cpp - Make a cilk_for count from zero -----------------===//
+// Make a cilk_for count from zero.
 //
 //   cilk_for (T i = a; i < b; i += s) body
 //
@@ -13,9 +13,6 @@
 //
 // The arithmetic is unsigned, so nothing overflows. A pointer or an iterator
 // takes part as an integer that runs from 0 to b - first.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/LoopLowering.h"
 #include "passes/frontend/ClauseLowering.h"
 

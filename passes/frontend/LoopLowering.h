@@ -1,11 +1,7 @@
-//===- LoopLowering.h - Make a cilk_for count from zero -------------------===//
+// Make a cilk_for count from zero.
 //
 // The caller writes the body before closeLoop.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_LOOPLOWERING_H
-#define GFX_PASSES_FRONTEND_LOOPLOWERING_H
+#pragma once
 
 #include "passes/frontend/Clauses.h"
 #include "passes/frontend/CodeBuilder.h"
@@ -35,5 +31,3 @@ void closeLoop(CodeBuilder Code, const LoopHeader &Header,
                llvm::StringRef Closers = "");
 
 } // namespace gfx
-
-#endif

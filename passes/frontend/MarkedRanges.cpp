@@ -1,5 +1,4 @@
-//===- MarkedRanges.cpp - What #pragma offload_attribute covers -----------===//
-
+// What #pragma offload_attribute covers.
 #include "passes/frontend/MarkedRanges.h"
 
 using namespace llvm;

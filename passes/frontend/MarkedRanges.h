@@ -1,7 +1,5 @@
-//===- MarkedRanges.h - What #pragma offload_attribute covers -------------===//
-
-#ifndef GFX_PASSES_FRONTEND_MARKEDRANGES_H
-#define GFX_PASSES_FRONTEND_MARKEDRANGES_H
+// What #pragma offload_attribute covers.
+#pragma once
 
 #include "passes/frontend/Tokens.h"
 
@@ -39,5 +37,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,10 +1,7 @@
-//===- Markers.cpp - Declare the marker functions -------------------------===//
+// Declare the marker functions.
 //
 // The parser is somewhere inside a function by now, so tokens could not declare
 // anything at file scope. Like clang's own builtins, these go straight to Sema.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Markers.h"
 
 #include "clang/AST/Attr.h"

@@ -1,11 +1,7 @@
-//===- Markers.h - Declare the marker functions ---------------------------===//
+// Declare the marker functions.
 //
 // They are declared on first use, so other files see no trace of them.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_MARKERS_H
-#define GFX_PASSES_FRONTEND_MARKERS_H
+#pragma once
 
 namespace clang {
 class Sema;
@@ -17,5 +13,3 @@ namespace gfx {
 void declareMarkers(clang::Sema &S);
 
 } // namespace gfx
-
-#endif

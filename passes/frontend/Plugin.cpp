@@ -1,10 +1,7 @@
-//===- Plugin.cpp - Attach the front end to clang -------------------------===//
+// Attach the front end to clang.
 //
 // Installs the rewriter before parsing starts, prepares code generation for the
 // pass's messages, and shows those messages.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Attributes.h"
 #include "passes/frontend/BodyChecks.h"
 #include "passes/frontend/Casts.h"

@@ -1,10 +1,7 @@
-//===- Pragmas.cpp - Turn our pragmas into tokens -------------------------===//
+// Turn our pragmas into tokens.
 //
 // These handlers also run under -E, where nothing is rewritten. The tokens are
 // then printed, and mean the same when that output is compiled.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Pragmas.h"
 #include "passes/frontend/DeviceCompile.h"
 #include "passes/frontend/Tokens.h"

@@ -1,13 +1,9 @@
-//===- Pragmas.h - Turn our pragmas into tokens ---------------------------===//
+// Turn our pragmas into tokens.
 //
 // A pragma reaches the rewriter in the token stream, with macros expanded:
 //
 //   #pragma simd private(t)  =>  __gfx_pragma simd private(t) __gfx_pragma_end
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_PRAGMAS_H
-#define GFX_PASSES_FRONTEND_PRAGMAS_H
+#pragma once
 
 #include "llvm/ADT/StringRef.h"
 
@@ -20,5 +16,3 @@ constexpr llvm::StringLiteral PragmaEnd = "__gfx_pragma_end";
 constexpr llvm::StringLiteral CilkVersion = "200";
 
 } // namespace gfx
-
-#endif

@@ -1,10 +1,7 @@
-//===- Rewriter.cpp - Rewrite the dialect as plain C or C++ ---------------===//
+// Rewrite the dialect as plain C or C++.
 //
 // Decides which construct is at hand, gathers the pragmas that govern a loop,
 // and calls that construct's parser and lowering.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Rewriter.h"
 #include "passes/frontend/Attributes.h"
 #include "passes/frontend/ClauseLowering.h"

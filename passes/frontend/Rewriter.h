@@ -1,13 +1,9 @@
-//===- Rewriter.h - Rewrite the dialect as plain C or C++ -----------------===//
+// Rewrite the dialect as plain C or C++.
 //
 // The one token watcher. It reads a statement or a construct of the dialect
 // ahead of the parser, and gives the parser its lowered form. In a system
 // header it lets tokens pass until one starts such a construct.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_REWRITER_H
-#define GFX_PASSES_FRONTEND_REWRITER_H
+#pragma once
 
 #include "passes/frontend/MarkedRanges.h"
 #include "passes/frontend/Tokens.h"
@@ -74,5 +70,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,9 +1,6 @@
-//===- Statements.cpp - Find where a statement ends -----------------------===//
+// Find where a statement ends.
 //
 // Malformed statements are copied as they are, for clang to diagnose.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Statements.h"
 
 #include "llvm/Support/SaveAndRestore.h"

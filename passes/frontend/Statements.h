@@ -1,12 +1,8 @@
-//===- Statements.h - Find where a statement ends -------------------------===//
+// Find where a statement ends.
 //
 // Copies one statement or bracketed group, knowing only enough grammar to find
 // its end. A hook rewrites whatever it wants to on the way.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_STATEMENTS_H
-#define GFX_PASSES_FRONTEND_STATEMENTS_H
+#pragma once
 
 #include "passes/frontend/TokenStream.h"
 
@@ -49,5 +45,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,11 +1,8 @@
-//===- TokenStream.cpp - Read ahead of the parser -------------------------===//
+// Read ahead of the parser.
 //
 // While the parser is trying one reading of ambiguous C++, the preprocessor
 // records each token for replay. What we read is struck from that record, so
 // that a replay sees the rewritten tokens too.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/TokenStream.h"
 #include "passes/frontend/sections/Notation.h"
 

@@ -1,11 +1,7 @@
-//===- TokenStream.h - Read ahead of the parser ---------------------------===//
+// Read ahead of the parser.
 //
 // Takes tokens from the preprocessor, and hands the parser others instead.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_TOKENSTREAM_H
-#define GFX_PASSES_FRONTEND_TOKENSTREAM_H
+#pragma once
 
 #include "passes/frontend/sections/Pieces.h"
 
@@ -58,5 +54,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

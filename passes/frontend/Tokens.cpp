@@ -1,9 +1,6 @@
-//===- Tokens.cpp - Runs of tokens ----------------------------------------===//
+// Runs of tokens.
 //
 // Finds brackets and separators in tokens, and turns tokens back into text.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/Tokens.h"
 
 using namespace clang;

@@ -1,11 +1,7 @@
-//===- Tokens.h - Runs of tokens ------------------------------------------===//
+// Runs of tokens.
 //
 // Questions about tokens that have already been read, and errors about them.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_TOKENS_H
-#define GFX_PASSES_FRONTEND_TOKENS_H
+#pragma once
 
 #include "clang/Lex/Preprocessor.h"
 
@@ -54,5 +50,3 @@ bool checkSize(clang::Preprocessor &PP, TokenRange Tokens,
                llvm::StringRef What);
 
 } // namespace gfx
-
-#endif

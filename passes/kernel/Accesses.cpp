@@ -1,5 +1,4 @@
-//===- Accesses.cpp - What a clone reads and writes, and through what -----===//
-
+// What a clone reads and writes, and through what.
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/MathFunctions.h"
 #include "passes/kernel/Placeholders.h"

@@ -1,7 +1,5 @@
-//===- Accesses.h - What a clone reads and writes, and through what -------===//
-
-#ifndef GFX_PASSES_KERNEL_ACCESSES_H
-#define GFX_PASSES_KERNEL_ACCESSES_H
+// What a clone reads and writes, and through what.
+#pragma once
 
 #include "passes/kernel/Invariants.h"
 #include <optional>
@@ -67,5 +65,3 @@ bool isLocal(const llvm::Value *Root);
 bool isOpaqueCall(llvm::Instruction &I);
 
 } // namespace gfx
-
-#endif

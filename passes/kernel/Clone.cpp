@@ -1,5 +1,4 @@
-//===- Clone.cpp - The private copy of a loop that becomes its kernel -----===//
-
+// The private copy of a loop that becomes its kernel.
 #include "passes/kernel/Clone.h"
 #include "passes/Pipeline.h"
 #include "passes/device/DeviceVersions.h"

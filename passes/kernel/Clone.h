@@ -1,13 +1,9 @@
-//===- Clone.h - The private copy of a loop that becomes its kernel -------===//
+// The private copy of a loop that becomes its kernel.
 //
 // The host version keeps the user's code as it is. Everything that we need to
 // know about a loop is learnt from this copy, which our own fixed pipeline has
 // inlined and simplified, so the result does not depend on the -O level.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_CLONE_H
-#define GFX_PASSES_KERNEL_CLONE_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "passes/loops/ForCall.h"
@@ -72,5 +68,3 @@ public:
 };
 
 } // namespace gfx
-
-#endif

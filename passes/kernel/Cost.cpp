@@ -1,5 +1,4 @@
-//===- Cost.cpp - How much work one iteration is --------------------------===//
-
+// How much work one iteration is.
 #include "passes/kernel/Cost.h"
 #include "passes/footprint/Inductions.h"
 #include "passes/kernel/Accesses.h"

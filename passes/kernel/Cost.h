@@ -1,7 +1,5 @@
-//===- Cost.h - How much work one iteration is ----------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_COST_H
-#define GFX_PASSES_KERNEL_COST_H
+// How much work one iteration is.
+#pragma once
 
 #include "passes/launch/Prepare.h"
 
@@ -12,5 +10,3 @@ namespace gfx {
 void estimateCost(llvm::Function &Clone, PrepareBuilder &Prepare);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Declarations.cpp - A clone's reduction and private clauses ---------===//
-
+// A clone's reduction and private clauses.
 #include "passes/kernel/Declarations.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/Placeholders.h"

@@ -1,7 +1,5 @@
-//===- Declarations.h - A clone's reduction and private clauses -----------===//
-
-#ifndef GFX_PASSES_KERNEL_DECLARATIONS_H
-#define GFX_PASSES_KERNEL_DECLARATIONS_H
+// A clone's reduction and private clauses.
+#pragma once
 
 #include "passes/kernel/Invariants.h"
 #include "passes/kernel/Variables.h"
@@ -46,5 +44,3 @@ private:
 Update trust(const Declaration &D, const ScalarAccesses &Accesses);
 
 } // namespace gfx
-
-#endif

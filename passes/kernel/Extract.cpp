@@ -1,5 +1,4 @@
-//===- Extract.cpp - Makes a finished clone into a module of its own ------===//
-
+// Makes a finished clone into a module of its own.
 #include "passes/kernel/Extract.h"
 #include "passes/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"

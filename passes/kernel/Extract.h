@@ -1,11 +1,7 @@
-//===- Extract.h - Makes a finished clone into a module of its own --------===//
+// Makes a finished clone into a module of its own.
 //
 // The result is the kernel bitcode of docs/ir.md.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_EXTRACT_H
-#define GFX_PASSES_KERNEL_EXTRACT_H
+#pragma once
 
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Parameters.h"
@@ -26,5 +22,3 @@ llvm::GlobalVariable *copyTable(llvm::GlobalVariable &Table,
 void makeSelfContained(llvm::Function &Body, llvm::ValueMaterializer &Globals);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Guards.cpp - The conditions under which code runs ------------------===//
-
+// The conditions under which code runs.
 #include "passes/kernel/Guards.h"
 #include "passes/kernel/Accesses.h"
 #include "llvm/IR/Instructions.h"

@@ -1,7 +1,5 @@
-//===- Guards.h - The conditions under which code runs --------------------===//
-
-#ifndef GFX_PASSES_KERNEL_GUARDS_H
-#define GFX_PASSES_KERNEL_GUARDS_H
+// The conditions under which code runs.
+#pragma once
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -44,5 +42,3 @@ bool runInOneIteration(llvm::ArrayRef<llvm::Instruction *> Group,
                        const llvm::DominatorTree &DT);
 
 } // namespace gfx
-
-#endif

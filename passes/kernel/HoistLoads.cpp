@@ -1,5 +1,4 @@
-//===- HoistLoads.cpp - Turns loads that never change into parameters -----===//
-
+// Turns loads that never change into parameters.
 #include "passes/kernel/HoistLoads.h"
 #include "gfx/abi.h"
 #include "passes/kernel/Accesses.h"

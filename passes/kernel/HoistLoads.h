@@ -1,4 +1,4 @@
-//===- HoistLoads.h - Turns loads that never change into parameters -------===//
+// Turns loads that never change into parameters.
 //
 //   %data = load ptr, ptr %this          %data = call ptr @gfx.peek(%this)
 //   store 0, (gep %data, %i)       ==>   store 0, (gep %data, %i)
@@ -6,11 +6,7 @@
 // LICM must prove that no store changes the location. We know more: if another
 // iteration did, the program would have a race. That leaves the stores that
 // come earlier in the same iteration, which the runtime checks by address.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_HOISTLOADS_H
-#define GFX_PASSES_KERNEL_HOISTLOADS_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -21,5 +17,3 @@ namespace gfx {
 void hoistInvariantLoads(llvm::Function &Clone);
 
 } // namespace gfx
-
-#endif

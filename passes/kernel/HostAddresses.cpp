@@ -1,5 +1,4 @@
-//===- HostAddresses.cpp - Keeps device addresses out of a kernel's results ==//
-
+// Keeps device addresses out of a kernel's results.
 #include "passes/kernel/HostAddresses.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/Placeholders.h"

@@ -1,15 +1,11 @@
-//===- HostAddresses.h - Keeps device addresses out of a kernel's results -===//
+// Keeps device addresses out of a kernel's results.
 //
 //   out[i] = &a[i] - base;  ==>  out[i] = (gfx.address(a) + 4 * i
 //                                          - gfx.address(base)) / 4;
 //
 // A pointer that is compared, converted or stored must have the value that it
 // would have on the host, wherever its memory is.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_HOSTADDRESSES_H
-#define GFX_PASSES_KERNEL_HOSTADDRESSES_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -22,5 +18,3 @@ void useHostAddresses(llvm::Function &Clone);
 void exposeGlobals(llvm::Function &Clone);
 
 } // namespace gfx
-
-#endif

@@ -1,4 +1,4 @@
-//===- Instrumentation.cpp - Keeps the host's tools out of kernels --------===//
+// Keeps the host's tools out of kernels.
 //
 //   %pair = sadd.with.overflow(%a, %b)
 //   %sum = extractvalue %pair, 0                 ->   %sum = add %a, %b
@@ -6,9 +6,6 @@
 //
 // The other sanitizers, gcov and -pg instrument after the kernel has been
 // taken.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/kernel/Instrumentation.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

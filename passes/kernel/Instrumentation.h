@@ -1,7 +1,5 @@
-//===- Instrumentation.h - Keeps the host's tools out of kernels ----------===//
-
-#ifndef GFX_PASSES_KERNEL_INSTRUMENTATION_H
-#define GFX_PASSES_KERNEL_INSTRUMENTATION_H
+// Keeps the host's tools out of kernels.
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -13,5 +11,3 @@ namespace gfx {
 void dropInstrumentation(llvm::Function &Clone);
 
 } // namespace gfx
-
-#endif

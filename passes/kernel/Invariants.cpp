@@ -1,5 +1,4 @@
-//===- Invariants.cpp - Values that are the same in every iteration -------===//
-
+// Values that are the same in every iteration.
 #include "passes/kernel/Invariants.h"
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Placeholders.h"

@@ -1,7 +1,5 @@
-//===- Invariants.h - Values that are the same in every iteration ---------===//
-
-#ifndef GFX_PASSES_KERNEL_INVARIANTS_H
-#define GFX_PASSES_KERNEL_INVARIANTS_H
+// Values that are the same in every iteration.
+#pragma once
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Dominators.h"
@@ -63,5 +61,3 @@ public:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Legality.cpp - What keeps a loop on the host -----------------------===//
-
+// What keeps a loop on the host.
 #include "passes/kernel/Legality.h"
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/MathFunctions.h"

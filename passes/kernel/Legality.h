@@ -1,7 +1,5 @@
-//===- Legality.h - What keeps a loop on the host -------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_LEGALITY_H
-#define GFX_PASSES_KERNEL_LEGALITY_H
+// What keeps a loop on the host.
+#pragma once
 
 #include "passes/Diagnostics.h"
 #include <optional>
@@ -20,5 +18,3 @@ std::optional<Problem> findObstacle(llvm::Function &Clone);
 std::optional<Problem> findThreadDependence(llvm::Function &Clone);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Library.cpp - Gives bodies to the library functions of a kernel ----===//
-
+// Gives bodies to the library functions of a kernel.
 #include "passes/kernel/Library.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"

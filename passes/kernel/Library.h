@@ -1,14 +1,10 @@
-//===- Library.h - Gives bodies to the library functions of a kernel ------===//
+// Gives bodies to the library functions of a kernel.
 //
 //   %z = call @__muldc3(%a, %b, %c, %d)   ==>   %ac = fmul %a, %c
 //                                               ...
 //
 // The bodies are those of library/Library.c.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_LIBRARY_H
-#define GFX_PASSES_KERNEL_LIBRARY_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -18,5 +14,3 @@ namespace gfx {
 bool inlineLibraryCalls(llvm::Function &Clone);
 
 } // namespace gfx
-
-#endif

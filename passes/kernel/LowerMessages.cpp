@@ -1,5 +1,4 @@
-//===- LowerMessages.cpp - Makes each message append a record to a log ----===//
-
+// Makes each message append a record to a log.
 #include "passes/kernel/Messages.h"
 #include "passes/kernel/Placeholders.h"
 #include "llvm/IR/InstIterator.h"

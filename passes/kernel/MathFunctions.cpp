@@ -1,5 +1,4 @@
-//===- MathFunctions.cpp - The <math.h> functions that kernels may call ---===//
-
+// The <math.h> functions that kernels may call.
 #include "passes/kernel/MathFunctions.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

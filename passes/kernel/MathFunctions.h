@@ -1,12 +1,8 @@
-//===- MathFunctions.h - The <math.h> functions that kernels may call -----===//
+// The <math.h> functions that kernels may call.
 //
 //   %m = frexp(%x, %p)   ==>   %m = frexp(%x, %local) memory(argmem: write)
 //                              store (load %local), %p
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_MATHFUNCTIONS_H
-#define GFX_PASSES_KERNEL_MATHFUNCTIONS_H
+#pragma once
 
 #include "llvm/IR/InstrTypes.h"
 
@@ -19,5 +15,3 @@ bool isMathCall(const llvm::CallBase &Call);
 void declareMathPure(llvm::Function &F);
 
 } // namespace gfx
-
-#endif

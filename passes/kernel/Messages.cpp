@@ -1,5 +1,4 @@
-//===- Messages.cpp - Finds the calls that print or stop, and checks them -===//
-
+// Finds the calls that print or stop, and checks them.
 #include "passes/kernel/Messages.h"
 #include "passes/kernel/Tables.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,4 +1,4 @@
-//===- Messages.h - printf and assert in a kernel -------------------------===//
+// printf and assert in a kernel.
 //
 // A call that prints or stops first becomes a message, which touches none of
 // the program's memory. Once the analysis is over, it becomes a log record.
@@ -9,11 +9,7 @@
 //                           log[at...] = header, i, host address of "%d", x
 //
 // include/gfx/abi.h has the format of a log.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_MESSAGES_H
-#define GFX_PASSES_KERNEL_MESSAGES_H
+#pragma once
 
 #include "passes/Diagnostics.h"
 #include "passes/kernel/Clone.h"
@@ -37,5 +33,3 @@ std::optional<Problem> checkMessage(llvm::CallInst &Message);
 void lowerMessages(Clone &C);
 
 } // namespace gfx
-
-#endif

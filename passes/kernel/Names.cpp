@@ -1,5 +1,4 @@
-//===- Names.cpp - What users call a value that a loop loads --------------===//
-
+// What users call a value that a loop loads.
 #include "passes/kernel/Names.h"
 #include "passes/Diagnostics.h"
 #include "passes/loops/ForCall.h"

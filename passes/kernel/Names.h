@@ -1,12 +1,8 @@
-//===- Names.h - What users call a value that a loop loads ----------------===//
+// What users call a value that a loop loads.
 //
 // A pointer's name is an expression that a clause may hold: "grid->cells", or
 // "rows[k]". Where the source does not tell a part, "..." stands for it.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_NAMES_H
-#define GFX_PASSES_KERNEL_NAMES_H
+#pragma once
 
 #include "llvm/IR/Instructions.h"
 
@@ -19,5 +15,3 @@ void namePeek(llvm::CallInst &Peek, llvm::LoadInst &Load);
 bool isInContainer(const llvm::Value *Pointer);
 
 } // namespace gfx
-
-#endif

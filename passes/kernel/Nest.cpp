@@ -1,5 +1,4 @@
-//===- Nest.cpp - Finds the next loop of a perfect nest -------------------===//
-
+// Finds the next loop of a perfect nest.
 #include "passes/kernel/Nest.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/Sharing.h"

@@ -1,14 +1,10 @@
-//===- Nest.h - Finds the next loop of a perfect nest ---------------------===//
+// Finds the next loop of a perfect nest.
 //
 //   clone(i)                           clone(i, j)
 //     gfx.for(inner, m, i, a)   ==>      inner(j, i, a)
 //
 // An inner loop that cannot become a dimension stays a loop of the iteration.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_NEST_H
-#define GFX_PASSES_KERNEL_NEST_H
+#pragma once
 
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Invariants.h"
@@ -26,5 +22,3 @@ std::optional<ForCall> findPerfectlyNested(const Clone &C,
 bool expandInnerLoops(Clone &C);
 
 } // namespace gfx
-
-#endif

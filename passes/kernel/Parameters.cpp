@@ -1,5 +1,4 @@
-//===- Parameters.cpp - What a launch must pass to a kernel ---------------===//
-
+// What a launch must pass to a kernel.
 #include "passes/kernel/Parameters.h"
 #include "passes/Diagnostics.h"
 #include "passes/kernel/Clone.h"

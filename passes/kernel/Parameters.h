@@ -1,13 +1,9 @@
-//===- Parameters.h - What a launch must pass to a kernel -----------------===//
+// What a launch must pass to a kernel.
 //
 // The parameters are the invariants that a finished clone still uses. Each
 // pointer among them gets the accesses that may go through it. An access that
 // no parameter accounts for makes the kernel need the host's addresses.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_PARAMETERS_H
-#define GFX_PASSES_KERNEL_PARAMETERS_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "passes/kernel/Accesses.h"
@@ -38,5 +34,3 @@ struct Interface {
 Interface findInterface(llvm::Function &Clone, const Invariants &Invariant);
 
 } // namespace gfx
-
-#endif

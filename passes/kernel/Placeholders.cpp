@@ -1,5 +1,4 @@
-//===- Placeholders.cpp - Values that the launch will supply --------------===//
-
+// Values that the launch will supply.
 #include "passes/kernel/Placeholders.h"
 #include "gfx/abi.h"
 #include "llvm/ADT/SmallVectorExtras.h"

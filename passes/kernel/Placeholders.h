@@ -1,12 +1,8 @@
-//===- Placeholders.h - Values that the launch will supply ----------------===//
+// Values that the launch will supply.
 //
 // While a clone is being analysed, these pure calls stand for its parameters.
 // LLVM's passes can move, merge and delete them like any other expression.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_PLACEHOLDERS_H
-#define GFX_PASSES_KERNEL_PLACEHOLDERS_H
+#pragma once
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -47,5 +43,3 @@ llvm::CallInst *getOrCreatePeek(llvm::IRBuilderBase &B, llvm::Type *T,
 void guardPeeks(llvm::Function &F);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Privatize.cpp - Gives each iteration of a kernel its own variables -===//
-
+// Gives each iteration of a kernel its own variables.
 #include "passes/kernel/Privatize.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/kernel/Sections.h"

@@ -1,12 +1,8 @@
-//===- Privatize.h - Gives each iteration of a kernel its own variables ---===//
+// Gives each iteration of a kernel its own variables.
 //
 //   *sum += a[i];              acc = gfx.accumulator(sum); *acc += a[i];
 //   *t = a[i]; b[i] = *t; ==>  t1 = a[i]; b[i] = t1; if (i == n - 1) *t = t1;
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_PRIVATIZE_H
-#define GFX_PASSES_KERNEL_PRIVATIZE_H
+#pragma once
 
 #include "passes/kernel/Variables.h"
 
@@ -16,5 +12,3 @@ namespace gfx {
 void privatize(Clone &C, llvm::ArrayRef<Variable> Variables);
 
 } // namespace gfx
-
-#endif

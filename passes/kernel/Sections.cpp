@@ -1,5 +1,4 @@
-//===- Sections.cpp - Which accesses belong to a declared part of an array ===//
-
+// Which accesses belong to a declared part of an array.
 #include "passes/kernel/Sections.h"
 #include "passes/footprint/Polynomial.h"
 #include "passes/kernel/Accesses.h"

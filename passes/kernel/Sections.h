@@ -1,4 +1,4 @@
-//===- Sections.h - Which accesses belong to a declared part of an array --===//
+// Which accesses belong to a declared part of an array.
 //
 //   reduction(+ : acc[0:2], acc[4:2])
 //     acc[i & 1] += acc[2];           the first section, and ordinary data
@@ -7,11 +7,7 @@
 // An access goes to the section that holds its anchor: its address, without
 // the terms that differ between iterations. That is only a guess, which each
 // launch checks by the spans: see Footprints.h, and __gfx_peek in abi.h.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_SECTIONS_H
-#define GFX_PASSES_KERNEL_SECTIONS_H
+#pragma once
 
 #include "passes/kernel/Variables.h"
 
@@ -34,5 +30,3 @@ void rebase(llvm::ArrayRef<llvm::Use *> Uses, llvm::Value *NewBase);
 void separateNeighbours(llvm::Function &F, llvm::ArrayRef<Variable> Variables);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Sharing.cpp - Memory that a loop's iterations have in common -------===//
-
+// Memory that a loop's iterations have in common.
 #include "passes/kernel/Sharing.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/loops/Marks.h"

@@ -1,15 +1,11 @@
-//===- Sharing.h - Memory that a loop's iterations have in common ---------===//
+// Memory that a loop's iterations have in common.
 //
 //   cilk_for (r = 0; r < rows; ++r)       every j updates one row[r].sum, so j
 //     cilk_for (j = 0; j < n; ++j)        cannot be a dimension of the space,
 //       row[r].sum += a[r][j];            nor promise independent memory
 //
 // Variables.h deals with what all the iterations of the space share.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_SHARING_H
-#define GFX_PASSES_KERNEL_SHARING_H
+#pragma once
 
 #include "passes/kernel/Guards.h"
 #include "passes/kernel/Updates.h"
@@ -35,5 +31,3 @@ bool sharesOuterState(llvm::Function &Clone);
 void demoteSharingLoops(llvm::Function &Clone);
 
 } // namespace gfx
-
-#endif

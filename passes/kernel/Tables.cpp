@@ -1,5 +1,4 @@
-//===- Tables.cpp - Constant tables that hold addresses -------------------===//
-
+// Constant tables that hold addresses.
 #include "passes/kernel/Tables.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/Placeholders.h"

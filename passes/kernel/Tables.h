@@ -1,15 +1,11 @@
-//===- Tables.h - Constant tables that hold addresses ---------------------===//
+// Constant tables that hold addresses.
 //
 // A table of strings holds host addresses, which a kernel cannot follow. But
 // they are all known, so the kernel can choose among its own:
 //
 //   %name = load ptr (@names + %at)   ==>   %name = select (%at == 8),
 //   %c = load i8, ptr %name                                @.str.1, @.str.0
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_TABLES_H
-#define GFX_PASSES_KERNEL_TABLES_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -22,5 +18,3 @@ void resolveTableEntries(llvm::Function &Clone);
 bool pointsToConstant(const llvm::Value *Pointer);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Updates.cpp - How an iteration changes an outer scalar -------------===//
-
+// How an iteration changes an outer scalar.
 #include "passes/kernel/Updates.h"
 #include "passes/Pipeline.h"
 #include "passes/kernel/MathFunctions.h"

@@ -1,12 +1,8 @@
-//===- Updates.h - How an iteration changes an outer scalar ---------------===//
+// How an iteration changes an outer scalar.
 //
 // In a throwaway copy, each scalar becomes an SSA value that enters at the top
 // and leaves at the bottom. The instructions in between tell what it is.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_UPDATES_H
-#define GFX_PASSES_KERNEL_UPDATES_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "llvm/IR/Instructions.h"
@@ -33,5 +29,3 @@ classifyUpdates(llvm::Function &F, llvm::ArrayRef<ScalarAccesses> Scalars);
 llvm::AllocaInst &redirectToLocal(const ScalarAccesses &Accesses);
 
 } // namespace gfx
-
-#endif

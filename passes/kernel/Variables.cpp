@@ -1,5 +1,4 @@
-//===- Variables.cpp - Finds a loop's reductions and private variables ----===//
-
+// Finds a loop's reductions and private variables.
 #include "passes/kernel/Variables.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/Declarations.h"

@@ -1,13 +1,9 @@
-//===- Variables.h - Finds a loop's reductions and private variables ------===//
+// Finds a loop's reductions and private variables.
 //
 // A variable here is memory outside the loop that many iterations write. It may
 // be declared, or be a scalar whose use shows what it is. It need not have a
 // name: a member, or what a reference refers to, will do.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_KERNEL_VARIABLES_H
-#define GFX_PASSES_KERNEL_VARIABLES_H
+#pragma once
 
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Updates.h"
@@ -49,5 +45,3 @@ struct Variables {
 Variables findVariables(const Clone &C);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Architectures.cpp - The GPUs that -mgpu-arch names -----------------===//
-
+// The GPUs that -mgpu-arch names.
 #include "passes/launch/Architectures.h"
 #include "passes/Diagnostics.h"
 #include "passes/launch/Tool.h"

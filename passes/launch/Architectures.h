@@ -1,7 +1,5 @@
-//===- Architectures.h - The GPUs that -mgpu-arch names -------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_ARCHITECTURES_H
-#define GFX_PASSES_LAUNCH_ARCHITECTURES_H
+// The GPUs that -mgpu-arch names.
+#pragma once
 
 #include "runtime/IntelArchitecture.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -27,5 +25,3 @@ llvm::ArrayRef<Architecture> namedArchitectures(llvm::LLVMContext &Context);
 std::string findLibdevice(llvm::StringRef Ptxas);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Arithmetic.cpp - Arithmetic that some GPUs lack, or are slow at ----===//
-
+// Arithmetic that some GPUs lack, or are slow at.
 #include "passes/launch/Arithmetic.h"
 #include "passes/Diagnostics.h"
 #include "passes/launch/Architectures.h"

@@ -1,7 +1,5 @@
-//===- Arithmetic.h - Arithmetic that some GPUs lack, or are slow at ------===//
-
-#ifndef GFX_PASSES_LAUNCH_ARITHMETIC_H
-#define GFX_PASSES_LAUNCH_ARITHMETIC_H
+// Arithmetic that some GPUs lack, or are slow at.
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -26,5 +24,3 @@ void remarkOnSlowArithmetic(const llvm::Instruction &Loop,
                             const llvm::Instruction *Division);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- DeviceCode.cpp - Adds SPIR-V and native binaries to an image -------===//
-
+// Adds SPIR-V and native binaries to an image.
 #include "passes/launch/DeviceCode.h"
 #include "passes/launch/Architectures.h"
 #include "passes/launch/Helper.h"

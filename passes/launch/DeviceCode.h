@@ -1,7 +1,5 @@
-//===- DeviceCode.h - Adds SPIR-V and native binaries to an image ---------===//
-
-#ifndef GFX_PASSES_LAUNCH_DEVICECODE_H
-#define GFX_PASSES_LAUNCH_DEVICECODE_H
+// Adds SPIR-V and native binaries to an image.
+#pragma once
 
 #include "passes/launch/Image.h"
 #include "passes/launch/Launch.h"
@@ -14,5 +12,3 @@ void addDeviceCode(Image &Packed, const Region &R, const Place &Double,
                    llvm::LLVMContext &Context);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Helper.cpp - Runs gfx-jit at compile time --------------------------===//
-
+// Runs gfx-jit at compile time.
 #include "passes/launch/Helper.h"
 #include "passes/launch/Tool.h"
 #include "llvm/Support/Endian.h"

@@ -1,7 +1,5 @@
-//===- Helper.h - Runs gfx-jit at compile time ----------------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_HELPER_H
-#define GFX_PASSES_LAUNCH_HELPER_H
+// Runs gfx-jit at compile time.
+#pragma once
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -16,5 +14,3 @@ llvm::Expected<std::string>
 generateCode(llvm::StringRef Bitcode, llvm::ArrayRef<llvm::StringRef> Options);
 
 } // namespace gfx
-
-#endif

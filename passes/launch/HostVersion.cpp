@@ -1,5 +1,4 @@
-//===- HostVersion.cpp - Builds the function that runs a loop on the CPU --===//
-
+// Builds the function that runs a loop on the CPU.
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Prepare.h"
 #include "passes/loops/DebugInfo.h"

@@ -1,14 +1,10 @@
-//===- HostVersion.h - Builds the function that runs a loop on the CPU ----===//
+// Builds the function that runs a loop on the CPU.
 //
 //   host(captures, begin, end, copies)
 //     for (i = begin[0]; i < end[0]; ++i)
 //       for (j = begin[1]; j < end[1]; ++j)
 //         the user's code, with copies[k] in place of the k-th variable
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_HOSTVERSION_H
-#define GFX_PASSES_LAUNCH_HOSTVERSION_H
+#pragma once
 
 #include "passes/kernel/Invariants.h"
 #include "passes/kernel/Variables.h"
@@ -25,5 +21,3 @@ void finishHostVersion(llvm::Function &Host, const ForCall &Loop,
                        unsigned Rank);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Image.cpp - Packs a kernel into the image format of abi.h ----------===//
-
+// Packs a kernel into the image format of abi.h.
 #include "passes/launch/Image.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

@@ -1,7 +1,5 @@
-//===- Image.h - Packs a kernel into the image format of abi.h ------------===//
-
-#ifndef GFX_PASSES_LAUNCH_IMAGE_H
-#define GFX_PASSES_LAUNCH_IMAGE_H
+// Packs a kernel into the image format of abi.h.
+#pragma once
 
 #include "gfx/abi.h"
 #include "llvm/IR/Module.h"
@@ -32,5 +30,3 @@ template <typename T> void appendBytes(std::string &Bytes, const T &Record) {
 std::string writeBitcode(const llvm::Module &Kernel);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Launch.cpp - A launch, before and after it is lowered to the ABI ---===//
-
+// A launch, before and after it is lowered to the ABI.
 #include "passes/launch/Launch.h"
 #include "gfx/abi.h"
 #include "passes/launch/Prepare.h"

@@ -1,14 +1,10 @@
-//===- Launch.h - A launch, before and after it is lowered to the ABI -----===//
+// A launch, before and after it is lowered to the ABI.
 //
 //   call @gfx.launch(ptr @region, i64 %count, i32 N, N clauses..., captures...)
 //
 // While the host's optimiser runs, the operands stay SSA values. lowerLaunches
 // then packs them into memory and calls __gfx_launch.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_LAUNCH_H
-#define GFX_PASSES_LAUNCH_LAUNCH_H
+#pragma once
 
 #include "passes/Diagnostics.h"
 #include "llvm/IR/Dominators.h"
@@ -53,5 +49,3 @@ void markHeld(llvm::CallBase &Launch);
 bool lowerLaunches(llvm::Module &M);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Prepare.cpp - Builds the function that fills in a launch's frame ---===//
-
+// Builds the function that fills in a launch's frame.
 #include "passes/launch/Prepare.h"
 #include "passes/Pipeline.h"
 #include "passes/kernel/Placeholders.h"

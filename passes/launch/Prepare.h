@@ -1,12 +1,8 @@
-//===- Prepare.h - Builds the function that fills in a launch's frame -----===//
+// Builds the function that fills in a launch's frame.
 //
 // See GfxRegion::Prepare. Each fact that the analysis of a clone finds is added
 // as soon as it is found, while the Values that express it still exist.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_PREPARE_H
-#define GFX_PASSES_LAUNCH_PREPARE_H
+#pragma once
 
 #include "passes/kernel/Clone.h"
 #include "passes/kernel/Invariants.h"
@@ -72,5 +68,3 @@ loadCaptures(llvm::IRBuilderBase &B, const ForCall &Loop, llvm::Value *Block);
 inline constexpr unsigned CaptureSlotSize = 8;
 
 } // namespace gfx
-
-#endif

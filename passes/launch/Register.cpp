@@ -1,5 +1,4 @@
-//===- Register.cpp - Tells the runtime what an object file offers --------===//
-
+// Tells the runtime what an object file offers.
 #include "passes/launch/Register.h"
 #include "passes/frontend/Frontend.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,12 +1,8 @@
-//===- Register.h - Tells the runtime what an object file offers ----------===//
+// Tells the runtime what an object file offers.
 //
 //   @d = constant {...}, !gfx.kernel !0  ==>  constructor: register(@d)
 //                                             destructor: unregister(@d)
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_REGISTER_H
-#define GFX_PASSES_LAUNCH_REGISTER_H
+#pragma once
 
 #include "llvm/IR/Module.h"
 
@@ -25,5 +21,3 @@ void registerWithRuntime(llvm::Module &M, llvm::StringRef Kind,
 bool registerKernels(llvm::Module &M);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Tool.cpp - Runs another program on temporary files -----------------===//
-
+// Runs another program on temporary files.
 #include "passes/launch/Tool.h"
 #include "passes/Spawn.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,5 @@
-//===- Tool.h - Runs another program on temporary files -------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_TOOL_H
-#define GFX_PASSES_LAUNCH_TOOL_H
+// Runs another program on temporary files.
+#pragma once
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -28,5 +26,3 @@ runCompiler(llvm::StringRef Program, llvm::ArrayRef<llvm::StringRef> Arguments,
             llvm::StringRef Input);
 
 } // namespace gfx
-
-#endif

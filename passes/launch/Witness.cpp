@@ -1,5 +1,4 @@
-//===- Witness.cpp - A copy of a loop that announces its stores -----------===//
-
+// A copy of a loop that announces its stores.
 #include "passes/launch/Witness.h"
 #include "passes/kernel/Accesses.h"
 #include "passes/kernel/Messages.h"

@@ -1,14 +1,10 @@
-//===- Witness.h - A copy of a loop that announces its stores -------------===//
+// A copy of a loop that announces its stores.
 //
 //   a[i] = x;    ==>    note(&a[i], 4); a[i] = x;
 //
 // GFX_VERIFY runs it to learn what the loop writes. So that it can catch their
 // mistakes, it owes nothing to the analyses of variables, nests and spans.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LAUNCH_WITNESS_H
-#define GFX_PASSES_LAUNCH_WITNESS_H
+#pragma once
 
 #include "passes/loops/ForCall.h"
 
@@ -18,5 +14,3 @@ namespace gfx {
 llvm::Function *buildWitness(const ForCall &Loop);
 
 } // namespace gfx
-
-#endif

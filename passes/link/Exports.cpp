@@ -1,5 +1,4 @@
-//===- Exports.cpp - Offers marked definitions to other files' kernels ----===//
-
+// Offers marked definitions to other files' kernels.
 #include "passes/link/Exports.h"
 #include "passes/device/DeviceVersions.h"
 #include "passes/kernel/Accesses.h"

@@ -1,14 +1,10 @@
-//===- Exports.h - Offers marked definitions to other files' kernels ------===//
+// Offers marked definitions to other files' kernels.
 //
 //   static float gain;                 define float @gfx.export(float %x)
 //   float f(float x) {          ==>      %g = load float, ptr @gfx.global.0
 //     return gain * x;                   ...
 //   }                                  and a constructor that registers it
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LINK_EXPORTS_H
-#define GFX_PASSES_LINK_EXPORTS_H
+#pragma once
 
 #include "llvm/IR/Module.h"
 
@@ -20,5 +16,3 @@ bool hasExports(llvm::Module &M);
 void exportDefinitions(llvm::Module &M);
 
 } // namespace gfx
-
-#endif

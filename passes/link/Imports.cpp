@@ -1,5 +1,4 @@
-//===- Imports.cpp - Calls of marked functions that other files define ----===//
-
+// Calls of marked functions that other files define.
 #include "passes/link/Imports.h"
 #include "passes/Diagnostics.h"
 #include "passes/frontend/Frontend.h"

@@ -1,14 +1,10 @@
-//===- Imports.h - Calls of marked functions that other files define ------===//
+// Calls of marked functions that other files define.
 //
 //   call @shade(ptr %p)   ==>   call @gfx.import.0(ptr %p)
 //
 // Such a call stays in the bitcode, and a table beside it holds the callee's
 // host address. By that address, the runtime finds the body to link.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LINK_IMPORTS_H
-#define GFX_PASSES_LINK_IMPORTS_H
+#pragma once
 
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -37,5 +33,3 @@ llvm::Constant *listSymbols(llvm::Module &M,
                             llvm::ArrayRef<llvm::GlobalValue *> Symbols);
 
 } // namespace gfx
-
-#endif

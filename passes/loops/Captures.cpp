@@ -1,5 +1,4 @@
-//===- Captures.cpp - How an iteration reaches what is outside it ---------===//
-
+// How an iteration reaches what is outside it.
 #include "passes/loops/Captures.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"

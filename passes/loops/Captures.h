@@ -1,7 +1,5 @@
-//===- Captures.h - How an iteration reaches what is outside it -----------===//
-
-#ifndef GFX_PASSES_LOOPS_CAPTURES_H
-#define GFX_PASSES_LOOPS_CAPTURES_H
+// How an iteration reaches what is outside it.
+#pragma once
 
 #include "passes/loops/CountedLoop.h"
 
@@ -37,5 +35,3 @@ llvm::SmallVector<Capture> findCaptures(const CountedLoop &Loop,
                                         const BlockSet &Blocks);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Constants.cpp - What unoptimised code shows to be constant ---------===//
-
+// What unoptimised code shows to be constant.
 #include "passes/loops/Constants.h"
 #include "llvm/Analysis/ConstantFolding.h"
 

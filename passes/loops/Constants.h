@@ -1,12 +1,8 @@
-//===- Constants.h - What unoptimised code shows to be constant -----------===//
+// What unoptimised code shows to be constant.
 //
 // Loops are outlined before the host's optimiser has run, so a constant may
 // still pass through variables and the branches of ?: on its way to a loop.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_CONSTANTS_H
-#define GFX_PASSES_LOOPS_CONSTANTS_H
+#pragma once
 
 #include "passes/loops/ForCall.h"
 
@@ -22,5 +18,3 @@ llvm::BranchInst *forkOf(const llvm::PHINode &Phi);
 std::optional<uint64_t> constantCount(const ForCall &Loop);
 
 } // namespace gfx
-
-#endif

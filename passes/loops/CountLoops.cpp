@@ -1,5 +1,4 @@
-//===- CountLoops.cpp - Makes other front ends' loops count from zero -----===//
-
+// Makes other front ends' loops count from zero.
 #include "passes/loops/CountLoops.h"
 #include "passes/Compat.h"
 #include "passes/FunctionAnalyses.h"

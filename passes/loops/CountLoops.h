@@ -1,4 +1,4 @@
-//===- CountLoops.h - Makes other front ends' loops count from zero -------===//
+// Makes other front ends' loops count from zero.
 //
 //   loop:                                 header:
 //     %i = phi [%a], [%i + 2]               %k = phi [0], [%k + 1]
@@ -9,11 +9,7 @@
 //
 // Scalar evolution gives the count and the inductions. Any other value that
 // crosses iterations or outlives the loop moves to memory, like a C variable.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_COUNTLOOPS_H
-#define GFX_PASSES_LOOPS_COUNTLOOPS_H
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -23,5 +19,3 @@ namespace gfx {
 void countLoops(llvm::Function &F);
 
 } // namespace gfx
-
-#endif

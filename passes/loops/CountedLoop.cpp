@@ -1,5 +1,4 @@
-//===- CountedLoop.cpp - The one shape in which loops are outlined --------===//
-
+// The one shape in which loops are outlined.
 #include "passes/loops/CountedLoop.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"

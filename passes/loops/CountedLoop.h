@@ -1,7 +1,5 @@
-//===- CountedLoop.h - The one shape in which loops are outlined ----------===//
-
-#ifndef GFX_PASSES_LOOPS_COUNTEDLOOP_H
-#define GFX_PASSES_LOOPS_COUNTEDLOOP_H
+// The one shape in which loops are outlined.
+#pragma once
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -41,5 +39,3 @@ struct CountedLoop {
 };
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- DebugInfo.cpp - Debug information for functions that we make -------===//
-
+// Debug information for functions that we make.
 #include "passes/loops/DebugInfo.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"

@@ -1,7 +1,5 @@
-//===- DebugInfo.h - Debug information for functions that we make ---------===//
-
-#ifndef GFX_PASSES_LOOPS_DEBUGINFO_H
-#define GFX_PASSES_LOOPS_DEBUGINFO_H
+// Debug information for functions that we make.
+#pragma once
 
 #include "llvm/IR/Function.h"
 
@@ -26,5 +24,3 @@ void redeclareVariable(llvm::Value &Original, llvm::Value &Copy,
                        llvm::BasicBlock &Block);
 
 } // namespace gfx
-
-#endif

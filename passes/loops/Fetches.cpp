@@ -1,5 +1,4 @@
-//===- Fetches.cpp - Lets host code read data that is on a device ---------===//
-
+// Lets host code read data that is on a device.
 #include "passes/loops/Fetches.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/Marks.h"

@@ -1,4 +1,4 @@
-//===- Fetches.h - Lets host code read data that is on a device -----------===//
+// Lets host code read data that is on a device.
 //
 // The host evaluates a target loop's start, limit and step, which must see the
 // device's data. The front end brackets them with two markers, and each load in
@@ -10,11 +10,7 @@
 //                                      %n = load i32, ptr %p
 //
 // A fetch is a transfer so that a kernel which inlines it drops it.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_FETCHES_H
-#define GFX_PASSES_LOOPS_FETCHES_H
+#pragma once
 
 namespace llvm {
 class Function;
@@ -33,5 +29,3 @@ constexpr int FetchClause = -1, FetchAllClause = -2;
 void insertFetches(llvm::Function &F);
 
 } // namespace gfx
-
-#endif

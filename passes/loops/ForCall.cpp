@@ -1,5 +1,4 @@
-//===- ForCall.cpp - A marked loop after outlining ------------------------===//
-
+// A marked loop after outlining.
 #include "passes/loops/ForCall.h"
 #include "passes/loops/CountedLoop.h"
 #include "passes/loops/Marks.h"

@@ -1,7 +1,5 @@
-//===- ForCall.h - A marked loop after outlining --------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_FORCALL_H
-#define GFX_PASSES_LOOPS_FORCALL_H
+// A marked loop after outlining.
+#pragma once
 
 #include "passes/Diagnostics.h"
 #include "llvm/IR/IRBuilder.h"
@@ -65,5 +63,3 @@ llvm::CallBase &replaceCall(llvm::CallBase &Old, llvm::FunctionCallee Callee,
                             llvm::ArrayRef<llvm::Value *> Args);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Marks.cpp - The loop metadata and marker calls of docs/ir.md -------===//
-
+// The loop metadata and marker calls of docs/ir.md.
 #include "passes/loops/Marks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,7 +1,5 @@
-//===- Marks.h - The loop metadata and marker calls of docs/ir.md ---------===//
-
-#ifndef GFX_PASSES_LOOPS_MARKS_H
-#define GFX_PASSES_LOOPS_MARKS_H
+// The loop metadata and marker calls of docs/ir.md.
+#pragma once
 
 #include "passes/Diagnostics.h"
 #include "llvm/IR/InstrTypes.h"
@@ -83,5 +81,3 @@ void keepMarksApart(llvm::Function &F);
 Place placeOf(llvm::MDNode *LoopId);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Outline.cpp - Moves the body of each marked loop into a function ---===//
-
+// Moves the body of each marked loop into a function.
 #include "passes/loops/Outline.h"
 #include "passes/loops/Captures.h"
 #include "passes/loops/CountLoops.h"

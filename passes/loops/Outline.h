@@ -1,4 +1,4 @@
-//===- Outline.h - Moves the body of each marked loop into a function -----===//
+// Moves the body of each marked loop into a function.
 //
 //   for (k = 0; k < n; ++k)         gfx.for(f.iteration, n, c, a, &sum)
 //     c[k] = a[k], sum += a[k]; ==>
@@ -7,11 +7,7 @@
 //
 // Inner loops go first, so an iteration may itself hold a gfx.for. A loop that
 // cannot be outlined stays where it is, with a warning.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_OUTLINE_H
-#define GFX_PASSES_LOOPS_OUTLINE_H
+#pragma once
 
 #include "passes/loops/ForCall.h"
 
@@ -26,5 +22,3 @@ llvm::Function &createFunctionLike(llvm::Function &Origin,
                                    const llvm::Twine &Name);
 
 } // namespace gfx
-
-#endif

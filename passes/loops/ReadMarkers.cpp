@@ -1,5 +1,4 @@
-//===- ReadMarkers.cpp - Turns clang's loop markers into metadata ---------===//
-
+// Turns clang's loop markers into metadata.
 #include "passes/loops/ReadMarkers.h"
 #include "gfx/abi.h"
 #include "passes/loops/CountedLoop.h"

@@ -1,4 +1,4 @@
-//===- ReadMarkers.h - Turns clang's loop markers into metadata -----------===//
+// Turns clang's loop markers into metadata.
 //
 //   %k = alloca i64
 //   %local = alloca float                 header:
@@ -10,11 +10,7 @@
 //                                         !0 = !{!0, !{!"gfx.loop.offload"}}
 //
 // The call of __gfx_loop stays, unused, to show where the launch unwinds to.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_READMARKERS_H
-#define GFX_PASSES_LOOPS_READMARKERS_H
+#pragma once
 
 #include "llvm/IR/Module.h"
 
@@ -27,5 +23,3 @@ bool checkMarkerTypes(llvm::Module &M);
 bool readMarkers(llvm::Function &F);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- ScalarRule.cpp - Gives a loop its own copies of outer scalars ------===//
-
+// Gives a loop its own copies of outer scalars.
 #include "passes/loops/ScalarRule.h"
 #include "passes/link/Imports.h"
 #include "passes/loops/Fetches.h"

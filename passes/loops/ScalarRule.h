@@ -1,13 +1,9 @@
-//===- ScalarRule.h - Gives a loop its own copies of outer scalars --------===//
+// Gives a loop its own copies of outer scalars.
 //
 // In an OpenMP target region, a scalar that is not mapped is firstprivate. The
 // front end sees only tokens, so it states the rule and its exceptions with
 // these operators of __gfx_variable.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_SCALARRULE_H
-#define GFX_PASSES_LOOPS_SCALARRULE_H
+#pragma once
 
 namespace llvm {
 class Function;
@@ -26,5 +22,3 @@ constexpr int KeepScalarOp = -2;
 void applyScalarRule(llvm::Function &F, const llvm::LoopInfo &LI);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Unwinding.cpp - Closes the ways out of an iteration ----------------===//
-
+// Closes the ways out of an iteration.
 #include "passes/loops/Unwinding.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"

@@ -1,4 +1,4 @@
-//===- Unwinding.h - Closes the ways out of an iteration ------------------===//
+// Closes the ways out of an iteration.
 //
 // A body's exceptions go on to cleanups and handlers that stay behind in the
 // function around the loop. So the iteration catches everything, runs its own
@@ -7,11 +7,7 @@
 //   pad: landingpad cleanup              pad: landingpad cleanup catch ptr null
 //        call @local.dtor()        ==>        call @local.dtor()
 //        br label %outer.cleanup              call @__gfx_rethrow(%exception)
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_LOOPS_UNWINDING_H
-#define GFX_PASSES_LOOPS_UNWINDING_H
+#pragma once
 
 #include "passes/loops/CountedLoop.h"
 
@@ -26,5 +22,3 @@ llvm::Instruction *findEarlyExit(const CountedLoop &Loop,
 void closeExits(const CountedLoop &Loop, BlockSet &Blocks);
 
 } // namespace gfx
-
-#endif

@@ -1,5 +1,4 @@
-//===- Formulas.cpp - What a launch computes, in the source's terms -------===//
-
+// What a launch computes, in the source's terms.
 #include "passes/remarks/Formulas.h"
 #include "passes/kernel/Placeholders.h"
 #include "passes/launch/Prepare.h"

@@ -1,15 +1,11 @@
-//===- Formulas.h - What a launch computes, in the source's terms ---------===//
+// What a launch computes, in the source's terms.
 //
 //   select (n > 1), (4 * (n - 1)), 0   ==>   4*n - 4
 //
 // Prepare guards against empty loops and overflow, which a reader does not want
 // to see. So each variable is given a sample value, the samples decide every
 // choice, and the formula is that of the path they take. It is for people only.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_REMARKS_FORMULAS_H
-#define GFX_PASSES_REMARKS_FORMULAS_H
+#pragma once
 
 #include "passes/footprint/Polynomial.h"
 #include "passes/loops/ForCall.h"
@@ -65,5 +61,3 @@ std::string spell(const Polynomial &Formula);
 std::optional<Polynomial> divideDown(Polynomial Formula, int64_t Divisor);
 
 } // namespace gfx
-
-#endif

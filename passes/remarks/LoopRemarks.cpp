@@ -1,5 +1,4 @@
-//===- LoopRemarks.cpp - Tells the user what became of a loop -------------===//
-
+// Tells the user what became of a loop.
 #include "passes/remarks/LoopRemarks.h"
 #include "passes/loops/Constants.h"
 #include "llvm/ADT/StringExtras.h"

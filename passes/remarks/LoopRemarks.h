@@ -1,15 +1,11 @@
-//===- LoopRemarks.h - Tells the user what became of a loop ---------------===//
+// Tells the user what became of a loop.
 //
 //   cilk_for (i = 1; i < n; ++i)    offloaded a loop of rank 1 over n - 1 ...
 //     sum += a[i];                  'a' (in): reads a[1:n - 1]
 //                                   'sum' is reduced with +
 //
 // docs/diagnostics.md lists the remarks and their arguments.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_REMARKS_LOOPREMARKS_H
-#define GFX_PASSES_REMARKS_LOOPREMARKS_H
+#pragma once
 
 #include "passes/footprint/Footprints.h"
 #include "passes/kernel/Variables.h"
@@ -61,5 +57,3 @@ void explainRefusal(const ForCall &Loop, llvm::StringRef Verdict,
 llvm::SmallVector<llvm::StringRef> arraysOf(const llvm::CallBase &Launch);
 
 } // namespace gfx
-
-#endif

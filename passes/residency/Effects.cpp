@@ -1,5 +1,4 @@
-//===- Effects.cpp - What host code means for data that is on a device ----===//
-
+// What host code means for data that is on a device.
 #include "passes/residency/Effects.h"
 #include "gfx/abi.h"
 #include "passes/Compat.h"

@@ -1,7 +1,5 @@
-//===- Effects.h - What host code means for data that is on a device ------===//
-
-#ifndef GFX_PASSES_RESIDENCY_EFFECTS_H
-#define GFX_PASSES_RESIDENCY_EFFECTS_H
+// What host code means for data that is on a device.
+#pragma once
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -55,5 +53,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

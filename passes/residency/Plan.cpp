@@ -1,5 +1,4 @@
-//===- Plan.cpp - Where in one function data may stay on the device -------===//
-
+// Where in one function data may stay on the device.
 #include "passes/residency/Plan.h"
 #include "gfx/abi.h"
 #include "passes/Compat.h"

@@ -1,12 +1,8 @@
-//===- Plan.h - Where in one function data may stay on the device ---------===//
+// Where in one function data may stay on the device.
 //
 // Data is held at each point that lies between two launches with no barrier in
 // between. It is released wherever control leaves those points.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_RESIDENCY_PLAN_H
-#define GFX_PASSES_RESIDENCY_PLAN_H
+#pragma once
 
 #include "passes/FunctionAnalyses.h"
 #include "passes/residency/Effects.h"
@@ -66,5 +62,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

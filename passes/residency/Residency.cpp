@@ -1,5 +1,4 @@
-//===- Residency.cpp - Keeps data on the device between launches ----------===//
-
+// Keeps data on the device between launches.
 #include "passes/residency/Residency.h"
 #include "passes/Compat.h"
 #include "passes/launch/Launch.h"

@@ -1,4 +1,4 @@
-//===- Residency.h - Keeps data on the device between launches ------------===//
+// Keeps data on the device between launches.
 //
 //   for (...) {                 for (...) {
 //     step(v, u);                 step.held(v, u);     // its launch is held
@@ -9,11 +9,7 @@
 //
 // It needs no alias analysis: the runtime compares the addresses. Whatever can
 // throw has released the data by then, so unwinding needs no code.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_RESIDENCY_RESIDENCY_H
-#define GFX_PASSES_RESIDENCY_RESIDENCY_H
+#pragma once
 
 #include "llvm/IR/Module.h"
 
@@ -23,5 +19,3 @@ namespace gfx {
 void keepDataResident(llvm::Module &M);
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Code compiled for this very CPU, for loops heavy enough to repay it.
-#ifndef GFX_RUNTIME_CPU_HOSTCODE_H
-#define GFX_RUNTIME_CPU_HOSTCODE_H
+#pragma once
 
 #include "runtime/Loop.h"
 #include "runtime/Options.h"
@@ -16,5 +15,3 @@ const Variant *findHostCode(const Options &Settings, Loop &State,
 std::string cpuName();
 
 } // namespace gfx
-
-#endif

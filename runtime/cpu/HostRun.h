@@ -1,6 +1,5 @@
 // Runs one launch on the CPU.
-#ifndef GFX_RUNTIME_CPU_HOSTRUN_H
-#define GFX_RUNTIME_CPU_HOSTRUN_H
+#pragma once
 
 #include "runtime/Variants.h"
 #include "runtime/cpu/Workers.h"
@@ -18,5 +17,3 @@ void runHostVersion(const Frame &Launch, Workers &Threads);
 void runHostCode(const Frame &Launch, const Variant &Code, Workers &Threads);
 
 } // namespace gfx
-
-#endif

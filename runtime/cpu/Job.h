@@ -1,6 +1,5 @@
 // The numbered parts of one piece of work, which threads take in turn.
-#ifndef GFX_RUNTIME_CPU_JOB_H
-#define GFX_RUNTIME_CPU_JOB_H
+#pragma once
 
 #include <atomic>
 #include <cstdint>
@@ -74,5 +73,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

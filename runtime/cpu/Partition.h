@@ -1,6 +1,5 @@
 // Cuts an iteration space into boxes for the CPU's threads.
-#ifndef GFX_RUNTIME_CPU_PARTITION_H
-#define GFX_RUNTIME_CPU_PARTITION_H
+#pragma once
 
 #include "gfx/abi.h"
 
@@ -41,5 +40,3 @@ uint64_t chooseBoxCount(uint64_t Work, unsigned Threads,
                         uint64_t VariableBytes);
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Threads that help whoever asks. They start as they are needed.
-#ifndef GFX_RUNTIME_CPU_THREADPOOL_H
-#define GFX_RUNTIME_CPU_THREADPOOL_H
+#pragma once
 
 #include "runtime/Thread.h"
 
@@ -66,5 +65,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The threads that run loops on the CPU.
-#ifndef GFX_RUNTIME_CPU_WORKERS_H
-#define GFX_RUNTIME_CPU_WORKERS_H
+#pragma once
 
 #include "runtime/Options.h"
 #include "runtime/cpu/ThreadPool.h"
@@ -50,5 +49,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

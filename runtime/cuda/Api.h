@@ -1,7 +1,6 @@
 // The part of the CUDA driver API that we use, so that the toolkit is not
 // needed to build.
-#ifndef GFX_RUNTIME_CUDA_API_H
-#define GFX_RUNTIME_CUDA_API_H
+#pragma once
 
 #include "runtime/Error.h"
 
@@ -124,5 +123,3 @@ struct Release {
 template <typename Object> using Owned = std::unique_ptr<Object, Release>;
 
 } // namespace gfx::cuda
-
-#endif

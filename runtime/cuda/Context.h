@@ -1,6 +1,5 @@
 // A GPU's primary context, and a stream in it for each lane.
-#ifndef GFX_RUNTIME_CUDA_CONTEXT_H
-#define GFX_RUNTIME_CUDA_CONTEXT_H
+#pragma once
 
 #include "runtime/Lanes.h"
 #include "runtime/StandardStreams.h"
@@ -96,5 +95,3 @@ private:
 };
 
 } // namespace gfx::cuda
-
-#endif

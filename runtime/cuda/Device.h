@@ -1,6 +1,5 @@
 // An NVIDIA GPU behind the device interface.
-#ifndef GFX_RUNTIME_CUDA_DEVICE_H
-#define GFX_RUNTIME_CUDA_DEVICE_H
+#pragma once
 
 #include "runtime/Device.h"
 #include "runtime/cuda/Api.h"
@@ -16,5 +15,3 @@ struct Description {
 std::unique_ptr<Device> makeDevice(const Description &Gpu);
 
 } // namespace gfx::cuda
-
-#endif

@@ -1,6 +1,5 @@
 // A loaded CUDA module and its entry point.
-#ifndef GFX_RUNTIME_CUDA_KERNEL_H
-#define GFX_RUNTIME_CUDA_KERNEL_H
+#pragma once
 
 #include "runtime/cuda/Context.h"
 
@@ -27,5 +26,3 @@ private:
 };
 
 } // namespace gfx::cuda
-
-#endif

@@ -1,6 +1,5 @@
 // The kinds of memory that a CUDA kernel reaches.
-#ifndef GFX_RUNTIME_CUDA_MEMORY_H
-#define GFX_RUNTIME_CUDA_MEMORY_H
+#pragma once
 
 #include "runtime/cuda/Context.h"
 
@@ -37,5 +36,3 @@ private:
 };
 
 } // namespace gfx::cuda
-
-#endif

@@ -1,6 +1,5 @@
 // The Level Zero functions that we use, as found in the loader at run time.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_API_H
-#define GFX_RUNTIME_LEVEL_ZERO_API_H
+#pragma once
 
 #include "runtime/Error.h"
 
@@ -141,5 +140,3 @@ template <typename T> T blank(ze_structure_type_t Type) {
   create<Handle>(api().Name, #Name, __VA_ARGS__)
 
 } // namespace gfx::level_zero
-
-#endif

@@ -1,6 +1,5 @@
 // A Level Zero context for one GPU, with a command list for each lane.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_CONTEXT_H
-#define GFX_RUNTIME_LEVEL_ZERO_CONTEXT_H
+#pragma once
 
 #include "runtime/Lanes.h"
 #include "runtime/level_zero/Device.h"
@@ -53,5 +52,3 @@ private:
 };
 
 } // namespace gfx::level_zero
-
-#endif

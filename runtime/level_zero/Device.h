@@ -1,6 +1,5 @@
 // A Level Zero GPU behind the device interface.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_DEVICE_H
-#define GFX_RUNTIME_LEVEL_ZERO_DEVICE_H
+#pragma once
 
 #include "runtime/Device.h"
 #include "runtime/level_zero/Imports.h"
@@ -30,5 +29,3 @@ struct Description {
 std::unique_ptr<Device> makeDevice(const Description &Gpu);
 
 } // namespace gfx::level_zero
-
-#endif

@@ -1,6 +1,5 @@
 // Lends out Level Zero events, which are too costly to create for each command.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_EVENTPOOL_H
-#define GFX_RUNTIME_LEVEL_ZERO_EVENTPOOL_H
+#pragma once
 
 #include "runtime/level_zero/Api.h"
 
@@ -31,5 +30,3 @@ private:
 };
 
 } // namespace gfx::level_zero
-
-#endif

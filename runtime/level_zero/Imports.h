@@ -1,6 +1,5 @@
 // Lends host memory to Intel's driver through zexDriverImportExternalPointer.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_IMPORTS_H
-#define GFX_RUNTIME_LEVEL_ZERO_IMPORTS_H
+#pragma once
 
 #include "runtime/Span.h"
 #include "runtime/level_zero/Api.h"
@@ -56,5 +55,3 @@ private:
 };
 
 } // namespace gfx::level_zero
-
-#endif

@@ -1,6 +1,5 @@
 // A built Level Zero module and its entry point.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_KERNEL_H
-#define GFX_RUNTIME_LEVEL_ZERO_KERNEL_H
+#pragma once
 
 #include "runtime/level_zero/Context.h"
 
@@ -29,5 +28,3 @@ private:
 };
 
 } // namespace gfx::level_zero
-
-#endif

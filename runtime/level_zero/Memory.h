@@ -1,6 +1,5 @@
 // Provides the memory that Level Zero kernels reach, and copies to and from it.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_MEMORY_H
-#define GFX_RUNTIME_LEVEL_ZERO_MEMORY_H
+#pragma once
 
 #include "runtime/level_zero/Context.h"
 #include "runtime/level_zero/PageMap.h"
@@ -65,5 +64,3 @@ private:
 };
 
 } // namespace gfx::level_zero
-
-#endif

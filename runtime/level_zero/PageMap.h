@@ -1,7 +1,6 @@
 // Counts the references to host pages that are mapped for a GPU. The driver
 // maps only whole pages, and forbids overlap without reporting it.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_PAGEMAP_H
-#define GFX_RUNTIME_LEVEL_ZERO_PAGEMAP_H
+#pragma once
 
 #include "runtime/Span.h"
 
@@ -49,5 +48,3 @@ private:
 };
 
 } // namespace gfx::level_zero
-
-#endif

@@ -1,7 +1,6 @@
 // The ways for a Level Zero kernel to reach the program's memory, and which of
 // those that a driver offers can be trusted.
-#ifndef GFX_RUNTIME_LEVEL_ZERO_ROUTES_H
-#define GFX_RUNTIME_LEVEL_ZERO_ROUTES_H
+#pragma once
 
 #include "runtime/level_zero/Device.h"
 
@@ -32,5 +31,3 @@ struct ProtectedPages {
 };
 
 } // namespace gfx::level_zero
-
-#endif

@@ -1,6 +1,5 @@
 // The OpenCL functions that we use, as found in the ICD loader at run time.
-#ifndef GFX_RUNTIME_OPENCL_API_H
-#define GFX_RUNTIME_OPENCL_API_H
+#pragma once
 
 #include "runtime/Error.h"
 
@@ -113,5 +112,3 @@ std::string queryText(Function Query, Types... Arguments) {
 #define GFX_CL_CREATE(Name, ...) create(api().Name, #Name, __VA_ARGS__)
 
 } // namespace gfx::opencl
-
-#endif

@@ -1,6 +1,5 @@
 // An OpenCL context for one device, with an in-order queue for each lane.
-#ifndef GFX_RUNTIME_OPENCL_CONTEXT_H
-#define GFX_RUNTIME_OPENCL_CONTEXT_H
+#pragma once
 
 #include "runtime/Lanes.h"
 #include "runtime/Span.h"
@@ -64,5 +63,3 @@ private:
 };
 
 } // namespace gfx::opencl
-
-#endif

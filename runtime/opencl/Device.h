@@ -1,6 +1,5 @@
 // An OpenCL device behind the device interface.
-#ifndef GFX_RUNTIME_OPENCL_DEVICE_H
-#define GFX_RUNTIME_OPENCL_DEVICE_H
+#pragma once
 
 #include "runtime/Device.h"
 #include "runtime/opencl/Api.h"
@@ -32,5 +31,3 @@ Description describe(cl_device_id Handle);
 std::unique_ptr<Device> makeDevice(const Description &Target);
 
 } // namespace gfx::opencl
-
-#endif

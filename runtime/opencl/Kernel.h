@@ -1,6 +1,5 @@
 // A built OpenCL program and its entry point.
-#ifndef GFX_RUNTIME_OPENCL_KERNEL_H
-#define GFX_RUNTIME_OPENCL_KERNEL_H
+#pragma once
 
 #include "runtime/opencl/Context.h"
 
@@ -29,5 +28,3 @@ private:
 };
 
 } // namespace gfx::opencl
-
-#endif

@@ -1,6 +1,5 @@
 // The kinds of memory that an OpenCL kernel reaches.
-#ifndef GFX_RUNTIME_OPENCL_MEMORY_H
-#define GFX_RUNTIME_OPENCL_MEMORY_H
+#pragma once
 
 #include "runtime/opencl/Context.h"
 
@@ -57,5 +56,3 @@ private:
 };
 
 } // namespace gfx::opencl
-
-#endif

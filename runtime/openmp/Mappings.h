@@ -1,6 +1,5 @@
 // OpenMP's table of what is present, with its reference counts.
-#ifndef GFX_RUNTIME_OPENMP_MAPPINGS_H
-#define GFX_RUNTIME_OPENMP_MAPPINGS_H
+#pragma once
 
 #include "runtime/Report.h"
 #include "runtime/Span.h"
@@ -47,5 +46,3 @@ private:
 int64_t defaultOpenMPDevice();
 
 } // namespace gfx
-
-#endif

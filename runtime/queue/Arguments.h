@@ -1,6 +1,5 @@
 // Matches the arguments of a queued call to a kernel function's parameters.
-#ifndef GFX_RUNTIME_QUEUE_ARGUMENTS_H
-#define GFX_RUNTIME_QUEUE_ARGUMENTS_H
+#pragma once
 
 #include "gfx/abi.h"
 #include "runtime/queue/Status.h"
@@ -43,5 +42,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // What the queue is doing on this thread.
-#ifndef GFX_RUNTIME_QUEUE_CONTEXT_H
-#define GFX_RUNTIME_QUEUE_CONTEXT_H
+#pragma once
 
 #include "runtime/Span.h"
 
@@ -18,5 +17,3 @@ inline thread_local bool InsideTask = false;
 inline thread_local KernelRun *CurrentKernel = nullptr;
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // The kernel functions of the program and of its loaded libraries.
-#ifndef GFX_RUNTIME_QUEUE_KERNELTABLE_H
-#define GFX_RUNTIME_QUEUE_KERNELTABLE_H
+#pragma once
 
 #include "runtime/queue/Arguments.h"
 
@@ -30,5 +29,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

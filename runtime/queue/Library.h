@@ -1,6 +1,5 @@
 // Finds the program or library that an address is in, and keeps it loaded.
-#ifndef GFX_RUNTIME_QUEUE_LIBRARY_H
-#define GFX_RUNTIME_QUEUE_LIBRARY_H
+#pragma once
 
 #include "runtime/Span.h"
 
@@ -51,5 +50,3 @@ inline bool isCalledByLoader() {
 }
 
 } // namespace gfx
-
-#endif

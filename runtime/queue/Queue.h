@@ -1,6 +1,5 @@
 // The one in-order queue, and the thread that runs it.
-#ifndef GFX_RUNTIME_QUEUE_QUEUE_H
-#define GFX_RUNTIME_QUEUE_QUEUE_H
+#pragma once
 
 #include "runtime/Registry.h"
 #include "runtime/Thread.h"
@@ -101,5 +100,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

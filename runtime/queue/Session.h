@@ -1,6 +1,5 @@
 // The asynchronous API of gfx_rt.h, on top of one Runtime.
-#ifndef GFX_RUNTIME_QUEUE_SESSION_H
-#define GFX_RUNTIME_QUEUE_SESSION_H
+#pragma once
 
 #include "runtime/Runtime.h"
 #include "runtime/queue/Arguments.h"
@@ -48,5 +47,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

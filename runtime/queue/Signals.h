@@ -1,6 +1,5 @@
 // Orders a pragma against the queue: signal, wait and offload_wait.
-#ifndef GFX_RUNTIME_QUEUE_SIGNALS_H
-#define GFX_RUNTIME_QUEUE_SIGNALS_H
+#pragma once
 
 #include "runtime/Runtime.h"
 
@@ -13,5 +12,3 @@ void launchInOrder(Runtime &Shared, const GfxRegion &Region,
                    uint64_t Count);
 
 } // namespace gfx
-
-#endif

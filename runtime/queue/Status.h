@@ -1,6 +1,5 @@
 // The exception that carries an error code of gfx_rt.h to the API's edge.
-#ifndef GFX_RUNTIME_QUEUE_STATUS_H
-#define GFX_RUNTIME_QUEUE_STATUS_H
+#pragma once
 
 #pragma GCC visibility push(default)
 #include "gfx/gfx_rt.h"
@@ -24,5 +23,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

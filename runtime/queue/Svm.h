@@ -1,6 +1,5 @@
 // Memory that has the same address on the host and on a device.
-#ifndef GFX_RUNTIME_QUEUE_SVM_H
-#define GFX_RUNTIME_QUEUE_SVM_H
+#pragma once
 
 #include "runtime/Frame.h"
 
@@ -44,5 +43,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

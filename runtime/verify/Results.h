@@ -1,6 +1,5 @@
 // The memory that a loop may write: copies of it, and how two copies differ.
-#ifndef GFX_RUNTIME_VERIFY_RESULTS_H
-#define GFX_RUNTIME_VERIFY_RESULTS_H
+#pragma once
 
 #include "runtime/Frame.h"
 
@@ -56,5 +55,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // Finds the stores of a loop that its footprints and variables do not cover.
-#ifndef GFX_RUNTIME_VERIFY_STRAYS_H
-#define GFX_RUNTIME_VERIFY_STRAYS_H
+#pragma once
 
 #include "runtime/Frame.h"
 
@@ -13,5 +12,3 @@ std::optional<uint64_t> findStrayStore(const Frame &Launch,
                                        const SpanSet &Known);
 
 } // namespace gfx
-
-#endif

@@ -1,6 +1,5 @@
 // GFX_VERIFY: checks a launch against serial runs of its host version.
-#ifndef GFX_RUNTIME_VERIFY_VERIFY_H
-#define GFX_RUNTIME_VERIFY_VERIFY_H
+#pragma once
 
 #include "runtime/Frame.h"
 
@@ -26,5 +25,3 @@ public:
 };
 
 } // namespace gfx
-
-#endif

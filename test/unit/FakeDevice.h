@@ -1,7 +1,6 @@
 // A device with memory of its own, which runs a C++ function as its kernel. It
 // fails a test that breaks a rule of Device.h, and can fail any call.
-#ifndef GFX_TEST_UNIT_FAKEDEVICE_H
-#define GFX_TEST_UNIT_FAKEDEVICE_H
+#pragma once
 
 #include "runtime/Device.h"
 #include "runtime/Span.h"
@@ -162,5 +161,3 @@ private:
 };
 
 } // namespace gfx::test
-
-#endif

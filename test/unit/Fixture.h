@@ -4,8 +4,7 @@
 //     Sum += From[i];
 //     To[i] = From[i] + 1;
 //   }
-#ifndef GFX_TEST_UNIT_FIXTURE_H
-#define GFX_TEST_UNIT_FIXTURE_H
+#pragma once
 
 #include "runtime/Runtime.h"
 #include "test/unit/FakeDevice.h"
@@ -81,5 +80,3 @@ private:
 };
 
 } // namespace gfx::test
-
-#endif

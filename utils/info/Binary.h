@@ -1,6 +1,5 @@
 // Finds the kernel images in an executable, library, object file or archive.
-#ifndef GFX_UTILS_INFO_BINARY_H
-#define GFX_UTILS_INFO_BINARY_H
+#pragma once
 
 #include "runtime/Image.h"
 
@@ -22,5 +21,3 @@ struct StoredImage {
 std::vector<StoredImage> readImages(const std::string &Path);
 
 } // namespace gfx::info
-
-#endif

@@ -1,6 +1,5 @@
 // Describes and clears the disk cache that the environment selects.
-#ifndef GFX_UTILS_INFO_CACHE_H
-#define GFX_UTILS_INFO_CACHE_H
+#pragma once
 
 namespace gfx::info {
 
@@ -9,5 +8,3 @@ void listCache();
 void clearCache();
 
 } // namespace gfx::info
-
-#endif

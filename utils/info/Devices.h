@@ -1,6 +1,5 @@
 // Lists each back end's devices, or why it has none.
-#ifndef GFX_UTILS_INFO_DEVICES_H
-#define GFX_UTILS_INFO_DEVICES_H
+#pragma once
 
 #include "runtime/Backends.h"
 
@@ -20,5 +19,3 @@ void listChoice();
 std::string labelOf(const Backend &Driver, size_t Number);
 
 } // namespace gfx::info
-
-#endif

@@ -1,6 +1,5 @@
 // Looks for the faults in an installation that loaders pass over in silence.
-#ifndef GFX_UTILS_INFO_INSTALLATION_H
-#define GFX_UTILS_INFO_INSTALLATION_H
+#pragma once
 
 #include <string>
 #include <vector>
@@ -12,5 +11,3 @@ std::vector<std::string> examineInstallation(std::string_view Backend,
                                              bool HasDevices);
 
 } // namespace gfx::info
-
-#endif

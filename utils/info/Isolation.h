@@ -1,6 +1,5 @@
 // Keeps drivers in child processes, which they are free to crash or hang.
-#ifndef GFX_UTILS_INFO_ISOLATION_H
-#define GFX_UTILS_INFO_ISOLATION_H
+#pragma once
 
 #include <functional>
 #include <optional>
@@ -23,5 +22,3 @@ struct Isolated {
 Isolated isolate(const std::function<void(const Reply &)> &Work);
 
 } // namespace gfx::info
-
-#endif

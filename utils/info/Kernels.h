@@ -1,6 +1,5 @@
 // Describes the kernels in a binary, and extracts their SPIR-V.
-#ifndef GFX_UTILS_INFO_KERNELS_H
-#define GFX_UTILS_INFO_KERNELS_H
+#pragma once
 
 #include <filesystem>
 #include <string>
@@ -22,5 +21,3 @@ private:
 };
 
 } // namespace gfx::info
-
-#endif

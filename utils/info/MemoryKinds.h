@@ -1,6 +1,5 @@
 // The kinds of memory that the self-test offers to each route.
-#ifndef GFX_UTILS_INFO_MEMORYKINDS_H
-#define GFX_UTILS_INFO_MEMORYKINDS_H
+#pragma once
 
 #include "runtime/PinCheck.h"
 
@@ -16,5 +15,3 @@ struct MemoryKind {
 std::span<const MemoryKind> memoryKinds(bool Large);
 
 } // namespace gfx::info
-
-#endif

@@ -1,6 +1,5 @@
 // Tries every way to reach host memory on every device, and reports.
-#ifndef GFX_UTILS_INFO_SELFTEST_H
-#define GFX_UTILS_INFO_SELFTEST_H
+#pragma once
 
 namespace gfx::info {
 
@@ -8,5 +7,3 @@ namespace gfx::info {
 bool selfTest(bool Large);
 
 } // namespace gfx::info
-
-#endif

@@ -1,6 +1,5 @@
 // The layout that all of gfx-info's output shares.
-#ifndef GFX_UTILS_INFO_TEXT_H
-#define GFX_UTILS_INFO_TEXT_H
+#pragma once
 
 #include <algorithm>
 #include <iomanip>
@@ -38,5 +37,3 @@ inline void printField(const std::string &Name, const std::string &Value) {
 }
 
 } // namespace gfx::info
-
-#endif

@@ -1,12 +1,9 @@
-//===- Data.cpp - Write the code for OpenMP's clauses ---------------------===//
+// Write the code for OpenMP's clauses.
 //
 //   map(to : p[0 : n])   =>   __gfx_clause(IN, MAPPED | ALLOC, "p", p, 0, n, 4)
 //
 // A loop's own maps count no references. Data that is present stays where it
 // is, and any other moves for that loop alone, which is what nocopy does.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/openmp/Data.h"
 #include "passes/frontend/ClauseLowering.h"
 #include "passes/loops/Fetches.h"

@@ -1,11 +1,7 @@
-//===- Data.h - Write the code for OpenMP's clauses -----------------------===//
+// Write the code for OpenMP's clauses.
 //
 // Each function writes whole statements, into a block that the caller opens.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_DATA_H
-#define GFX_PASSES_FRONTEND_OPENMP_DATA_H
+#pragma once
 
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/openmp/Order.h"
@@ -42,5 +38,3 @@ void openScalarCopy(const CodeBuilder &Code, const Token &Name);
 void writeScalarRule(const CodeBuilder &Code, const Construct &C);
 
 } // namespace gfx::openmp
-
-#endif

@@ -1,10 +1,7 @@
-//===- Directive.cpp - Parse an OpenMP directive --------------------------===//
+// Parse an OpenMP directive.
 //
 // Nothing is reported here, since what is an error in a target construct only
 // keeps a host loop on the host.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/openmp/Directive.h"
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/sections/Syntax.h"

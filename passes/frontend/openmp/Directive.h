@@ -1,11 +1,7 @@
-//===- Directive.h - Parse an OpenMP directive ----------------------------===//
+// Parse an OpenMP directive.
 //
 // Expressions stay tokens, which live as long as the preprocessor.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_DIRECTIVE_H
-#define GFX_PASSES_FRONTEND_OPENMP_DIRECTIVE_H
+#pragma once
 
 #include "passes/frontend/Clauses.h"
 
@@ -86,5 +82,3 @@ struct Construct {
 };
 
 } // namespace gfx::openmp
-
-#endif

@@ -1,11 +1,8 @@
-//===- Loops.cpp - Lower the loops that OpenMP directives govern ----------===//
+// Lower the loops that OpenMP directives govern.
 //
 // Each iteration of a parallel loop stands for a thread, so it has its own
 // private variables. A loop that runs in order is a plain one, and to launch it
 // there is a parallel loop of one iteration around it.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/openmp/Loops.h"
 #include "passes/frontend/ClauseLowering.h"
 #include "passes/frontend/LoopLowering.h"

@@ -1,12 +1,8 @@
-//===- Loops.h - Lower the loops that OpenMP directives govern ------------===//
+// Lower the loops that OpenMP directives govern.
 //
 // They become what a cilk_for becomes, and their bodies are copied through the
 // rewriter, which hands any directive in there back to Lowering.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_LOOPS_H
-#define GFX_PASSES_FRONTEND_OPENMP_LOOPS_H
+#pragma once
 
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/LoopHeader.h"
@@ -64,5 +60,3 @@ private:
 };
 
 } // namespace gfx::openmp
-
-#endif

@@ -1,9 +1,6 @@
-//===- Lowering.cpp - Rewrite OpenMP's offloading as markers --------------===//
+// Rewrite OpenMP's offloading as markers.
 //
 // 'atomic' is always left to clang, whose code for it needs no library.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/openmp/Lowering.h"
 #include "passes/frontend/ClauseLowering.h"
 #include "passes/frontend/openmp/Data.h"

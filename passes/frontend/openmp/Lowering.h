@@ -1,12 +1,8 @@
-//===- Lowering.h - Rewrite OpenMP's offloading as markers ----------------===//
+// Rewrite OpenMP's offloading as markers.
 //
 // Decides what becomes of each directive: it is lowered, left to clang,
 // dropped, or refused.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_LOWERING_H
-#define GFX_PASSES_FRONTEND_OPENMP_LOWERING_H
+#pragma once
 
 #include "passes/frontend/Rewriter.h"
 #include "passes/frontend/openmp/Loops.h"
@@ -67,5 +63,3 @@ private:
 };
 
 } // namespace gfx::openmp
-
-#endif

@@ -1,5 +1,4 @@
-//===- Order.cpp - Which loops run in order -------------------------------===//
-
+// Which loops run in order.
 #include "passes/frontend/openmp/Order.h"
 
 using namespace llvm;

@@ -1,15 +1,11 @@
-//===- Order.h - Which loops run in order ---------------------------------===//
+// Which loops run in order.
 //
 // A loop is shared out among teams, among threads, or both, and runs in order
 // if there is just one of each. A 'simd' shares out nothing.
 //
 // Each answer is an expression: Always, Never, or one that the generated code
 // works out.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_ORDER_H
-#define GFX_PASSES_FRONTEND_OPENMP_ORDER_H
+#pragma once
 
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/openmp/Directive.h"
@@ -56,5 +52,3 @@ Order orderInner(const CodeBuilder &Code, const Construct &C,
 Order allInOrder();
 
 } // namespace gfx::openmp
-
-#endif

@@ -1,5 +1,4 @@
-//===- Survey.cpp - What the names in each region mean --------------------===//
-
+// What the names in each region mean.
 #include "passes/frontend/openmp/Survey.h"
 #include "passes/frontend/openmp/Teams.h"
 

@@ -1,13 +1,9 @@
-//===- Survey.h - What the names in each region mean ----------------------===//
+// What the names in each region mean.
 //
 // A region is still tokens when it is lowered, and what it calls may be defined
 // further down. So the file is first parsed by a second compiler, which lowers
 // every region that it can and marks it. Its syntax tree gives these findings.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_SURVEY_H
-#define GFX_PASSES_FRONTEND_OPENMP_SURVEY_H
+#pragma once
 
 #include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/openmp/Order.h"
@@ -48,5 +44,3 @@ void markRegion(CodeBuilder Code, llvm::StringRef Key);
 Survey surveyRegions(clang::ASTContext &Context);
 
 } // namespace gfx::openmp
-
-#endif

@@ -1,5 +1,4 @@
-//===- Teams.cpp - Find code that needs a real team of threads ------------===//
-
+// Find code that needs a real team of threads.
 #include "passes/frontend/openmp/Teams.h"
 #include "passes/frontend/openmp/Order.h"
 

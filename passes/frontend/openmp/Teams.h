@@ -1,11 +1,7 @@
-//===- Teams.h - Find code that needs a real team of threads --------------===//
+// Find code that needs a real team of threads.
 //
 // An offloaded loop has no thread ids, locks or thread-local variables.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_TEAMS_H
-#define GFX_PASSES_FRONTEND_OPENMP_TEAMS_H
+#pragma once
 
 #include "passes/frontend/openmp/Directive.h"
 
@@ -21,5 +17,3 @@ namespace gfx::openmp {
 std::optional<Refusal> findTeamwork(const clang::Stmt *Region, bool Wary);
 
 } // namespace gfx::openmp
-
-#endif

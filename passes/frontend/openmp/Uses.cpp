@@ -1,5 +1,4 @@
-//===- Uses.cpp - Questions about the tokens of a region's body -----------===//
-
+// Questions about the tokens of a region's body.
 #include "passes/frontend/openmp/Uses.h"
 #include "passes/frontend/sections/Syntax.h"
 

@@ -1,7 +1,5 @@
-//===- Uses.h - Questions about the tokens of a region's body -------------===//
-
-#ifndef GFX_PASSES_FRONTEND_OPENMP_USES_H
-#define GFX_PASSES_FRONTEND_OPENMP_USES_H
+// Questions about the tokens of a region's body.
+#pragma once
 
 #include "passes/frontend/openmp/Directive.h"
 
@@ -25,5 +23,3 @@ const Private *findCarried(const Construct &C, TokenRange Loop);
 bool canRepeat(TokenRange Body);
 
 } // namespace gfx::openmp
-
-#endif

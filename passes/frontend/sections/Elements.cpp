@@ -1,10 +1,7 @@
-//===- Elements.cpp - Write an expression for one element -----------------===//
+// Write an expression for one element.
 //
 // Follows the operators down to their operands. Operators keep their order and
 // place, so only those that evaluate conditionally need their precedence known.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/sections/Elements.h"
 #include "passes/frontend/sections/Syntax.h"
 

@@ -1,14 +1,10 @@
-//===- Elements.h - Write an expression for one element -------------------===//
+// Write an expression for one element.
 //
 //   a[i:n] = b[0:n:2] * f(x)
 //
 // becomes `a[first + index] = b[0 + index * stride] * once`, and adds first,
 // stride, once and the lengths to the nest, to be evaluated before its loops.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_SECTIONS_ELEMENTS_H
-#define GFX_PASSES_FRONTEND_SECTIONS_ELEMENTS_H
+#pragma once
 
 #include "passes/frontend/sections/Nest.h"
 
@@ -64,5 +60,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

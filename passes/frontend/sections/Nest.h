@@ -1,12 +1,8 @@
-//===- Nest.h - The loops of one array statement or reduction -------------===//
+// The loops of one array statement or reduction.
 //
 // Collects what is evaluated once, and the length of each dimension, and then
 // writes the loops around the code for one element.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_SECTIONS_NEST_H
-#define GFX_PASSES_FRONTEND_SECTIONS_NEST_H
+#pragma once
 
 #include "passes/frontend/CodeBuilder.h"
 
@@ -70,5 +66,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

@@ -1,10 +1,7 @@
-//===- Notation.cpp - Rewrite array statements as loops -------------------===//
+// Rewrite array statements as loops.
 //
 // Blocks and reductions inside a piece are lowered first. Any section that is
 // left then makes the piece an array statement, or is misplaced.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/sections/Notation.h"
 #include "passes/frontend/Casts.h"
 #include "passes/frontend/sections/Elements.h"

@@ -1,14 +1,10 @@
-//===- Notation.h - Rewrite array statements as loops ---------------------===//
+// Rewrite array statements as loops.
 //
 //   a[0:n] = b[0:n] + 1;
 //
 // becomes `{ for (long i = 0; i < n; ++i) a[i] = b[i] + 1; }`. This is the
 // first stage of the rewriter, and passes all other code on unchanged.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_SECTIONS_NOTATION_H
-#define GFX_PASSES_FRONTEND_SECTIONS_NOTATION_H
+#pragma once
 
 #include "passes/frontend/sections/Pieces.h"
 
@@ -19,5 +15,3 @@ namespace gfx {
 void lowerNotation(clang::Preprocessor &PP, PieceReader &In, TokenList &Out);
 
 } // namespace gfx
-
-#endif

@@ -1,10 +1,7 @@
-//===- Operands.cpp - Write one element of an operand ---------------------===//
+// Write one element of an operand.
 //
 // An operand is a name or parentheses, with prefixes and with subscripts, calls
 // and members after it. The ranks of its subscripts add up.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/sections/Elements.h"
 #include "passes/frontend/sections/Syntax.h"
 

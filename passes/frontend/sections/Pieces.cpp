@@ -1,10 +1,7 @@
-//===- Pieces.cpp - Cut source into the heads and ends of statements ------===//
+// Cut source into the heads and ends of statements.
 //
 // No token after a piece is read, so the pragmas that follow it take effect
 // when they otherwise would.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/sections/Pieces.h"
 #include "passes/frontend/Pragmas.h"
 #include "passes/frontend/sections/Syntax.h"

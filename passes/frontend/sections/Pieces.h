@@ -1,14 +1,10 @@
-//===- Pieces.h - Cut source into the heads and ends of statements --------===//
+// Cut source into the heads and ends of statements.
 //
 // A section shows only after its statement has begun, so the rewriter has to
 // read ahead of the parser. It reads the least that will do: one piece.
 //
 //   void f() {  |  if (c)  |  a[0:n] = 1;  |  else  |  done:  |  g();  |  }
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_SECTIONS_PIECES_H
-#define GFX_PASSES_FRONTEND_SECTIONS_PIECES_H
+#pragma once
 
 #include "passes/frontend/Tokens.h"
 
@@ -64,5 +60,3 @@ private:
 };
 
 } // namespace gfx
-
-#endif

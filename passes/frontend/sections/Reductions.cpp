@@ -1,9 +1,6 @@
-//===- Reductions.cpp - Lower the __sec_reduce_ functions -----------------===//
+// Lower the __sec_reduce_ functions.
 //
 // Each starts from its operator's identity, which an empty section returns.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/sections/Reductions.h"
 #include "passes/frontend/sections/Elements.h"
 #include "passes/frontend/sections/Syntax.h"

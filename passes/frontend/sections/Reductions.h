@@ -1,13 +1,9 @@
-//===- Reductions.h - Lower the __sec_reduce_ functions -------------------===//
+// Lower the __sec_reduce_ functions.
 //
 //   __sec_reduce_add(a[0:n])
 //
 // becomes `({ T result = 0; for (...) result += a[index]; result; })`.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_SECTIONS_REDUCTIONS_H
-#define GFX_PASSES_FRONTEND_SECTIONS_REDUCTIONS_H
+#pragma once
 
 #include "passes/frontend/sections/Nest.h"
 
@@ -22,5 +18,3 @@ void writeReduction(clang::Preprocessor &PP, const Token &Name,
                     TokenList &Out);
 
 } // namespace gfx
-
-#endif

@@ -1,10 +1,7 @@
-//===- Syntax.cpp - Recognise array notation in tokens --------------------===//
+// Recognise array notation in tokens.
 //
 // A section is a subscript with a colon that no '?' accounts for, which is
 // never valid C or C++.
-//
-//===----------------------------------------------------------------------===//
-
 #include "passes/frontend/sections/Syntax.h"
 
 #include "clang/Basic/OperatorPrecedence.h"

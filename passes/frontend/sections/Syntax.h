@@ -1,12 +1,8 @@
-//===- Syntax.h - Recognise array notation in tokens ----------------------===//
+// Recognise array notation in tokens.
 //
 // No name has been looked up yet, so these go by the shape of the tokens. Each
 // skips blocks, whose statements are lowered on their own.
-//
-//===----------------------------------------------------------------------===//
-
-#ifndef GFX_PASSES_FRONTEND_SECTIONS_SYNTAX_H
-#define GFX_PASSES_FRONTEND_SECTIONS_SYNTAX_H
+#pragma once
 
 #include "passes/frontend/Tokens.h"
 
@@ -48,5 +44,3 @@ llvm::SmallVector<TokenRange> splitAtOperator(TokenRange Tokens,
                                               tok::TokenKind Kind);
 
 } // namespace gfx
-
-#endif

@@ -1,7 +1,6 @@
 // What every call into the test driver goes through: one lock, injected faults,
 // and the two ways to say no.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_CALL_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_CALL_H
+#pragma once
 
 #include <functional>
 #include <level_zero/ze_ddi.h>
@@ -62,5 +61,3 @@ template <typename T> T &immortal() {
 }
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // What the driver has done, for TEST_ZE_COUNTS.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_COUNTS_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_COUNTS_H
+#pragma once
 
 #include <cstdint>
 
@@ -17,5 +16,3 @@ struct Counters {
 inline Counters Counts;
 
 } // namespace gfx::test_driver
-
-#endif

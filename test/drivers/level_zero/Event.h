@@ -1,8 +1,7 @@
 // Events, and the commands that signal them. A command runs as late as it may:
 // when the host waits for it, or for one that follows it. So a missing wait
 // gives a wrong answer every time.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_EVENT_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_EVENT_H
+#pragma once
 
 #include "test/drivers/level_zero/Object.h"
 
@@ -36,5 +35,3 @@ struct Event : Object {
 };
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // A module's entry point, with the arguments of its next launch.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_KERNEL_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_KERNEL_H
+#pragma once
 
 #include "test/drivers/level_zero/Module.h"
 
@@ -20,5 +19,3 @@ struct Kernel : Object {
 };
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // Turns a kernel and its arguments into a command.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_LAUNCH_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_LAUNCH_H
+#pragma once
 
 #include "test/drivers/level_zero/Event.h"
 #include "test/drivers/level_zero/Kernel.h"
@@ -11,5 +10,3 @@ namespace gfx::test_driver {
 Command prepareLaunch(Kernel &Code, pocl::Extent Groups);
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // The memory functions that are in no dispatch table.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_MEMORY_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_MEMORY_H
+#pragma once
 
 #include <map>
 #include <string>
@@ -11,5 +10,3 @@ namespace gfx::test_driver {
 std::map<std::string, void *> importFunctions();
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // A built module.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_MODULE_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_MODULE_H
+#pragma once
 
 #include "test/drivers/level_zero/Object.h"
 #include "test/drivers/level_zero/Pocl.h"
@@ -19,5 +18,3 @@ struct Module : Object {
 };
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // Hands out handles, and catches those that are stale, foreign or leaked.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_OBJECT_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_OBJECT_H
+#pragma once
 
 #include "test/drivers/level_zero/Call.h"
 
@@ -60,5 +59,3 @@ inline void check(ze_device_handle_t Handle) {
 }
 
 } // namespace gfx::test_driver
-
-#endif

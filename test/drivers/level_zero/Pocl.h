@@ -1,7 +1,6 @@
 // Builds and runs SPIR-V on PoCL, whose kernels take any address of the
 // process.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_POCL_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_POCL_H
+#pragma once
 
 #include <CL/cl.h>
 #include <array>
@@ -37,5 +36,3 @@ void setScalar(const Kernel &Entry, uint32_t Index, uint64_t Bits, size_t Size);
 void run(const Kernel &Entry, Extent Groups, Extent GroupSize);
 
 } // namespace gfx::test_driver::pocl
-
-#endif

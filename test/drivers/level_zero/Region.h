@@ -1,6 +1,5 @@
 // The GPU's address space: which ranges it knows, and where their bytes are.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_REGION_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_REGION_H
+#pragma once
 
 #include "test/drivers/level_zero/Object.h"
 
@@ -53,5 +52,3 @@ void addRegion(Region New);
 void removeRegion(const Region &Old);
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // Shows a kernel only those memmaps that are resident for its launch.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_RESIDENCY_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_RESIDENCY_H
+#pragma once
 
 #include "test/drivers/level_zero/Region.h"
 
@@ -43,5 +42,3 @@ private:
 };
 
 } // namespace gfx::test_driver
-
-#endif

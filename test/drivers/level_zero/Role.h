@@ -1,6 +1,5 @@
 // The GPU that the test driver plays, as the environment describes it.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_ROLE_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_ROLE_H
+#pragma once
 
 #include <cstdint>
 #include <level_zero/ze_api.h>
@@ -57,5 +56,3 @@ struct Role {
 const Role &role();
 
 } // namespace gfx::test_driver
-
-#endif

@@ -1,6 +1,5 @@
 // Reads the kernels' signatures from SPIR-V, and holds it to a GPU's rules.
-#ifndef GFX_TEST_DRIVERS_LEVEL_ZERO_SPIRV_H
-#define GFX_TEST_DRIVERS_LEVEL_ZERO_SPIRV_H
+#pragma once
 
 #include <cstdint>
 #include <map>
@@ -24,5 +23,3 @@ using Signatures = std::map<std::string, std::vector<Parameter>>;
 std::optional<Signatures> inspectSpirv(std::span<const uint32_t> Words);
 
 } // namespace gfx::test_driver
-
-#endif
