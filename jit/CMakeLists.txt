@@ -1,62 +1,6 @@
-add_executable(gfx-jit
-  ApplyFacts.cpp
-  BuildGpuEntry.cpp
-  BuildGrid.cpp
-  BuildHostLoops.cpp
-  Builder.cpp
-  CheckGpuSupport.cpp
-  ExpandWide.cpp
-  FixLayout.cpp
-  GroupReduction.cpp
-  HostPolicy.cpp
-  Kernel.cpp
-  LowerAtomics.cpp
-  LowerMath.cpp
-  Main.cpp
-  MathFunctions.cpp
-  OffsetPiece.cpp
-  Optimize.cpp
-  Policy.cpp
-  Reduction.cpp
-  Target.cpp
-  link/Interface.cpp
-  link/Link.cpp
-  analysis/Dependence.cpp
-  analysis/InnerLoop.cpp
-  analysis/Linear.cpp
-  analysis/Survey.cpp
-  analysis/Traffic.cpp
-  analysis/Variance.cpp
-  host/Divergence.cpp
-  host/MarkParallel.cpp
-  host/Reorder.cpp
-  host/Tables.cpp
-  host/VectorCalls.cpp
-  host/Vectorize.cpp
-  host/Widener.cpp
-  spirv/ExpandIntrinsics.cpp
-  spirv/Finish.cpp
-  spirv/OpenWithFork.cpp
-  spirv/RebuildPointers.cpp
-  spirv/SeparateJoins.cpp
-  spirv/SplitAggregates.cpp
-  spirv/SplitIntegers.cpp
-  spirv/SubGroups.cpp
-  spirv/Translator.cpp
-  spirv/WidenIntegers.cpp
-  targets/Host.cpp
-  targets/Ptx.cpp
-  targets/Spirv.cpp
-  transforms/CountLoops.cpp
-  transforms/Jam.cpp
-  transforms/JoinLoop.cpp
-  transforms/Overlap.cpp
-  transforms/PrivateAtomics.cpp
-  transforms/ShareAddresses.cpp
-  transforms/SpreadLoops.cpp
-  transforms/StageRecords.cpp
-  transforms/StageTiles.cpp
-  transforms/WidenAccesses.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /orc/)
+add_executable(gfx-jit ${sources})
 target_link_libraries(gfx-jit PRIVATE gfx_llvm_headers LLVM)
 target_precompile_headers(gfx-jit PRIVATE
   <llvm/Analysis/LoopInfo.h>

@@ -6,80 +6,9 @@ set_target_properties(gfx-plugin PROPERTIES PREFIX "" OUTPUT_NAME GfxOffload)
 target_link_libraries(gfx-plugin PRIVATE gfx_llvm_headers ${CMAKE_DL_LIBS})
 target_link_options(gfx-plugin PRIVATE LINKER:-z,defs)
 
-add_library(GfxOffload MODULE
-  BuildRegion.cpp
-  Diagnostics.cpp
-  Offload.cpp
-  Pipeline.cpp
-  Plugin.cpp
-  device/DeviceVersions.cpp
-  device/KernelLoops.cpp
-  footprint/Atoms.cpp
-  footprint/Dependences.cpp
-  footprint/Domain.cpp
-  footprint/Footprints.cpp
-  footprint/Form.cpp
-  footprint/Inductions.cpp
-  footprint/Polynomial.cpp
-  footprint/Results.cpp
-  footprint/Touches.cpp
-  footprint/Values.cpp
-  kernel/Accesses.cpp
-  kernel/Clone.cpp
-  kernel/Cost.cpp
-  kernel/Declarations.cpp
-  kernel/Extract.cpp
-  kernel/Guards.cpp
-  kernel/HoistLoads.cpp
-  kernel/HostAddresses.cpp
-  kernel/Instrumentation.cpp
-  kernel/Invariants.cpp
-  kernel/Legality.cpp
-  kernel/Library.cpp
-  kernel/LowerMessages.cpp
-  kernel/MathFunctions.cpp
-  kernel/Messages.cpp
-  kernel/Names.cpp
-  kernel/Nest.cpp
-  kernel/Parameters.cpp
-  kernel/Placeholders.cpp
-  kernel/Privatize.cpp
-  kernel/Sections.cpp
-  kernel/Sharing.cpp
-  kernel/Tables.cpp
-  kernel/Updates.cpp
-  kernel/Variables.cpp
-  launch/Architectures.cpp
-  launch/Arithmetic.cpp
-  launch/DeviceCode.cpp
-  launch/Helper.cpp
-  launch/HostVersion.cpp
-  launch/Image.cpp
-  launch/Launch.cpp
-  launch/Prepare.cpp
-  launch/Register.cpp
-  launch/Tool.cpp
-  launch/Witness.cpp
-  link/Exports.cpp
-  link/Imports.cpp
-  loops/Captures.cpp
-  loops/Constants.cpp
-  loops/CountLoops.cpp
-  loops/CountedLoop.cpp
-  loops/DebugInfo.cpp
-  loops/Fetches.cpp
-  loops/ForCall.cpp
-  loops/Marks.cpp
-  loops/Outline.cpp
-  loops/ReadMarkers.cpp
-  loops/ScalarRule.cpp
-  loops/Unwinding.cpp
-  remarks/Formulas.cpp
-  remarks/LoopRemarks.cpp
-  residency/Effects.cpp
-  residency/Plan.cpp
-  residency/Residency.cpp
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/frontend/|/Loader.cpp")
+add_library(GfxOffload MODULE ${sources})
 set_target_properties(GfxOffload PROPERTIES PREFIX "" OUTPUT_NAME GfxPasses)
 target_link_libraries(GfxOffload PRIVATE gfx_llvm_headers)
 add_dependencies(GfxOffload gfx-plugin)
