@@ -14,10 +14,10 @@ target_link_libraries(gfx_runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
 # The kernel that proves a pinning route.
 find_program(GFX_SPIRV_AS spirv-as REQUIRED)
 set(PinCheckSpirv ${CMAKE_CURRENT_BINARY_DIR}/PinCheck.spv)
-add_custom_command(OUTPUT ${PinCheckSpirv} DEPENDS PinCheck.spvasm VERBATIM
+add_custom_command(OUTPUT ${PinCheckSpirv} DEPENDS device/PinCheck.spvasm VERBATIM
   COMMAND ${GFX_SPIRV_AS} --target-env spv1.2
-          ${CMAKE_CURRENT_SOURCE_DIR}/PinCheck.spvasm -o ${PinCheckSpirv})
-set_source_files_properties(PinCheck.cpp PROPERTIES OBJECT_DEPENDS ${PinCheckSpirv}
+          ${CMAKE_CURRENT_SOURCE_DIR}/device/PinCheck.spvasm -o ${PinCheckSpirv})
+set_source_files_properties(device/PinCheck.cpp PROPERTIES OBJECT_DEPENDS ${PinCheckSpirv}
   COMPILE_DEFINITIONS GFX_PIN_CHECK_SPIRV="${PinCheckSpirv}")
 
 add_library(gfxrt SHARED)

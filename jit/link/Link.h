@@ -2,8 +2,8 @@
 // kernel and the functions that it imports.
 #pragma once
 
+#include "include/gfx/internal/link_format.h"
 #include "jit/Kernel.h"
-#include "jit/link/Format.h"
 
 namespace gfx {
 

@@ -1,7 +1,7 @@
 // The GPUs that -mgpu-arch names.
 #pragma once
 
-#include "runtime/IntelArchitecture.h"
+#include "include/gfx/internal/intel_gpus.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/LLVMContext.h"
 

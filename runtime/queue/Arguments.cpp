@@ -1,9 +1,9 @@
 // Converts arguments as a call would, from the types that both sides describe.
 #include "runtime/queue/Arguments.h"
 
-#include "runtime/Numbers.h"
+#include "runtime/support/Numbers.h"
 
-#include "runtime/Span.h"
+#include "runtime/support/Span.h"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 // Finds the program or library that an address is in, and keeps it loaded.
 #pragma once
 
-#include "runtime/Span.h"
+#include "runtime/support/Span.h"
 
 #include <cxxabi.h>
 #include <dlfcn.h>

@@ -1,11 +1,11 @@
 // Runs tasks in order, and hands their memory back to whoever waits.
 #include "runtime/queue/Queue.h"
 
-#include "runtime/Api.h"
-#include "runtime/DriverUse.h"
-#include "runtime/Override.h"
+#include "runtime/api/Process.h"
+#include "runtime/device/DriverUse.h"
 #include "runtime/queue/Library.h"
 #include "runtime/queue/Status.h"
+#include "runtime/support/Override.h"
 
 namespace gfx {
 namespace {

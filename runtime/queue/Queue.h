@@ -1,9 +1,9 @@
 // The one in-order queue, and the thread that runs it.
 #pragma once
 
-#include "runtime/Registry.h"
-#include "runtime/Thread.h"
-#include "runtime/queue/Context.h"
+#include "runtime/data/Registry.h"
+#include "runtime/launch/frame/QueuedCall.h"
+#include "runtime/threads/Thread.h"
 
 #include <cfenv>
 #include <deque>

@@ -2,9 +2,9 @@
 // except that those a queued loop touches stay on the device until a wait.
 #include "runtime/queue/Session.h"
 
-#include "runtime/DriverUse.h"
-#include "runtime/Override.h"
+#include "runtime/device/DriverUse.h"
 #include "runtime/queue/Library.h"
+#include "runtime/support/Override.h"
 
 namespace gfx {
 namespace {

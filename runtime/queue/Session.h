@@ -1,7 +1,7 @@
 // The asynchronous API of gfx_rt.h, on top of one Runtime.
 #pragma once
 
-#include "runtime/Runtime.h"
+#include "runtime/launch/Runtime.h"
 #include "runtime/queue/Arguments.h"
 
 namespace gfx {

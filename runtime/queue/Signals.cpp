@@ -1,10 +1,10 @@
 // A signalled region is an ordinary launch on the queue's thread.
 #include "runtime/queue/Signals.h"
 
-#include "runtime/Cancellation.h"
-#include "runtime/Hold.h"
-#include "runtime/Version.h"
+#include "runtime/launch/gpu/Hold.h"
 #include "runtime/queue/Library.h"
+#include "runtime/support/Cancellation.h"
+#include "runtime/support/Version.h"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 // Orders a pragma against the queue: signal, wait and offload_wait.
 #pragma once
 
-#include "runtime/Runtime.h"
+#include "runtime/launch/Runtime.h"
 
 namespace gfx {
 

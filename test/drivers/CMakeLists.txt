@@ -4,13 +4,13 @@ find_program(GFX_SPIRV_AS spirv-as REQUIRED)
 # These lie beside the executable, so that it can move to another machine.
 set(Files ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/backend-test-files)
 configure_file(add.ptx ${Files}/add.ptx COPYONLY)
-set(Adder ${PROJECT_SOURCE_DIR}/runtime/PinCheck.spvasm)
+set(Adder ${PROJECT_SOURCE_DIR}/runtime/device/PinCheck.spvasm)
 add_custom_command(OUTPUT ${Files}/add.spv DEPENDS ${Adder}
   COMMAND ${GFX_SPIRV_AS} --target-env spv1.2 ${Adder}
           -o ${Files}/add.spv)
 
 add_executable(gfx-backend-tests
-  DeviceTest.cpp DiscoveryTest.cpp LanesTest.cpp PageMapTest.cpp ${Files}/add.spv)
+  DeviceTest.cpp DiscoveryTest.cpp PageMapTest.cpp StreamsTest.cpp ${Files}/add.spv)
 target_link_libraries(gfx-backend-tests PRIVATE gfx_runtime GTest::gtest_main)
 target_precompile_headers(gfx-backend-tests REUSE_FROM gfx-unit-tests)
 

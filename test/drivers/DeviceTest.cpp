@@ -1,5 +1,6 @@
-// Holds every device on this machine to the contract of runtime/Device.h.
-#include "runtime/Backends.h"
+// Holds every device on this machine to the contract of
+// runtime/device/Device.h.
+#include "runtime/backends/Backends.h"
 
 #include <filesystem>
 #include <fstream>

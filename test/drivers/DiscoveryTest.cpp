@@ -1,7 +1,7 @@
 // Tests how drivers are found, and reruns the device tests where no GPU is
 // needed: on Intel's real drivers in capture mode, and on a fake CUDA driver.
-#include "runtime/Backends.h"
-#include "runtime/DynamicLibrary.h"
+#include "runtime/backends/Backends.h"
+#include "runtime/support/DynamicLibrary.h"
 
 #include <algorithm>
 #include <filesystem>

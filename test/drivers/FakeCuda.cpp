@@ -1,7 +1,7 @@
 // A libcuda.so.1 with a discrete and an integrated GPU. It works at once, in
 // host memory, and knows only the kernels of add.ptx and every_stage.c. It ends
 // the process on a call without a current context, and counts the others.
-#include "runtime/cuda/Api.h"
+#include "runtime/backends/cuda/Api.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,8 +1,8 @@
 // Stands in front of libcuda.so.1 or libOpenCL.so.1, under that name, and
 // passes each call on to the library TEST_DRIVER. TEST_DRIVER_FAIL and
 // TEST_DRIVER_CALLS work as their TEST_ZE_ namesakes do.
-#include "runtime/cuda/Api.h"
-#include "runtime/opencl/Api.h"
+#include "runtime/backends/cuda/Api.h"
+#include "runtime/backends/opencl/Api.h"
 
 #include <dlfcn.h>
 #include <fstream>

@@ -1,5 +1,5 @@
 // Tests page reference counts against a driver that forbids overlap.
-#include "runtime/level_zero/PageMap.h"
+#include "runtime/backends/level_zero/PageMap.h"
 
 #include <gtest/gtest.h>
 #include <random>

@@ -1,7 +1,7 @@
 // Feeds seeded mutations to the readers of kernel images and cache entries.
 // TEST_FUZZ_SCALE multiplies the number of seeds.
-#include "runtime/DiskCache.h"
-#include "runtime/File.h"
+#include "runtime/code/DiskCache.h"
+#include "runtime/support/File.h"
 #include "test/unit/Fixture.h"
 #include "utils/info/Kernels.h"
 

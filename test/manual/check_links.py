@@ -38,7 +38,7 @@ def out_of_reach() -> Iterator[str]:
             yield f"{readme}: there is no link to {file}"
 
     manual = "".join(page.read_text() for page in all_pages() if page in linked)
-    for source, pattern in [("runtime/Options.cpp", r'"((?:GFX|CILK)_\w+)"'),
+    for source, pattern in [("runtime/support/Options.cpp", r'"((?:GFX|CILK)_\w+)"'),
                             ("utils/gfxcc.in", r"(?<= )-(?:q|mgpu|fplugin-arg)[\w-]+")]:
         names = set(re.findall(pattern, (ROOT / source).read_text()))
         if not names:

@@ -1,5 +1,5 @@
 // The disk cache among crowds, deaths, limits and other people's files.
-#include "runtime/DiskCache.h"
+#include "runtime/code/DiskCache.h"
 #include "test/unit/Fixture.h"
 
 #include <csignal>

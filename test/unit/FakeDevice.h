@@ -2,8 +2,8 @@
 // fails a test that breaks a rule of Device.h, and can fail any call.
 #pragma once
 
-#include "runtime/Device.h"
-#include "runtime/Span.h"
+#include "runtime/device/Device.h"
+#include "runtime/support/Span.h"
 
 #include <gtest/gtest.h>
 

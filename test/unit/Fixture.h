@@ -6,7 +6,7 @@
 //   }
 #pragma once
 
-#include "runtime/Runtime.h"
+#include "runtime/launch/Runtime.h"
 #include "test/unit/FakeDevice.h"
 
 namespace gfx::test {

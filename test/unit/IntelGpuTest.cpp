@@ -1,5 +1,5 @@
 // What the runtime makes of an Intel GPU's numbers, and of its entry in sysfs.
-#include "runtime/IntelGpu.h"
+#include "runtime/device/IntelGpu.h"
 
 #include <fstream>
 #include <gtest/gtest.h>

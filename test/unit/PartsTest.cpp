@@ -1,9 +1,9 @@
 // The runtime's small parts, each on its own.
-#include "runtime/Error.h"
-#include "runtime/HostMemory.h"
-#include "runtime/Options.h"
-#include "runtime/Reduction.h"
-#include "runtime/cpu/Partition.h"
+#include "runtime/data/Reduction.h"
+#include "runtime/launch/cpu/Partition.h"
+#include "runtime/support/Error.h"
+#include "runtime/support/HostMemory.h"
+#include "runtime/support/Options.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // Tests the warning about memory that cannot be swapped.
-#include "runtime/Gpu.h"
-#include "runtime/cpu/Workers.h"
+#include "runtime/device/Gpu.h"
+#include "runtime/threads/Workers.h"
 #include "test/unit/FakeDevice.h"
 
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // The layout of GFX_SHOW_TIME's table, and the advice that fits each cause.
-#include "runtime/TimeTable.h"
+#include "runtime/report/TimeTable.h"
 
 #include <gtest/gtest.h>
 

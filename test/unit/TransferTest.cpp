@@ -1,7 +1,7 @@
 // Staged copies, held data, and loops that are too large for their device.
-#include "runtime/Hold.h"
-#include "runtime/Override.h"
-#include "runtime/Pieces.h"
+#include "runtime/launch/gpu/Hold.h"
+#include "runtime/launch/gpu/Pieces.h"
+#include "runtime/support/Override.h"
 #include "test/unit/Fixture.h"
 
 #include <latch>

@@ -1,5 +1,5 @@
 // The versions of the formats that a runtime accepts.
-#include "runtime/Version.h"
+#include "runtime/support/Version.h"
 #include "test/unit/Fixture.h"
 
 namespace gfx::test {

@@ -1,8 +1,8 @@
 // Walks ELF files and archives with libelf, and cuts their image sections up.
 #include "utils/info/Binary.h"
 
-#include "runtime/Error.h"
-#include "runtime/File.h"
+#include "runtime/support/Error.h"
+#include "runtime/support/File.h"
 
 #include <algorithm>
 #include <ar.h>

@@ -1,7 +1,7 @@
 // Finds the kernel images in an executable, library, object file or archive.
 #pragma once
 
-#include "runtime/Image.h"
+#include "runtime/code/Image.h"
 
 #include <string>
 #include <vector>

@@ -1,7 +1,7 @@
 // Prints what the disk cache holds, or what it held before it was cleared.
 #include "utils/info/Cache.h"
 
-#include "runtime/DiskCache.h"
+#include "runtime/code/DiskCache.h"
 #include "utils/info/Text.h"
 
 namespace gfx::info {

@@ -1,7 +1,7 @@
 // Prints what discovery finds, and what the runtime would make of it.
 #include "utils/info/Devices.h"
 
-#include "runtime/DeviceList.h"
+#include "runtime/backends/DeviceList.h"
 #include "utils/info/Installation.h"
 #include "utils/info/Isolation.h"
 #include "utils/info/Text.h"

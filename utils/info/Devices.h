@@ -1,7 +1,7 @@
 // Lists each back end's devices, or why it has none.
 #pragma once
 
-#include "runtime/Backends.h"
+#include "runtime/backends/Backends.h"
 
 namespace gfx::info {
 

@@ -1,8 +1,8 @@
 // Forks, and collects the child's replies from a file in memory.
 #include "utils/info/Isolation.h"
 
-#include "runtime/Error.h"
-#include "runtime/File.h"
+#include "runtime/support/Error.h"
+#include "runtime/support/File.h"
 #include "utils/info/Text.h"
 
 #include <csignal>

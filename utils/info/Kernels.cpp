@@ -1,7 +1,7 @@
 // Turns the tables of each kernel image into words.
 #include "utils/info/Kernels.h"
 
-#include "runtime/Error.h"
+#include "runtime/support/Error.h"
 #include "utils/info/Binary.h"
 #include "utils/info/Text.h"
 

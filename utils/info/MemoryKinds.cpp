@@ -1,7 +1,7 @@
 // Lays out an input and an output in each kind of memory that programs pin.
 #include "utils/info/MemoryKinds.h"
 
-#include "runtime/Span.h"
+#include "runtime/support/Span.h"
 
 #include <array>
 #include <numeric>

@@ -1,7 +1,7 @@
 // The kinds of memory that the self-test offers to each route.
 #pragma once
 
-#include "runtime/PinCheck.h"
+#include "runtime/device/PinCheck.h"
 
 namespace gfx::info {
 

@@ -1,0 +1,53 @@
+// Finds the devices that GFX_DEVICE allows, when a loop first wants one.
+#pragma once
+
+#include "runtime/backends/Backends.h"
+#include "runtime/device/Gpu.h"
+#include "runtime/support/Options.h"
+
+namespace gfx {
+
+struct ChosenDevice {
+  std::unique_ptr<Device> Driver;
+  unsigned Number; ///< Among those of its back end.
+};
+
+/// The devices that the settings allow, in the order of target(gfx:N). Adds to
+/// Problems, each after "; ".
+std::vector<ChosenDevice> chooseDevices(const Options &Settings,
+                                        std::span<const Backend> Candidates,
+                                        std::string &Problems);
+
+class DeviceList {
+public:
+  DeviceList(const Options &Settings, std::span<const Backend> Candidates,
+             Workers &Threads)
+      : Settings(Settings), Candidates(Candidates), Threads(Threads) {}
+
+  /// The device for target(gfx:Number), counting round from the default one,
+  /// which a negative number also names. Null if there is none. The caller
+  /// needs a DriverUse, made beforehand, in order to work on it.
+  Gpu *find(int64_t Number);
+  /// Valid once find has given a device.
+  size_t count() const { return Gpus.size(); }
+  /// Why find gave null.
+  std::string whyNone() const;
+
+  /// In a child process, where no driver that has started works.
+  void afterFork();
+
+private:
+  enum class Phase { Idle, Starting, Ready, Forked };
+
+  void discover();
+
+  const Options &Settings;
+  std::span<const Backend> Candidates;
+  Workers &Threads;
+  std::mutex Mutex;
+  std::atomic<Phase> Now = Phase::Idle;
+  std::vector<std::unique_ptr<Gpu>> Gpus;
+  std::string Problems;
+};
+
+} // namespace gfx

@@ -1,0 +1,101 @@
+// Implements the device interface with the CUDA driver API.
+#include "runtime/backends/cuda/Device.h"
+#include "runtime/backends/cuda/Kernel.h"
+#include "runtime/backends/cuda/Memory.h"
+#include "runtime/device/DeviceChecks.h"
+#include "runtime/support/Lazy.h"
+
+namespace gfx::cuda {
+namespace {
+
+Address locate(const Buffer &Any, size_t Offset, size_t Size) {
+  checkRange(Any, Offset, Size);
+  return Memory::addressOf(Any) + Offset;
+}
+
+class CudaDevice final : public Device {
+public:
+  explicit CudaDevice(const Description &Gpu) : Device(Gpu.Info), Gpu(Gpu) {}
+
+  std::unique_ptr<Buffer> allocate(size_t Size) override {
+    checkAllocation(info(), Size);
+    return Memory::allocate(context(), Size);
+  }
+
+  std::unique_ptr<Buffer> allocateHost(size_t Size) override {
+    return Memory::allocateHost(context(), Size);
+  }
+
+  std::unique_ptr<Buffer> pin(void *Host, size_t Size, bool ReadOnly) override {
+    if (info().PinRoute.empty())
+      return nullptr;
+    if (info().AnyHostPointer)
+      return Memory::borrow(context(), Host, Size);
+    return Memory::registerHost(context(), Host, Size,
+                                ReadOnly && Gpu.RegistersReadOnly);
+  }
+
+  Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
+               Lane Where) override {
+    return context().submit(Where, [&](StreamObject *Stream) {
+      GFX_CUDA(cuMemcpyHtoDAsync, locate(To, Offset, Size), From, Size, Stream);
+    });
+  }
+
+  Event download(void *To, const Buffer &From, size_t Offset, size_t Size,
+                 Lane Where) override {
+    return context().submit(Where, [&](StreamObject *Stream) {
+      GFX_CUDA(cuMemcpyDtoHAsync, To, locate(From, Offset, Size), Size, Stream);
+    });
+  }
+
+  Event copy(const Buffer &To, size_t ToOffset, const Buffer &From,
+             size_t FromOffset, size_t Size) override {
+    return context().submit(Lane::Main, [&](StreamObject *Stream) {
+      GFX_CUDA(cuMemcpyDtoDAsync, locate(To, ToOffset, Size),
+               locate(From, FromOffset, Size), Size, Stream);
+    });
+  }
+
+  std::unique_ptr<Kernel> load(CodeFormat Format,
+                               std::span<const std::byte> Code) override {
+    return std::make_unique<CudaKernel>(context(), Format, Code);
+  }
+
+  Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
+               std::span<const Argument> Arguments) override {
+    checkGroupSize(Code, GroupSize);
+    return static_cast<const CudaKernel &>(Code).launch(Groups, GroupSize,
+                                                        Arguments);
+  }
+
+  void wait(Event Until) override {
+    if (Started.exists())
+      context().wait(Until);
+  }
+
+  void finish() override {
+    if (Started.exists())
+      context().finish();
+  }
+
+  void batch(const std::function<void()> &Work) override {
+    // If this fails, each call tries again for itself.
+    Current Scope(context(), std::nothrow);
+    Work();
+  }
+
+private:
+  Context &context() { return Started.get(Gpu.Handle); }
+
+  Description Gpu;
+  Lazy<Context> Started;
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeDevice(const Description &Gpu) {
+  return std::make_unique<CudaDevice>(Gpu);
+}
+
+} // namespace gfx::cuda

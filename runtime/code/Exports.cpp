@@ -1,0 +1,72 @@
+// Keeps the exports of every object file that is loaded.
+#pragma GCC visibility push(default)
+#include "gfx/abi.h"
+#pragma GCC visibility pop
+
+#include "runtime/code/Exports.h"
+
+#include "runtime/support/Span.h"
+#include "runtime/support/Version.h"
+
+#include <atomic>
+#include <cstring>
+#include <map>
+
+namespace gfx {
+namespace {
+
+struct Table {
+  std::mutex Mutex;
+  /// Several shared libraries may have a copy of one template's instance.
+  std::multimap<const void *, const GfxExport *> ByAddress;
+};
+
+/// Spares most programs a lock in every launch.
+std::atomic<bool> AnyVariable = false;
+
+/// Never destroyed, since files unregister in their destructors.
+Table &table() {
+  static Table *const Only = new Table;
+  return *Only;
+}
+
+} // namespace
+
+std::mutex &exportsMutex() { return table().Mutex; }
+
+const GfxExport *findExport(const void *Address) {
+  std::lock_guard Lock(table().Mutex);
+  auto Found = table().ByAddress.find(Address);
+  return Found == table().ByAddress.end() ? nullptr : Found->second;
+}
+
+GfxSpan findExportedVariable(uint64_t Address, const char *Name) {
+  const GfxExport *Found =
+      AnyVariable && Name ? findExport(pointerTo(Address)) : nullptr;
+  if (!Found || std::strcmp(Name, Found->Symbol.Name) != 0)
+    return {};
+  return {Address, Address + Found->Symbol.Size};
+}
+
+} // namespace gfx
+
+using namespace gfx;
+
+void __gfx_register_export(const GfxExport *Export) {
+  if (!AbiVersions.accept(Export->Version))
+    return;
+  std::lock_guard Lock(table().Mutex);
+  table().ByAddress.emplace(Export->Symbol.Address, Export);
+  if (Export->Symbol.Size != 0)
+    AnyVariable = true;
+}
+
+void __gfx_unregister_export(const GfxExport *Export) {
+  if (!AbiVersions.accept(Export->Version))
+    return;
+  std::lock_guard Lock(table().Mutex);
+  auto [Entry, End] = table().ByAddress.equal_range(Export->Symbol.Address);
+  while (Entry != End)
+    Entry = Entry->second == Export ? table().ByAddress.erase(Entry)
+                                    : std::next(Entry);
+}

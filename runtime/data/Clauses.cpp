@@ -1,0 +1,139 @@
+// Turns in, out, inout, pin and nocopy into claims and copies.
+#include "runtime/data/Clauses.h"
+
+namespace gfx {
+namespace {
+
+[[noreturn]] void rejectLength(const GfxClause &Clause, const char *Fault) {
+  throw Error(std::string("the length of '") +
+              (Clause.Name ? Clause.Name : "?") + "' is " + Fault + " (" +
+              std::to_string(Clause.Count) + ")");
+}
+
+Span bytesOf(const GfxClause &Clause, Registry &Ranges) {
+  uint64_t Base = addressOf(Clause.Base);
+  if (Clause.Flags & GFX_CLAUSE_NO_LENGTH)
+    return Base ? Ranges.extentAround(Base) : Span{};
+  if (Clause.Count < 0)
+    rejectLength(Clause, "negative");
+  if (!Base)
+    return {};
+  __int128_t Begin = Base + __int128_t{Clause.First} * Clause.Size;
+  __int128_t End = Begin + __int128_t{Clause.Count} * Clause.Size;
+  if (Begin < 0 || End < Begin || End > INT64_MAX)
+    rejectLength(Clause, "beyond the address space");
+  return {static_cast<uint64_t>(Begin), static_cast<uint64_t>(End)};
+}
+
+} // namespace
+
+Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
+                 Scratch &Memory)
+    : Ranges(Ranges) {
+  auto Found = Memory.array<DataClause>(std::ranges::count_if(List, isData));
+  Data = Found;
+  auto Next = Found.begin();
+  for (const GfxClause &Clause : List) {
+    if (isData(Clause)) {
+      *Next++ = {&Clause, bytesOf(Clause, Ranges)};
+      IsMapped |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
+    } else if (Clause.Kind == GFX_CLAUSE_TARGET) {
+      int64_t Number = Clause.Count;
+      if (Number < 0 && (Clause.Flags & GFX_CLAUSE_MAPPED)) {
+        Number = defaultOpenMPDevice();
+        Enabled &= Number >= 0;
+      }
+      DeviceNumber = std::max(DeviceNumber, Number);
+      FromOpenMP |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
+      Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
+      IsHostLoop |= (Clause.Flags & GFX_CLAUSE_HOST_LOOP) != 0;
+    } else if (Clause.Kind == GFX_CLAUSE_IF) {
+      Enabled &= Clause.Count != 0;
+    } else if (Clause.Kind == GFX_CLAUSE_GRAINSIZE) {
+      Grainsize = std::max<int64_t>(Clause.Count, 0);
+    }
+  }
+}
+
+void Clauses::enter(Costs &Spent) const {
+  if (IsMapped) {
+    if (Enabled)
+      Due = Ranges.Mapped.enter(Data, Spent);
+    return;
+  }
+  for (const DataClause &Clause : Data) {
+    if (Clause.claims())
+      Ranges.claim({Clause.Bytes, Clause.base(), Clause.is(GFX_CLAUSE_PIN)},
+                   Spent);
+    if (Clause.copiesIn() && !Ranges.isUnclaimed(Clause.Bytes))
+      Ranges.invalidate(Clause.Bytes);
+  }
+}
+
+void Clauses::uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const {
+  Use Wanted = {Bytes, false, false, nullptr};
+  Lease Held(Ranges, Where, {&Wanted, 1}, Spent);
+  try {
+    Stopwatch Timer(Spent, &Costs::Transfer);
+    Costs Untimed = {.Timed = false};
+    Wanted.Home->Copy.place(Where, Wanted.Home->How);
+    Wanted.Home->Copy.upload(Bytes, Untimed);
+    Where.device().finish();
+    Spent += Untimed;
+  } catch (const Error &Problem) {
+    Where.recover(Problem);
+  }
+}
+
+void Clauses::upload(Gpu &Where, Costs &Spent) const {
+  for (Span Bytes : Due)
+    uploadNow(Bytes, Where, Spent);
+  for (const DataClause &Clause : Data)
+    if (!IsMapped && Clause.copiesIn() && !Clause.is(GFX_CLAUSE_PIN) &&
+        !Clause.has(GFX_CLAUSE_FREE) && !isEmpty(Clause.Bytes) &&
+        covers(Ranges.extentAround(Clause.Bytes.Begin), Clause.Bytes))
+      uploadNow(Clause.Bytes, Where, Spent);
+}
+
+bool Clauses::reaches(uint64_t Address) const {
+  return std::ranges::any_of(Data,
+                             [&](const DataClause &Clause) {
+                               return contains(Clause.Bytes, Address);
+                             }) ||
+         contains(Ranges.extentAround(Address), Address);
+}
+
+bool Clauses::isClaimedHere(Span Bytes) const {
+  return std::ranges::any_of(Data, [&](const DataClause &Clause) {
+    return Clause.claims() && overlap(Clause.Bytes, Bytes);
+  });
+}
+
+void Clauses::leave(Costs &Spent) const {
+  if (IsMapped) {
+    if (Enabled)
+      Ranges.Mapped.leave(Data, Spent);
+    return;
+  }
+  for (const DataClause &Clause : Data) {
+    if (!Clause.copiesOut() || Ranges.isUnclaimed(Clause.Bytes))
+      continue;
+    // The host is free to change what it has been given back.
+    Ranges.download(Clause.Bytes, Spent);
+    Ranges.invalidate(Clause.Bytes);
+  }
+  for (const DataClause &Clause : Data) {
+    if (!Clause.has(GFX_CLAUSE_FREE) || isClaimedHere(Clause.Bytes))
+      continue;
+    // A clause that both allocates and frees may be borrowing part of a larger
+    // claim. One that only frees may name memory that the host has freed.
+    bool Allocates = Clause.has(GFX_CLAUSE_ALLOC);
+    bool HostIsLive = Clause.copiesOut() || (Allocates && Clause.copiesIn());
+    Ranges.release(Clause.Bytes,
+                   Allocates ? Registry::Reach::Covered
+                             : Registry::Reach::Touched,
+                   HostIsLive, Spent);
+  }
+}
+
+} // namespace gfx

@@ -1,0 +1,69 @@
+// What the clauses of one pragma say, and what they do to the registry.
+#pragma once
+
+#include "runtime/data/Registry.h"
+#include "runtime/support/Scratch.h"
+
+namespace gfx {
+
+inline bool isData(const GfxClause &Clause) {
+  return Clause.Kind >= GFX_CLAUSE_IN && Clause.Kind <= GFX_CLAUSE_NOCOPY;
+}
+
+struct DataClause {
+  const GfxClause *Source;
+  Span Bytes; ///< Without a length, the resident range, if any.
+
+  uint64_t base() const { return addressOf(Source->Base); }
+  bool has(GfxClauseFlags Flag) const { return Source->Flags & Flag; }
+  bool is(GfxClauseKind Kind) const { return Source->Kind == Kind; }
+  bool copiesIn() const {
+    return !is(GFX_CLAUSE_OUT) && !is(GFX_CLAUSE_NOCOPY);
+  }
+  bool copiesOut() const {
+    return !is(GFX_CLAUSE_IN) && !is(GFX_CLAUSE_NOCOPY);
+  }
+  bool claims() const {
+    return has(GFX_CLAUSE_ALLOC) && !has(GFX_CLAUSE_FREE) &&
+           !has(GFX_CLAUSE_NO_LENGTH);
+  }
+};
+
+/// Clauses govern only memory that is resident, or becomes so. For other memory
+/// they give an extent, of which a loop moves what it reads and writes.
+class Clauses {
+public:
+  /// Throws Error for an impossible length.
+  Clauses(std::span<const GfxClause> List, Registry &Ranges, Scratch &Memory);
+
+  /// Before the loop: makes claims, and notes what the host has sent.
+  void enter(Costs &Spent) const;
+  /// Copies now what is to stay on the device. Trouble only postpones that.
+  void upload(Gpu &Where, Costs &Spent) const;
+  /// After the loop: brings results back, and ends claims.
+  void leave(Costs &Spent) const;
+
+  /// Whether a clause, or a resident or shared range, holds this byte.
+  bool reaches(uint64_t Address) const;
+
+  bool isInOrder() const { return Grainsize >= GFX_GRAINSIZE_IN_ORDER; }
+
+  int64_t DeviceNumber = -1;
+  bool Enabled = true; ///< False under if(0).
+  bool Mandatory = false;
+  bool FromOpenMP = false;
+  bool IsHostLoop = false;
+  uint64_t Grainsize = 0; ///< 0 when not given.
+  std::span<const DataClause> Data;
+
+private:
+  bool isClaimedHere(Span Bytes) const;
+  void uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const;
+
+  Registry &Ranges;
+  bool IsMapped = false; ///< The data clauses follow OpenMP's rules.
+  /// What those rules have the device take from the host.
+  mutable std::vector<Span> Due;
+};
+
+} // namespace gfx

@@ -1,0 +1,157 @@
+// Moves only the bytes that the other side lacks.
+#include "runtime/data/Mirror.h"
+
+#include "runtime/support/HostMemory.h"
+
+#include <utility>
+
+namespace gfx {
+
+void Mirror::setResident(const SpanSet &Bytes) {
+  std::lock_guard Lock(Mutex);
+  markTransientStale(Extent);
+  Resident = Bytes;
+  for (Span Run : Held)
+    Resident.add(Run);
+  Resident.forEachGapIn(Extent, [&](Span Gap) { Newer.remove(Gap); });
+}
+
+void Mirror::hold(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  if (isEmpty(Bytes))
+    return;
+  markTransientStale(Bytes);
+  Resident.add(Bytes);
+  Held.add(Bytes);
+}
+
+void Mirror::letGo(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  for (Span Run = Held.firstIn(Bytes); !isEmpty(Run);
+       Run = Held.firstIn(Bytes)) {
+    fetchNewer(Run, Spent);
+    Resident.remove(Run);
+    Held.remove(Run);
+  }
+}
+
+bool Mirror::holdsAny() {
+  std::lock_guard Lock(Mutex);
+  return !Held.empty();
+}
+
+void Mirror::adopt(Mirror &Part) {
+  std::lock_guard Lock(Part.Mutex);
+  Owner->wait(Owner->device().copy(
+      *Memory, offsetOf(Part.Extent.Begin), *Part.Memory,
+      Part.offsetOf(Part.Extent.Begin), sizeOf(Part.Extent)));
+  for (Span Run : Part.Held) {
+    Held.add(Run);
+    Resident.add(Run);
+    Part.Stale.forEachGapIn(Run, [&](Span Current) { Stale.remove(Current); });
+  }
+  for (Span Run : Part.Newer)
+    Newer.add(Run);
+}
+
+void Mirror::setBusyUntil(Event Done) {
+  std::lock_guard Lock(Mutex);
+  BusyUntil = Done;
+}
+
+void Mirror::settle() {
+  if (std::optional<Event> Done = std::exchange(BusyUntil, std::nullopt))
+    Owner->wait(*Done);
+}
+
+void Mirror::place(Gpu &Where, Placement How, Span Wanted) {
+  std::lock_guard Lock(Mutex);
+  if (Memory)
+    return markTransientStale(Wanted);
+  Owner = &Where;
+  if (How != Placement::Copy)
+    Memory = Where.pin(pointerTo(Extent.Begin), sizeOf(Extent),
+                       How == Placement::PinToRead);
+  Pinned = Memory != nullptr;
+  if (Pinned)
+    return;
+  Memory = Where.allocate(offsetOf(Extent.End));
+  Stale.add(Extent);
+}
+
+uint64_t Mirror::offsetOf(uint64_t Address) const {
+  return Address - Extent.Begin + (Pinned ? 0 : Extent.Begin % Congruence);
+}
+
+Argument Mirror::translate(uint64_t Address) const {
+  return Argument::pointer(*Memory, static_cast<int64_t>(offsetOf(Address)));
+}
+
+void Mirror::markStale(Span Bytes) {
+  if (Memory && !Pinned)
+    Newer.forEachGapIn(intersect(Bytes, Extent),
+                       [&](Span Gap) { Stale.add(Gap); });
+}
+
+void Mirror::markTransientStale(Span Bytes) {
+  Resident.forEachGapIn(Bytes, [&](Span Gap) { markStale(Gap); });
+}
+
+void Mirror::invalidate(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  markStale(Bytes);
+}
+
+void Mirror::upload(Span Bytes, Costs &Spent) {
+  if (isEmpty(Bytes))
+    return;
+  std::lock_guard Lock(Mutex);
+  for (Span Run = Stale.firstIn(Bytes); !isEmpty(Run);
+       Run = Stale.firstIn(Bytes)) {
+    settle();
+    Stopwatch Timer(Spent, &Costs::Transfer);
+    Event Done = Owner->upload(*Memory, offsetOf(Run.Begin),
+                               pointerTo(Run.Begin), sizeOf(Run));
+    if (Spent.Timed)
+      Owner->wait(Done);
+    Stale.remove(Run);
+    Spent.BytesUp += sizeOf(Run);
+  }
+}
+
+void Mirror::fetchNewer(Span Bytes, Costs &Spent) {
+  settle();
+  for (Span Run = Newer.firstIn(Bytes); !isEmpty(Run);
+       Run = Newer.firstIn(Bytes)) {
+    Stopwatch Timer(Spent, &Costs::Transfer);
+    for (Span Part = firstWritable(Run); !isEmpty(Part);
+         Part = firstWritable({Part.End, Run.End})) {
+      Owner->wait(Owner->download(pointerTo(Part.Begin), *Memory,
+                                  offsetOf(Part.Begin), sizeOf(Part)));
+      Spent.BytesDown += sizeOf(Part);
+    }
+    Newer.remove(Run);
+  }
+}
+
+void Mirror::download(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  try {
+    fetchNewer(Bytes, Spent);
+  } catch (const Error &Problem) {
+    throw Error("the only copy of its data is out of reach: " +
+                    std::string(Problem.what()),
+                Problem.kind());
+  }
+}
+
+void Mirror::commit(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  if (Pinned)
+    return;
+  Stale.remove(Bytes);
+  Newer.add(Bytes);
+  Resident.forEachGapIn(Bytes, [&](Span Gap) { fetchNewer(Gap, Spent); });
+}
+
+} // namespace gfx

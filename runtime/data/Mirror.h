@@ -1,0 +1,83 @@
+// A device's copy of one span of host memory, and which side is newer.
+#pragma once
+
+#include "gfx/abi.h"
+#include "runtime/device/Gpu.h"
+#include "runtime/report/Report.h"
+#include "runtime/support/Span.h"
+
+#include <optional>
+
+namespace gfx {
+
+/// Each byte is stale on the device, newer on the device, or the same on both
+/// sides. A byte that is not resident belongs to the host between launches.
+///
+/// Thread-safe. Spans may reach outside the extent; that part is ignored.
+class Mirror {
+public:
+  /// An address on the device equals the host's, modulo this. Any more would
+  /// start malloc's blocks in the middle of the device's cache lines.
+  static constexpr uint64_t Congruence = GFX_MAX_ALIGNMENT;
+
+  enum class Placement { Copy, PinToRead, PinToWrite };
+
+  explicit Mirror(Span Extent) : Extent(Extent) {}
+
+  Span extent() const { return Extent; }
+
+  /// Says which bytes may stay newer on the device from now on. Whatever else
+  /// is newer there is forgotten.
+  void setResident(const SpanSet &Bytes);
+
+  /// Treats bytes as resident, until they are let go.
+  void hold(Span Bytes);
+  /// Brings back those that are held, and makes them the host's again.
+  void letGo(Span Bytes, Costs &Spent);
+
+  bool holdsAny();
+  /// Takes over a smaller mirror's bytes and their state, within one device.
+  /// Both must be placed copies, and no other thread may know of this one.
+  void adopt(Mirror &Part);
+  /// A kernel uses it until then, so copies must wait.
+  void setBusyUntil(Event Done);
+
+  /// Gives it memory on the device, unless it has some. A pin may be a copy.
+  /// The host may have changed those bytes of Wanted that are not resident.
+  void place(Gpu &Where, Placement How, Span Wanted = {});
+  // These two hold from place onwards.
+  bool isPinned() const { return Pinned; }
+  Argument translate(uint64_t Address) const;
+
+  /// The host may have changed these bytes, except any newer on the device.
+  void invalidate(Span Bytes);
+  /// Starts to copy the stale ones to the device.
+  void upload(Span Bytes, Costs &Spent);
+  /// Copies the newer ones to the host, and waits.
+  void download(Span Bytes, Costs &Spent);
+  /// A kernel has written them. Downloads those that are not resident.
+  void commit(Span Bytes, Costs &Spent);
+
+  /// In a child process, where the thread that held the lock is gone.
+  void afterFork() { std::construct_at(&Mutex); }
+
+private:
+  void settle();
+  void markStale(Span Bytes);
+  void markTransientStale(Span Bytes);
+  void fetchNewer(Span Bytes, Costs &Spent);
+  uint64_t offsetOf(uint64_t Address) const;
+
+  const Span Extent;
+  std::mutex Mutex;
+  Gpu *Owner = nullptr;
+  Gpu::Memory Memory;
+  bool Pinned = false;
+  std::optional<Event> BusyUntil;
+  SpanSet Resident; ///< Includes Held.
+  SpanSet Held;
+  SpanSet Stale;
+  SpanSet Newer;
+};
+
+} // namespace gfx

@@ -1,0 +1,185 @@
+// Pools a device's memory, since drivers take far longer to allocate than to
+// launch, and keeps calls away from a device that is lost.
+#include "runtime/device/Gpu.h"
+
+#include "runtime/report/Report.h"
+
+#include <unistd.h>
+
+namespace gfx {
+namespace {
+
+constexpr size_t Granule = 4096;
+constexpr size_t MostIdleBuffers = 64;
+/// At most this fraction of the device's memory lies idle in the pool.
+constexpr uint64_t IdleShare = 4;
+
+/// What all devices together keep from being swapped.
+std::atomic<uint64_t> LockedBytes = 0;
+
+bool locksPages(const DeviceInfo &Info) {
+  return Info.IsGpu && !Info.AnyHostPointer;
+}
+
+void countLocked(uint64_t Size) {
+  static const uint64_t Ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  static std::atomic_flag Warned;
+  uint64_t Total = LockedBytes += Size;
+  if (Total > Ram / 2 && !Warned.test_and_set())
+    say("warning: " + std::to_string(Total >> 20) +
+        " MiB are pinned, over half of the " + std::to_string(Ram >> 20) +
+        " MiB of RAM, and cannot be swapped: pin or share less at a time");
+}
+
+} // namespace
+
+Gpu::Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads,
+         uint64_t LaunchWork)
+    : Driver(std::move(Driver)),
+      Label(info().Backend + ":" + std::to_string(Number)),
+      Stage(*this, Threads), Window(info(), LaunchWork) {}
+
+Device &Gpu::device() const {
+  if (const std::string *Reason = LostBecause.load())
+    throw Error(Label + " is lost: " + *Reason, ErrorKind::DeviceLost);
+  return *Driver;
+}
+
+Gpu::Memory Gpu::pin(void *Host, size_t Size, bool ReadOnly) {
+  if (isDiscrete())
+    return nullptr;
+  try {
+    Memory Pinned(device().pin(Host, Size, ReadOnly).release(), {this, false});
+    if (Pinned && locksPages(info()))
+      countLocked(Pinned->size());
+    return Pinned;
+  } catch (const Error &Problem) {
+    if (Problem.deviceLost())
+      throw;
+    return nullptr;
+  }
+}
+
+bool Gpu::tryStaged(const Transfer &Copy) {
+  if (sizeOf(Copy.Host) < Staging::LeastBytes || !isDiscrete())
+    return false;
+  try {
+    device().finish();
+  } catch (const Error &Problem) {
+    abandon(Problem.what());
+    throw;
+  }
+  Stage.run({&Copy, 1});
+  return true;
+}
+
+Event Gpu::upload(const Buffer &To, size_t Offset, const void *From,
+                  size_t Size) {
+  if (tryStaged({Lane::Upload, spanOf(From, Size), &To, Offset}))
+    return {};
+  return device().upload(To, Offset, From, Size);
+}
+
+Event Gpu::download(void *To, const Buffer &From, size_t Offset, size_t Size) {
+  if (tryStaged({Lane::Download, spanOf(To, Size), &From, Offset}))
+    return {};
+  return device().download(To, From, Offset, Size);
+}
+
+Event Gpu::launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
+                  std::span<const Argument> Arguments, uint64_t Work) {
+  Device &Live = device();
+  auto Start = [&] { return Live.launch(Code, Groups, GroupSize, Arguments); };
+  return Window.admit(Live, Work, std::ref(Start));
+}
+
+void Gpu::wait(Event Until) {
+  try {
+    device().wait(Until);
+  } catch (const Error &Problem) {
+    abandon(Problem.what());
+    throw;
+  }
+}
+
+void Gpu::recover(const Error &Problem) {
+  if (Problem.deviceLost())
+    return abandon(Problem.what());
+  try {
+    device().finish();
+  } catch (const Error &Worse) {
+    abandon(Worse.what());
+  }
+}
+
+void Gpu::abandon(const std::string &Reason) {
+  const std::string *None = nullptr;
+  const auto *Copy = new std::string(Reason);
+  if (!LostBecause.compare_exchange_strong(None, Copy))
+    delete Copy;
+}
+
+Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
+  Device &Live = device();
+  Size = roundUp(Size, Granule);
+  auto Allocate = [&] {
+    return OnHost ? Live.allocateHost(Size) : Live.allocate(Size);
+  };
+  std::unique_ptr<Buffer> Result = takeIdle(Size, OnHost);
+  try {
+    if (!Result)
+      Result = Allocate();
+  } catch (const Error &Problem) {
+    if (Problem.kind() != ErrorKind::OutOfMemory)
+      throw;
+    emptyPool();
+    Result = Allocate();
+  }
+  return {Result.release(), {this, true}};
+}
+
+/// The newest idle buffer that is at most a quarter too large.
+std::unique_ptr<Buffer> Gpu::takeIdle(size_t Size, bool OnHost) {
+  std::lock_guard Lock(PoolMutex);
+  for (size_t I = Idle.size(); I-- > 0;) {
+    size_t Has = Idle[I]->size();
+    bool IsOnHost = Idle[I]->host() != nullptr;
+    if (IsOnHost != OnHost || Has < Size || Has > Size + Size / 4)
+      continue;
+    std::unique_ptr<Buffer> Found = std::move(Idle[I]);
+    Idle.erase(Idle.begin() + I);
+    IdleBytes -= Has;
+    return Found;
+  }
+  return nullptr;
+}
+
+void Gpu::recycle(Buffer *Used, bool Pooled) {
+  if (!Pooled && locksPages(info()))
+    LockedBytes -= Used->size();
+  if (isLost())
+    return;
+  std::unique_ptr<Buffer> Owned(Used);
+  if (!Pooled)
+    return;
+  // Freeing can wait for a kernel, so it happens after the lock is released.
+  std::vector<std::unique_ptr<Buffer>> Surplus;
+  std::lock_guard Lock(PoolMutex);
+  IdleBytes += Owned->size();
+  Idle.push_back(std::move(Owned));
+  while (Idle.size() > MostIdleBuffers ||
+         IdleBytes > info().Memory / IdleShare) {
+    IdleBytes -= Idle.front()->size();
+    Surplus.push_back(std::move(Idle.front()));
+    Idle.erase(Idle.begin());
+  }
+}
+
+void Gpu::emptyPool() {
+  std::vector<std::unique_ptr<Buffer>> Surplus;
+  std::lock_guard Lock(PoolMutex);
+  Surplus.swap(Idle);
+  IdleBytes = 0;
+}
+
+} // namespace gfx

@@ -1,0 +1,80 @@
+// A device as the rest of the runtime uses it: named, with pooled memory, and
+// remembering whether it has been lost.
+#pragma once
+
+#include "runtime/device/Staging.h"
+#include "runtime/device/WorkWindow.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace gfx {
+
+class Gpu {
+public:
+  /// Hands a buffer back to its pool.
+  struct Recycler {
+    Gpu *Owner;
+    bool Pooled;
+    void operator()(Buffer *Used) const { Owner->recycle(Used, Pooled); }
+  };
+  using Memory = std::unique_ptr<Buffer, Recycler>;
+
+  Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads,
+      uint64_t LaunchWork = 0);
+  ~Gpu() { delete LostBecause.load(); }
+
+  /// Throws Error once the device is lost.
+  Device &device() const;
+  const DeviceInfo &info() const { return Driver->info(); }
+  /// As in GFX_DEVICE: "cuda:0".
+  const std::string &label() const { return Label; }
+
+  bool isDiscrete() const { return info().IsGpu && !info().Integrated; }
+
+  Memory allocate(size_t Size) { return take(Size, false); }
+  Memory allocateHost(size_t Size) { return take(Size, true); }
+  /// Null if the device declines, or if copying would be faster.
+  Memory pin(void *Host, size_t Size, bool ReadOnly);
+
+  /// These two take their turn in the main lane, and stage a large copy. The
+  /// host's side is in use until the event has passed.
+  Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size);
+  Event download(void *To, const Buffer &From, size_t Offset, size_t Size);
+  /// Makes copies, none of them empty, while the main lane runs on, and waits.
+  void transfer(std::span<const Transfer> List) { Stage.run(List); }
+
+  /// The most estimated instructions that one launch should take.
+  uint64_t launchBudget() const { return Window.budget(); }
+  /// Device::launch, which first waits if too much work is in flight.
+  Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
+               std::span<const Argument> Arguments, uint64_t Work);
+
+  /// Any failure here loses the device.
+  void wait(Event Until);
+  /// Follows an error: leaves the device either idle or lost.
+  void recover(const Error &Problem);
+  /// No further call will reach the driver. Takes no lock.
+  void abandon(const std::string &Reason);
+  bool isLost() const { return LostBecause.load() != nullptr; }
+
+private:
+  bool tryStaged(const Transfer &Copy);
+  Memory take(size_t Size, bool OnHost);
+  std::unique_ptr<Buffer> takeIdle(size_t Size, bool OnHost);
+  void recycle(Buffer *Used, bool Pooled);
+  void emptyPool();
+
+  std::unique_ptr<Device> Driver;
+  std::string Label;
+  std::atomic<const std::string *> LostBecause = nullptr;
+
+  std::mutex PoolMutex;
+  std::vector<std::unique_ptr<Buffer>> Idle; ///< Oldest first.
+  uint64_t IdleBytes = 0;
+
+  Staging Stage;
+  WorkWindow Window;
+};
+
+} // namespace gfx

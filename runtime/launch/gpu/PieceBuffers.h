@@ -1,0 +1,30 @@
+// The device memory through which the streams of a split launch pass.
+#pragma once
+
+#include "runtime/launch/gpu/Pieces.h"
+
+namespace gfx {
+
+class StreamBuffers {
+public:
+  StreamBuffers(const Pieces &Split, Gpu &Where);
+
+  /// What a host address in a stream becomes for the kernel of one piece.
+  Argument translate(size_t Stream, size_t Piece, uint64_t Address) const;
+
+  /// Uploads one piece while it downloads another, and waits for both.
+  void exchange(std::optional<size_t> Up, std::optional<size_t> Down,
+                Costs &Spent);
+  bool hasWrittenToHost() const { return Downloaded; }
+
+private:
+  Transfer describe(Lane Direction, size_t Stream, size_t Piece,
+                    Span Bytes) const;
+
+  const Pieces &Split;
+  Gpu &Where;
+  std::vector<Gpu::Memory> Buffers; ///< Pieces::InFlight for each stream.
+  bool Downloaded = false;
+};
+
+} // namespace gfx

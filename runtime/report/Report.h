@@ -1,0 +1,66 @@
+// What the runtime tells the user: log lines, fatal errors and costs.
+#pragma once
+
+#include "runtime/report/Trace.h"
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace gfx {
+
+using Duration = std::chrono::steady_clock::duration;
+
+/// What one launch, or all those of a loop, have cost.
+struct Costs {
+  bool Timed = isTracing(); ///< Whether to read the clock at all.
+  uint64_t Launches = 0;
+  uint64_t Fallbacks = 0;
+  uint64_t BytesUp = 0;
+  uint64_t BytesDown = 0;
+  uint64_t Pieces = 0; ///< Of one launch, if it was split.
+  Duration Compile{};
+  Duration Transfer{};
+  Duration Kernel{};
+
+  Costs &operator+=(const Costs &Other);
+  /// For the log: "up=N down=N".
+  std::string describeBytes() const;
+};
+
+/// Adds its own lifetime to one of the times, and to the trace.
+class Stopwatch {
+public:
+  Stopwatch(Costs &Spent, Duration Costs::*Which) : Spent(Spent), Which(Which) {
+    if (Spent.Timed)
+      start();
+  }
+  Stopwatch(const Stopwatch &) = delete;
+  Stopwatch &operator=(const Stopwatch &) = delete;
+  ~Stopwatch() {
+    if (Spent.Timed)
+      finish();
+  }
+
+private:
+  void start();
+  void finish();
+
+  Costs &Spent;
+  Duration Costs::*Which;
+  Instant Start;
+  uint64_t UpBefore = 0;
+  uint64_t DownBefore = 0;
+};
+
+/// Writes "gfx: " and a line to standard error.
+void say(const std::string &Line);
+
+/// The log's line for data that has moved without a launch.
+void sayTransfer(const std::string &Where, const std::string &Device,
+                 const Costs &Spent);
+
+/// Ends the program with status 1. Where may be empty.
+[[noreturn]] void stop(const std::string &Where, const std::string &Why);
+
+} // namespace gfx
