@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /orc/)
-add_executable(gfx-jit ${sources})
+add_executable(gfx-jit ${sources} ../passes/common/MathFunctions.cpp)
 target_link_libraries(gfx-jit PRIVATE gfx_llvm_headers LLVM)
 target_precompile_headers(gfx-jit PRIVATE
   <llvm/Analysis/LoopInfo.h>

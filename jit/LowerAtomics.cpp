@@ -8,7 +8,7 @@
 // An 8-bit or 16-bit operation works on the aligned word around it.
 #include "jit/Builder.h"
 #include "jit/Stages.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 

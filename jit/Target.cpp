@@ -3,7 +3,7 @@
 #include "jit/Builder.h"
 #include "jit/Stages.h"
 #include "jit/transforms/Transforms.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
 

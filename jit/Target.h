@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/Kernel.h"
-#include "jit/MathFunctions.h"
+#include "passes/common/MathFunctions.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace gfx {

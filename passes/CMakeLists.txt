@@ -7,7 +7,7 @@ target_link_libraries(gfx-plugin PRIVATE gfx_llvm_headers ${CMAKE_DL_LIBS})
 target_link_options(gfx-plugin PRIVATE LINKER:-z,defs)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/frontend/|/Loader.cpp")
+list(FILTER sources EXCLUDE REGEX "/frontend/|/common/|/Loader.cpp")
 add_library(GfxOffload MODULE ${sources})
 set_target_properties(GfxOffload PROPERTIES PREFIX "" OUTPUT_NAME GfxPasses)
 target_link_libraries(GfxOffload PRIVATE gfx_llvm_headers)
@@ -25,7 +25,7 @@ target_precompile_headers(GfxOffload PRIVATE
   <llvm/Transforms/Utils/Local.h>)
 
 # The library that kernels inline, as bitcode inside the plugin.
-set(library ${CMAKE_CURRENT_SOURCE_DIR}/kernel/library)
+set(library ${CMAKE_CURRENT_SOURCE_DIR}/clone/library)
 set(library_bitcode ${CMAKE_CURRENT_BINARY_DIR}/Library.bc)
 add_custom_command(OUTPUT ${library_bitcode}
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -O1 -Wall -Wextra -fPIC -fno-builtin -fno-math-errno
@@ -34,6 +34,6 @@ add_custom_command(OUTPUT ${library_bitcode}
   DEPENDS ${library}/Library.c ${library}/Complex.inc
   VERBATIM)
 target_sources(GfxOffload PRIVATE ${library_bitcode})
-set_source_files_properties(kernel/Library.cpp PROPERTIES
+set_source_files_properties(clone/Library.cpp PROPERTIES
   OBJECT_DEPENDS ${library_bitcode}
   COMPILE_DEFINITIONS GFX_LIBRARY_BITCODE="${library_bitcode}")

@@ -5,7 +5,7 @@
 // can load it, and be told which one it should have been.
 #define LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING 1
 
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include GFX_PASS_PLUGIN_HEADER
 #include <cstdio>
 #include <dlfcn.h>

@@ -4,7 +4,6 @@
 #include "passes/BuildRegion.h"
 #include "passes/device/DeviceVersions.h"
 #include "passes/device/KernelLoops.h"
-#include "passes/launch/Architectures.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Register.h"
 #include "passes/link/Exports.h"
@@ -12,6 +11,7 @@
 #include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
 #include "passes/remarks/LoopRemarks.h"
+#include "passes/tools/Architectures.h"
 
 using namespace llvm;
 

@@ -1,11 +1,11 @@
 // Registers the passes with clang and opt.
-#include "passes/Compat.h"
-#include "passes/Diagnostics.h"
 #include "passes/Offload.h"
-#include "passes/launch/Helper.h"
+#include "passes/common/Compat.h"
 #include "passes/launch/Launch.h"
 #include "passes/loops/ReadMarkers.h"
 #include "passes/residency/Residency.h"
+#include "passes/support/Diagnostics.h"
+#include "passes/tools/Helper.h"
 #include "llvm/Passes/PassBuilder.h"
 #include GFX_PASS_PLUGIN_HEADER
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 // Proves inner loops independent, and recognises the reductions they carry.
 #include "jit/analysis/Dependence.h"
-#include "jit/MathFunctions.h"
 #include "jit/analysis/Linear.h"
+#include "passes/common/MathFunctions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,6 +1,6 @@
 // Takes integer expressions and addresses apart into linear sums.
 #include "jit/analysis/Linear.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"

@@ -2,10 +2,10 @@
 // rather than loops at this point, and pass through casts that would stop
 // scalar evolution.
 #include "jit/analysis/Traffic.h"
-#include "jit/MathFunctions.h"
 #include "jit/analysis/Linear.h"
 #include "jit/analysis/Variance.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
+#include "passes/common/MathFunctions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"

@@ -1,6 +1,6 @@
 // Links host kernels into the running program through ORC.
 #include "jit/orc/HostLoader.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/ExecutionEngine/Orc/EPCDynamicLibrarySearchGenerator.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
 #include GFX_ORC_PROCESS_HEADER

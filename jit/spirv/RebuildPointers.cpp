@@ -11,7 +11,7 @@
 // a local or a global. Otherwise it is an address.
 #include "jit/Target.h"
 #include "jit/spirv/Legalize.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/Utils/Local.h"

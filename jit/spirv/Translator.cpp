@@ -2,8 +2,8 @@
 // into this process.
 #include "jit/spirv/Translator.h"
 #include "jit/spirv/SubGroups.h"
-#include "passes/Compat.h"
-#include "passes/Spawn.h"
+#include "passes/common/Compat.h"
+#include "passes/common/Spawn.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,7 +1,7 @@
 // NVIDIA's GPUs, through PTX and the user's own libdevice.
 #include "jit/Builder.h"
 #include "jit/Stages.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IRReader/IRReader.h"

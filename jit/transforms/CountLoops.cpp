@@ -6,7 +6,7 @@
 //                                              br (%index + 1 != %trips), ...
 #include "jit/Stages.h"
 #include "jit/transforms/Transforms.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"

@@ -1,9 +1,9 @@
 // Array elements that iterations are sure to share.
 #include "passes/footprint/Dependences.h"
-#include "passes/FunctionAnalyses.h"
-#include "passes/footprint/Polynomial.h"
-#include "passes/kernel/Accesses.h"
-#include "passes/kernel/Sections.h"
+#include "passes/clone/Accesses.h"
+#include "passes/common/FunctionAnalyses.h"
+#include "passes/variables/Polynomial.h"
+#include "passes/variables/Sections.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -8,7 +8,7 @@
 // least.
 #pragma once
 
-#include "passes/kernel/Variables.h"
+#include "passes/variables/Variables.h"
 
 namespace gfx {
 

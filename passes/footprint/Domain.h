@@ -7,11 +7,11 @@
 // inside u.
 #pragma once
 
+#include "passes/clone/Clone.h"
+#include "passes/clone/Guards.h"
+#include "passes/clone/Invariants.h"
 #include "passes/footprint/Atoms.h"
 #include "passes/footprint/Inductions.h"
-#include "passes/kernel/Clone.h"
-#include "passes/kernel/Guards.h"
-#include "passes/kernel/Invariants.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace gfx {

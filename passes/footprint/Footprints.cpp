@@ -1,8 +1,8 @@
 // The bytes that a loop touches through each pointer.
 #include "passes/footprint/Footprints.h"
+#include "passes/clone/Placeholders.h"
 #include "passes/footprint/Domain.h"
 #include "passes/footprint/Touches.h"
-#include "passes/kernel/Placeholders.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;

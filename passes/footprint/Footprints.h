@@ -8,7 +8,7 @@
 #pragma once
 
 #include "passes/kernel/Parameters.h"
-#include "passes/launch/Prepare.h"
+#include "passes/kernel/Prepare.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace gfx {

@@ -1,6 +1,6 @@
 // The counters of a clone's inner loops.
 #include "passes/footprint/Inductions.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 
 using namespace llvm;

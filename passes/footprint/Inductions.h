@@ -1,7 +1,7 @@
 // The counters of a clone's inner loops.
 #pragma once
 
-#include "passes/FunctionAnalyses.h"
+#include "passes/common/FunctionAnalyses.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace gfx {

@@ -1,9 +1,9 @@
 // What GFX_VERIFY may compare after a loop.
 #include "passes/footprint/Results.h"
-#include "passes/kernel/MathFunctions.h"
-#include "passes/kernel/Messages.h"
-#include "passes/kernel/Placeholders.h"
-#include "passes/launch/Image.h"
+#include "passes/clone/Messages.h"
+#include "passes/clone/Placeholders.h"
+#include "passes/clone/PureMath.h"
+#include "passes/kernel/Image.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "passes/kernel/Parameters.h"
-#include "passes/kernel/Variables.h"
+#include "passes/variables/Variables.h"
 #include "llvm/IR/ValueHandle.h"
 
 namespace gfx {

@@ -4,8 +4,8 @@
 //   if (c) q[i] = 1; else q[i] = 2;     ==>   one touch, before the branch
 #pragma once
 
-#include "passes/FunctionAnalyses.h"
-#include "passes/kernel/Accesses.h"
+#include "passes/clone/Accesses.h"
+#include "passes/common/FunctionAnalyses.h"
 
 namespace gfx {
 

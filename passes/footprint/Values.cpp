@@ -1,7 +1,7 @@
 // The form of each kind of instruction.
-#include "passes/Compat.h"
+#include "passes/clone/Accesses.h"
+#include "passes/common/Compat.h"
 #include "passes/footprint/Domain.h"
-#include "passes/kernel/Accesses.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"

@@ -2,16 +2,16 @@
 //
 // Installs the rewriter before parsing starts, prepares code generation for the
 // pass's messages, and shows those messages.
-#include "passes/frontend/Attributes.h"
-#include "passes/frontend/BodyChecks.h"
-#include "passes/frontend/Casts.h"
-#include "passes/frontend/Declarations.h"
-#include "passes/frontend/DeviceCompile.h"
-#include "passes/frontend/Frontend.h"
-#include "passes/frontend/KernelFunctions.h"
-#include "passes/frontend/Markers.h"
+#include "passes/common/Frontend.h"
 #include "passes/frontend/Pragmas.h"
 #include "passes/frontend/Rewriter.h"
+#include "passes/frontend/ast/BodyChecks.h"
+#include "passes/frontend/ast/Declarations.h"
+#include "passes/frontend/ast/DeviceCompile.h"
+#include "passes/frontend/ast/KernelFunctions.h"
+#include "passes/frontend/ast/Markers.h"
+#include "passes/frontend/cilk/Attributes.h"
+#include "passes/frontend/sections/Casts.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -3,8 +3,8 @@
 // These handlers also run under -E, where nothing is rewritten. The tokens are
 // then printed, and mean the same when that output is compiled.
 #include "passes/frontend/Pragmas.h"
-#include "passes/frontend/DeviceCompile.h"
-#include "passes/frontend/Tokens.h"
+#include "passes/frontend/ast/DeviceCompile.h"
+#include "passes/frontend/tokens/Tokens.h"
 
 #include "clang/Lex/Pragma.h"
 

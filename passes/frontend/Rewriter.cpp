@@ -3,12 +3,12 @@
 // Decides which construct is at hand, gathers the pragmas that govern a loop,
 // and calls that construct's parser and lowering.
 #include "passes/frontend/Rewriter.h"
-#include "passes/frontend/Attributes.h"
-#include "passes/frontend/ClauseLowering.h"
-#include "passes/frontend/LoopLowering.h"
 #include "passes/frontend/Pragmas.h"
-#include "passes/frontend/Statements.h"
-#include "passes/frontend/openmp/Lowering.h"
+#include "passes/frontend/cilk/Attributes.h"
+#include "passes/frontend/construct/Clauses.h"
+#include "passes/frontend/construct/Counting.h"
+#include "passes/frontend/openmp/Parser.h"
+#include "passes/frontend/reader/Statements.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

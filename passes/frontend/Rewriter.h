@@ -5,9 +5,9 @@
 // header it lets tokens pass until one starts such a construct.
 #pragma once
 
-#include "passes/frontend/MarkedRanges.h"
-#include "passes/frontend/Tokens.h"
-#include "passes/frontend/openmp/Survey.h"
+#include "passes/frontend/ast/Survey.h"
+#include "passes/frontend/construct/MarkedRanges.h"
+#include "passes/frontend/tokens/Tokens.h"
 
 #include <functional>
 

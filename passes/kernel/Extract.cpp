@@ -1,6 +1,6 @@
 // Makes a finished clone into a module of its own.
 #include "passes/kernel/Extract.h"
-#include "passes/Pipeline.h"
+#include "passes/support/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 

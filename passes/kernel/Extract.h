@@ -3,7 +3,7 @@
 // The result is the kernel bitcode of docs/ir.md.
 #pragma once
 
-#include "passes/kernel/Clone.h"
+#include "passes/clone/Clone.h"
 #include "passes/kernel/Parameters.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"

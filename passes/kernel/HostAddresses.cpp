@@ -1,7 +1,7 @@
 // Keeps device addresses out of a kernel's results.
 #include "passes/kernel/HostAddresses.h"
-#include "passes/kernel/Accesses.h"
-#include "passes/kernel/Placeholders.h"
+#include "passes/clone/Accesses.h"
+#include "passes/clone/Placeholders.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,7 +1,7 @@
 // What keeps a loop on the host.
 #pragma once
 
-#include "passes/Diagnostics.h"
+#include "passes/support/Diagnostics.h"
 #include <optional>
 
 namespace gfx {

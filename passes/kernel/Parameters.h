@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gfx/abi.h"
-#include "passes/kernel/Accesses.h"
+#include "passes/clone/Accesses.h"
 
 namespace gfx {
 

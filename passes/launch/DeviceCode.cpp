@@ -1,8 +1,8 @@
 // Adds SPIR-V and native binaries to an image.
 #include "passes/launch/DeviceCode.h"
-#include "passes/launch/Architectures.h"
-#include "passes/launch/Helper.h"
-#include "passes/launch/Tool.h"
+#include "passes/tools/Architectures.h"
+#include "passes/tools/Helper.h"
+#include "passes/tools/Tool.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
 

@@ -1,7 +1,7 @@
 // Adds SPIR-V and native binaries to an image.
 #pragma once
 
-#include "passes/launch/Image.h"
+#include "passes/kernel/Image.h"
 #include "passes/launch/Launch.h"
 
 namespace gfx {

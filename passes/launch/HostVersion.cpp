@@ -1,6 +1,6 @@
 // Builds the function that runs a loop on the CPU.
 #include "passes/launch/HostVersion.h"
-#include "passes/launch/Prepare.h"
+#include "passes/kernel/Prepare.h"
 #include "passes/loops/DebugInfo.h"
 #include "passes/loops/Outline.h"
 

@@ -6,8 +6,8 @@
 //         the user's code, with copies[k] in place of the k-th variable
 #pragma once
 
-#include "passes/kernel/Invariants.h"
-#include "passes/kernel/Variables.h"
+#include "passes/clone/Invariants.h"
+#include "passes/variables/Variables.h"
 
 namespace gfx {
 

@@ -1,11 +1,11 @@
 // A launch, before and after it is lowered to the ABI.
 #include "passes/launch/Launch.h"
 #include "gfx/abi.h"
-#include "passes/launch/Prepare.h"
-#include "passes/link/Imports.h"
+#include "passes/kernel/Prepare.h"
 #include "passes/loops/Fetches.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
+#include "passes/support/Imports.h"
 
 using namespace llvm;
 

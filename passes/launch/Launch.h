@@ -6,7 +6,7 @@
 // then packs them into memory and calls __gfx_launch.
 #pragma once
 
-#include "passes/Diagnostics.h"
+#include "passes/support/Diagnostics.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 

@@ -1,6 +1,6 @@
 // Tells the runtime what an object file offers.
 #include "passes/launch/Register.h"
-#include "passes/frontend/Frontend.h"
+#include "passes/common/Frontend.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 

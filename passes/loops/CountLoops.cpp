@@ -1,10 +1,10 @@
 // Makes other front ends' loops count from zero.
 #include "passes/loops/CountLoops.h"
-#include "passes/Compat.h"
-#include "passes/FunctionAnalyses.h"
-#include "passes/Pipeline.h"
+#include "passes/common/Compat.h"
+#include "passes/common/FunctionAnalyses.h"
 #include "passes/loops/CountedLoop.h"
 #include "passes/loops/Marks.h"
+#include "passes/support/Pipeline.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"

@@ -1,7 +1,7 @@
 // Lets host code read data that is on a device.
 #include "passes/loops/Fetches.h"
-#include "passes/link/Imports.h"
 #include "passes/loops/Marks.h"
+#include "passes/support/Imports.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,7 +1,7 @@
 // A marked loop after outlining.
 #pragma once
 
-#include "passes/Diagnostics.h"
+#include "passes/support/Diagnostics.h"
 #include "llvm/IR/IRBuilder.h"
 #include <optional>
 

@@ -1,7 +1,7 @@
 // The loop metadata and marker calls of docs/ir.md.
 #pragma once
 
-#include "passes/Diagnostics.h"
+#include "passes/support/Diagnostics.h"
 #include "llvm/IR/InstrTypes.h"
 
 namespace gfx {

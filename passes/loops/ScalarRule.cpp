@@ -1,8 +1,8 @@
 // Gives a loop its own copies of outer scalars.
 #include "passes/loops/ScalarRule.h"
-#include "passes/link/Imports.h"
 #include "passes/loops/Fetches.h"
 #include "passes/loops/Marks.h"
+#include "passes/support/Imports.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"

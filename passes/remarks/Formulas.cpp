@@ -1,7 +1,7 @@
 // What a launch computes, in the source's terms.
 #include "passes/remarks/Formulas.h"
-#include "passes/kernel/Placeholders.h"
-#include "passes/launch/Prepare.h"
+#include "passes/clone/Placeholders.h"
+#include "passes/kernel/Prepare.h"
 #include "passes/loops/Constants.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"

@@ -7,8 +7,8 @@
 // choice, and the formula is that of the path they take. It is for people only.
 #pragma once
 
-#include "passes/footprint/Polynomial.h"
 #include "passes/loops/ForCall.h"
+#include "passes/variables/Polynomial.h"
 
 namespace gfx {
 

@@ -8,8 +8,8 @@
 #pragma once
 
 #include "passes/footprint/Footprints.h"
-#include "passes/kernel/Variables.h"
 #include "passes/remarks/Formulas.h"
+#include "passes/variables/Variables.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/DiagnosticInfo.h"
 

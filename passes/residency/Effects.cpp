@@ -1,7 +1,7 @@
 // What host code means for data that is on a device.
 #include "passes/residency/Effects.h"
 #include "gfx/abi.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "passes/launch/Launch.h"
 #include "llvm/IR/IntrinsicInst.h"
 

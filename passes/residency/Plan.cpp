@@ -1,7 +1,7 @@
 // Where in one function data may stay on the device.
 #include "passes/residency/Plan.h"
 #include "gfx/abi.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InstIterator.h"

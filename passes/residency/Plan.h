@@ -4,7 +4,7 @@
 // between. It is released wherever control leaves those points.
 #pragma once
 
-#include "passes/FunctionAnalyses.h"
+#include "passes/common/FunctionAnalyses.h"
 #include "passes/residency/Effects.h"
 
 namespace gfx {

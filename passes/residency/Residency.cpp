@@ -1,6 +1,6 @@
 // Keeps data on the device between launches.
 #include "passes/residency/Residency.h"
-#include "passes/Compat.h"
+#include "passes/common/Compat.h"
 #include "passes/launch/Launch.h"
 #include "passes/remarks/LoopRemarks.h"
 #include "passes/residency/Plan.h"

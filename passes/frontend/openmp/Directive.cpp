@@ -3,8 +3,8 @@
 // Nothing is reported here, since what is an error in a target construct only
 // keeps a host loop on the host.
 #include "passes/frontend/openmp/Directive.h"
-#include "passes/frontend/CodeBuilder.h"
 #include "passes/frontend/sections/Syntax.h"
+#include "passes/frontend/tokens/CodeBuilder.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

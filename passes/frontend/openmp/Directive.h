@@ -3,7 +3,7 @@
 // Expressions stay tokens, which live as long as the preprocessor.
 #pragma once
 
-#include "passes/frontend/Clauses.h"
+#include "passes/frontend/cilk/Clauses.h"
 
 namespace gfx::openmp {
 

@@ -4,7 +4,7 @@
 // writes the loops around the code for one element.
 #pragma once
 
-#include "passes/frontend/CodeBuilder.h"
+#include "passes/frontend/tokens/CodeBuilder.h"
 
 namespace gfx {
 

@@ -3,7 +3,7 @@
 // Blocks and reductions inside a piece are lowered first. Any section that is
 // left then makes the piece an array statement, or is misplaced.
 #include "passes/frontend/sections/Notation.h"
-#include "passes/frontend/Casts.h"
+#include "passes/frontend/sections/Casts.h"
 #include "passes/frontend/sections/Elements.h"
 #include "passes/frontend/sections/Reductions.h"
 #include "passes/frontend/sections/Syntax.h"

@@ -6,7 +6,7 @@
 //   void f() {  |  if (c)  |  a[0:n] = 1;  |  else  |  done:  |  g();  |  }
 #pragma once
 
-#include "passes/frontend/Tokens.h"
+#include "passes/frontend/tokens/Tokens.h"
 
 #include <functional>
 #include <optional>

@@ -4,7 +4,7 @@
 // skips blocks, whose statements are lowered on their own.
 #pragma once
 
-#include "passes/frontend/Tokens.h"
+#include "passes/frontend/tokens/Tokens.h"
 
 namespace gfx {
 

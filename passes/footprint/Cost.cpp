@@ -1,0 +1,57 @@
+// How much work one iteration is.
+#include "passes/footprint/Cost.h"
+#include "passes/clone/Accesses.h"
+#include "passes/clone/PureMath.h"
+#include "passes/footprint/Inductions.h"
+
+using namespace llvm;
+
+namespace gfx {
+namespace {
+
+/// For an inner loop whose trip count differs between iterations.
+constexpr double AssumedTrips = 32;
+constexpr double MathCallCost = 30;
+constexpr double OpaqueCallCost = 1000;
+
+double costOf(Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  return isOpaqueCall(I)             ? OpaqueCallCost
+         : Call && isMathCall(*Call) ? MathCallCost
+                                     : 1;
+}
+
+} // namespace
+
+void estimateCost(Function &Clone, PrepareBuilder &Prepare) {
+  Inductions Counters(Clone);
+  FunctionAnalyses &A = Counters.Flow;
+  DenseMap<Loop *, double> OwnCost;
+  for (BasicBlock &Block : Clone)
+    for (Instruction &I : Block)
+      OwnCost[A.LI.getLoopFor(&Block)] += costOf(I);
+
+  Invariants Invariant(Clone);
+  Evaluator Evaluate = Prepare.evaluator(Invariant);
+  IRBuilderBase &B = Prepare.builder();
+  auto Number = [&](double X) { return ConstantFP::get(B.getDoubleTy(), X); };
+  DenseMap<Loop *, Value *> Runs{{nullptr, Number(1)}};
+  Value *Total = Number(OwnCost[nullptr]);
+  for (Loop *L : A.LI.getLoopsInPreorder()) {
+    Value *Trips = Number(AssumedTrips);
+    // The count of a loop that is skipped comes out negative.
+    if (Value *Taken = Counters.repeatsOf(L).Most;
+        Taken && Invariant.contains(Taken))
+      Trips = B.CreateMaxNum(
+          B.CreateFAdd(B.CreateSIToFP(Evaluate.get(Taken), B.getDoubleTy()),
+                       Number(1)),
+          Number(1));
+    Value *Times = B.CreateFMul(Runs.lookup(L->getParentLoop()), Trips);
+    Runs[L] = Times;
+    Total = B.CreateFAdd(Total, B.CreateFMul(Times, Number(OwnCost[L])));
+  }
+  Prepare.setCost(
+      B.CreateIntrinsic(B.getInt64Ty(), Intrinsic::fptoui_sat, Total));
+}
+
+} // namespace gfx

@@ -1,0 +1,215 @@
+// What the names in each region mean.
+#include "passes/frontend/ast/Survey.h"
+#include "passes/frontend/ast/Teamwork.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gfx::openmp {
+namespace {
+
+constexpr llvm::StringLiteral HostPrefix = "gfx host ",
+                              TargetPrefix = "gfx target ";
+
+std::string describe(const SourceManager &SM, SourceLocation Loc) {
+  PresumedLoc Where = SM.getPresumedLoc(SM.getFileLoc(Loc));
+  if (Where.isInvalid())
+    return "";
+  return (Twine(Where.getFilename()) + ":" + Twine(Where.getLine()) + ":" +
+          Twine(Where.getColumn()))
+      .str();
+}
+
+/// Empty unless \p S is a marked block.
+StringRef keyOf(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  const auto *First =
+      Block ? dyn_cast_or_null<DeclStmt>(Block->body_front()) : nullptr;
+  const auto *Mark =
+      First ? dyn_cast<StaticAssertDecl>(*First->decl_begin()) : nullptr;
+  const auto *Text =
+      Mark ? dyn_cast_or_null<clang::StringLiteral>(Mark->getMessage())
+           : nullptr;
+  StringRef Key = Text ? Text->getBytes() : "";
+  return Key.starts_with(HostPrefix) || Key.starts_with(TargetPrefix) ? Key
+                                                                      : "";
+}
+
+/// Visits \p Root and, while \p Visit returns true, the children in order.
+void walk(const Stmt *Root, function_ref<bool(const Stmt *)> Visit) {
+  SmallVector<const Stmt *> Work = {Root};
+  while (!Work.empty()) {
+    const Stmt *S = Work.pop_back_val();
+    if (!S || !Visit(S))
+      continue;
+    size_t Start = Work.size();
+    if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+      Work.push_back(Captured->getCapturedStmt());
+    else
+      append_range(Work, S->children());
+    std::reverse(Work.begin() + Start, Work.end());
+  }
+}
+
+bool isHiddenScalar(const DeclRefExpr &Name) {
+  QualType Type = Name.getType();
+  if (!Type->isScalarType() && !Type->isDependentType())
+    return false;
+  const ValueDecl *D = Name.getDecl();
+  if (D->getType()->isReferenceType() || isa<BindingDecl>(D))
+    return true;
+  return !Type.isConstQualified() &&
+         (Type->isAnyComplexType() ||
+          Name.refersToEnclosingVariableOrCapture());
+}
+
+void findVariables(const Stmt *Region, const DeclContext *Owner,
+                   Findings &Found) {
+  SmallPtrSet<const Decl *, 16> Own;
+  auto IsOuter = [&](const ValueDecl *D) {
+    const auto *Binding = dyn_cast<BindingDecl>(D);
+    const auto *Variable =
+        dyn_cast_or_null<VarDecl>(Binding ? Binding->getDecomposedDecl() : D);
+    return Variable && !Own.contains(Variable) &&
+           !Variable->isExceptionVariable() && !Variable->isParameterPack() &&
+           (Variable->isFileVarDecl() ||
+            Variable->getDeclContext()->Encloses(Owner));
+  };
+  walk(Region, [&](const Stmt *S) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      Own.insert(Declarations->decl_begin(), Declarations->decl_end());
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    if (!Name || Name->hasQualifier() || Name->hasExplicitTemplateArgs() ||
+        Name->isNonOdrUse() == NOUR_Unevaluated || !IsOuter(Name->getDecl()))
+      return true;
+    const ValueDecl *D = Name->getDecl();
+    if (D->getMostRecentDecl()->hasAttr<AnnotateAttr>() &&
+        !D->getDeclContext()->isFunctionOrMethod())
+      Found.OnDevice.insert(D->getNameAsString());
+    else if (isHiddenScalar(*Name))
+      Found.HiddenScalars.insert(D->getNameAsString());
+    return true;
+  });
+}
+
+class Surveyor {
+public:
+  explicit Surveyor(const SourceManager &SM) : SM(SM) {}
+
+  void visit(const Decl *D);
+
+  /// A template's own text counts only if it has no instance.
+  Survey finish() {
+    for (auto &Entry : Patterns)
+      Instances.try_emplace(Entry.first(), std::move(Entry.second));
+    return std::move(Instances);
+  }
+
+private:
+  void visitBody(const Stmt *Body, const DeclContext *Owner);
+  void visitRegion(const Stmt *Region, StringRef Key, const DeclContext *Owner);
+
+  const SourceManager &SM;
+  Survey Instances, Patterns;
+  SmallPtrSet<const Decl *, 32> Seen;
+};
+
+void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
+                           const DeclContext *Owner) {
+  Findings &Found = (Owner->isDependentContext() ? Patterns : Instances)[Key];
+  std::optional<Refusal> Why = findTeamwork(Region, /*Wary=*/false);
+  if (Key.starts_with(TargetPrefix))
+    findVariables(Region, Owner, Found);
+  else
+    // The host evaluates the loop's header, which may therefore call anything.
+    walk(Region, [&](const Stmt *S) {
+      bool IsLoop = isa<ForStmt>(S);
+      if (IsLoop && !Why)
+        Why = findTeamwork(S, /*Wary=*/true);
+      return !IsLoop;
+    });
+  if (Why && Found.Teamwork.empty()) {
+    Found.Teamwork = Why->Reason;
+    Found.Where = describe(SM, Why->Loc);
+  }
+}
+
+void Surveyor::visitBody(const Stmt *Body, const DeclContext *Owner) {
+  walk(Body, [&](const Stmt *S) {
+    if (StringRef Key = keyOf(S); !Key.empty())
+      visitRegion(S, Key, Owner);
+    if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+      visit(Captured->getCapturedDecl());
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      visit(Lambda->getLambdaClass());
+    return !isa<CapturedStmt, LambdaExpr>(S);
+  });
+}
+
+void Surveyor::visit(const Decl *D) {
+  if (const auto *Friend = dyn_cast<FriendDecl>(D))
+    D = Friend->getFriendDecl();
+  if (!D || !isa<DeclContext, TemplateDecl>(D) || !Seen.insert(D).second)
+    return;
+  if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
+    visit(Template->getTemplatedDecl());
+    for (const FunctionDecl *Instance : Template->specializations())
+      for (const FunctionDecl *Each : Instance->redecls())
+        visit(Each);
+  } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(D)) {
+    visit(Template->getTemplatedDecl());
+    for (const Decl *Instance : Template->specializations())
+      visit(Instance);
+  } else if (const auto *Scope = dyn_cast<DeclContext>(D)) {
+    const auto *Function = dyn_cast<FunctionDecl>(D);
+    if (!Function || Function->doesThisDeclarationHaveABody())
+      visitBody(D->getBody(), Scope);
+    for (const Decl *Member : Scope->noload_decls())
+      visit(Member);
+  }
+}
+
+} // namespace
+
+std::optional<Refusal> Findings::refusal(const Preprocessor &PP,
+                                         TokenRange Body,
+                                         SourceLocation Directive) const {
+  if (Teamwork.empty())
+    return std::nullopt;
+  const Token *Cause = find_if(Body, [&](const Token &Tok) {
+    return describe(PP.getSourceManager(), Tok.getLocation()) == Where;
+  });
+  return Refusal{Cause == Body.end() ? Directive : Cause->getLocation(),
+                 Teamwork};
+}
+
+std::string regionKey(const Preprocessor &PP, Place Where,
+                      SourceLocation Directive, TokenRange Body) {
+  // One macro may expand to several regions.
+  const SourceManager &SM = PP.getSourceManager();
+  std::string Words;
+  for (const Token &Tok : Body)
+    Words += wordOf(Tok).str() + " ";
+  return (Twine(Where == Place::Host ? HostPrefix : TargetPrefix) +
+          describe(SM, SM.getExpansionLoc(Directive)) + " " +
+          Twine(size_t(hash_value(Words))))
+      .str();
+}
+
+void markRegion(CodeBuilder Code, StringRef Key) {
+  Code.bindText("key", quote(Key)).write("_Static_assert(1, $key);");
+}
+
+Survey surveyRegions(ASTContext &Context) {
+  Surveyor All(Context.getSourceManager());
+  All.visit(Context.getTranslationUnitDecl());
+  return All.finish();
+}
+
+} // namespace gfx::openmp

@@ -1,0 +1,33 @@
+// Make a cilk_for count from zero.
+//
+// The caller writes the body before closeLoop.
+#pragma once
+
+#include "passes/frontend/cilk/Clauses.h"
+#include "passes/frontend/reader/LoopHeader.h"
+#include "passes/frontend/tokens/CodeBuilder.h"
+
+namespace gfx {
+
+/// The counter of every lowered loop, by which the checks on its body find it.
+constexpr llvm::StringLiteral LoopCounter = "__gfx_k";
+/// Starts a block, directly before an iteration's control variable.
+constexpr llvm::StringLiteral ControlValue = "__gfx_value";
+
+/// Evaluates the start, the limit and the step, and counts the iterations.
+void countLoop(CodeBuilder Code, const LoopHeader &Header,
+               const SimdPragma &Simd);
+/// Starts the loop. Unless the constant \p InOrder holds, it is a marked one.
+void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder = "0",
+              llvm::StringRef Count = "@count");
+/// After any markers: gives the iteration its control variable.
+void openBody(CodeBuilder Code, const LoopHeader &Header,
+              const SimdPragma &Simd);
+/// The markers for the variables of \p Simd.
+void writeVariables(const CodeBuilder &Code, const LoopHeader &Header,
+                    const SimdPragma &Simd);
+/// \p Closers end what the caller has opened between countLoop and openLoop.
+void closeLoop(CodeBuilder Code, const LoopHeader &Header,
+               llvm::StringRef Closers = "");
+
+} // namespace gfx

@@ -1,0 +1,146 @@
+// Which loops run in order.
+#include "passes/frontend/construct/Order.h"
+
+using namespace llvm;
+
+namespace gfx::openmp {
+namespace {
+
+std::string either(const std::string &A, const std::string &B) {
+  if (A == Always || B == Never)
+    return A;
+  return B == Always || A == Never ? B : "(" + A + " || " + B + ")";
+}
+
+std::string both(const std::string &A, const std::string &B) {
+  if (A == Never || B == Always)
+    return A;
+  return B == Never || A == Always ? B : "(" + A + " && " + B + ")";
+}
+
+/// The value of an integer or a truth value that is written out.
+std::optional<uint64_t> literal(const CodeBuilder &Code, TokenRange Tokens) {
+  std::string Text = spell(Code.preprocessor(), stripParentheses(Tokens));
+  if (Text == "true" || Text == "false")
+    return Text == "true";
+  uint64_t Value = 0;
+  if (StringRef(Text).rtrim("uUlL").getAsInteger(0, Value))
+    return std::nullopt;
+  return Value;
+}
+
+/// Whether one of \p Counts is 1. \p Ask answers for one that is not a number.
+std::string anyIsOne(const CodeBuilder &Code, ArrayRef<TokenRange> Counts,
+                     function_ref<std::string(TokenRange)> Ask) {
+  std::string Result = Never;
+  for (TokenRange Count : Counts) {
+    std::optional<uint64_t> Known = literal(Code, Count);
+    Result = either(Result, !Known ? Ask(Count) : *Known == 1 ? Always : Never);
+  }
+  return Result;
+}
+
+Order combine(const CodeBuilder &Code, const Construct &C, Levels Here,
+              const std::string &NotThreaded,
+              function_ref<std::string(TokenRange)> Ask) {
+  Here.Limited = either(Here.Limited, anyIsOne(Code, C.ThreadLimits, Ask));
+  if (C.has("teams"))
+    Here.OneTeam = anyIsOne(Code, C.TeamCounts, Ask);
+  if (C.has("parallel")) {
+    Here.InParallel = true;
+    Here.OneThread = either(either(Here.Limited, NotThreaded),
+                            anyIsOne(Code, C.ThreadCounts, Ask));
+  }
+  if (!C.has("distribute") && !C.has("for") && !C.has("loop") && !C.has("simd"))
+    return {Never, Here};
+
+  // 'loop' says that its iterations are independent, so it needs no 'parallel'.
+  std::string InOrder = Always;
+  if (C.has("distribute") || C.has("loop"))
+    InOrder = Here.OneTeam;
+  if (C.has("for") || C.has("loop"))
+    InOrder = both(InOrder, C.has("for") || Here.InParallel ? Here.OneThread
+                                                            : Here.Limited);
+  // A 'safelen' says that some iterations depend on others.
+  Order Result = {C.HasSafelen ? Always : InOrder,
+                  {Always, Always, Here.Limited}};
+  bool TeamIsThread = !C.has("for") || Here.OneThread != Never;
+  TokenRange Chunk =
+      TeamIsThread && !C.TeamChunk.empty() ? C.TeamChunk : C.ThreadChunk;
+  if (Result.InOrder != Always && C.Collapse == 1 && literal(Code, Chunk) != 1)
+    Result.Chunk = Chunk;
+  for (TokenRange Unused : {C.TeamChunk, C.ThreadChunk})
+    if (Unused.data() != Result.Chunk.data())
+      CodeBuilder(Code).bind("chunk", Unused, "0").write("(void)($chunk);");
+  return Result;
+}
+
+} // namespace
+
+Order allInOrder() { return {Always, {Always, Always, Always}}; }
+
+Order orderLaunch(const CodeBuilder &Outer, const Construct &C, Place Where,
+                  bool HoldsLoops) {
+  CodeBuilder Code = Outer;
+  unsigned Asked = 0;
+  Order Result = combine(Code, C, {}, Never, [&](TokenRange Count) {
+    std::string Name = (AskedPrefix + Twine(Asked++)).str();
+    Code.bindText("name", Name).bind("count", Count).write(R"(
+      const int $name = ($count) * 1 == 1;)");
+    return Name;
+  });
+
+  // The kernel is for many threads, and a launch that has one does without it.
+  auto LeaveToLaunch = [&](std::string &Answer, bool Matters) {
+    if (Answer != Always && Answer != Never)
+      Result.Serial = either(Result.Serial, Matters ? Answer : Never);
+    Answer = Answer == Always ? Always : Never;
+  };
+  LeaveToLaunch(Result.InOrder, true);
+  for (std::string *Answer : {&Result.Inside.OneTeam, &Result.Inside.OneThread,
+                              &Result.Inside.Limited})
+    LeaveToLaunch(*Answer, HoldsLoops);
+
+  for (const Condition &If : C.Conditions)
+    if (If.Serializes && literal(Code, If.Value) == 0)
+      return allInOrder();
+  if (Result.InOrder == Always && !HoldsLoops)
+    return Result;
+  if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
+    Result.Serial = either(Result.Serial, "@asked");
+  // The host's number of threads does not apply on a device.
+  if (Where == Place::Host)
+    Result.Serial = either(Result.Serial, "@omp_has_one_thread()");
+  else if (C.mayBeDisabled() && !C.has("teams"))
+    Result.Serial =
+        either(Result.Serial, "(!@enabled && @omp_has_one_thread())");
+  if (Result.Serial != Never)
+    Code.bindText("value", std::exchange(Result.Serial, "@serial"))
+        .write("const int @serial = $value;");
+  return Result;
+}
+
+Order orderInner(const CodeBuilder &Outer, const Construct &C,
+                 const Levels &Around, unsigned Depth) {
+  CodeBuilder Code = Outer;
+  unsigned Asked = 0;
+  auto MayBeAtMost = [&](TokenRange Value, int Most) {
+    std::string Name = ("@one" + Twine(Depth) + "_" + Twine(Asked++)).str();
+    Code.bindText("name", Name).bind("value", Value).bindNumber("most", Most);
+    // A C++ enumerator cannot mention a local variable, and C has no other way.
+    Code.bindText("open", Code.isCXX() ? "const int" : "enum {")
+        .bindText("close", Code.isCXX() ? "" : "}")
+        .write(R"(
+      $open $name = __builtin_constant_p($value) ? ($value) <= $most : 1 $close;)");
+    return Name;
+  };
+  std::string NotThreaded = Never;
+  for (const Condition &If : C.Conditions)
+    NotThreaded = either(NotThreaded, MayBeAtMost(If.Value, 0));
+  return combine(Code, C, Around, NotThreaded, [&](TokenRange Count) {
+    Code.bind("count", Count).write("(void)($count);");
+    return MayBeAtMost(Count, 1);
+  });
+}
+
+} // namespace gfx::openmp

@@ -1,0 +1,54 @@
+// Which loops run in order.
+//
+// A loop is shared out among teams, among threads, or both, and runs in order
+// if there is just one of each. A 'simd' shares out nothing.
+//
+// Each answer is an expression: Always, Never, or one that the generated code
+// works out.
+#pragma once
+
+#include "passes/frontend/openmp/Directive.h"
+#include "passes/frontend/tokens/CodeBuilder.h"
+
+namespace gfx::openmp {
+
+inline constexpr const char *Always = "1", *Never = "0";
+
+/// Starts the name of each variable by which only the launch knows whether the
+/// program has asked for one thread.
+constexpr llvm::StringLiteral AskedPrefix = "__gfx_asked";
+
+/// What the directives around a statement have left for its loops.
+struct Levels {
+  std::string OneTeam = Always, OneThread = Always;
+  /// No parallel region can have a second thread.
+  std::string Limited = Never;
+  bool InParallel = false;
+};
+
+struct Order {
+  /// Whether the construct's own loop runs in order. It is a constant.
+  std::string InOrder = Never;
+  Levels Inside;
+  /// Whether all of this launch must run on one of the host's threads.
+  std::string Serial = Never;
+  /// How many neighbouring iterations one thread runs in order; empty for one.
+  TokenRange Chunk = {};
+};
+
+enum class Place { Target, Host };
+
+/// For a construct that launches. Follows evaluateClauses. \p HoldsLoops says
+/// that there are loop directives in its body.
+Order orderLaunch(const CodeBuilder &Code, const Construct &C, Place Where,
+                  bool HoldsLoops);
+
+/// For a construct inside another. A number of threads that is no constant may
+/// be one. \p Depth tells its names from those of the constructs around it.
+Order orderInner(const CodeBuilder &Code, const Construct &C,
+                 const Levels &Around, unsigned Depth);
+
+/// The order of a construct in which nothing is shared out.
+Order allInOrder();
+
+} // namespace gfx::openmp
