@@ -1,6 +1,6 @@
 // gfx-jit: one kernel's bitcode in, a launch plan and code out. docs/ir.md
 // describes the options, and docs/jit.md the stages.
-#include "jit/Target.h"
+#include "jit/kernel/Target.h"
 #include "jit/link/Link.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DiagnosticInfo.h"

@@ -6,7 +6,7 @@
 //            br (icmp ne %next, %trips), %header, %exit
 #pragma once
 
-#include "jit/Kernel.h"
+#include "jit/kernel/Kernel.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"

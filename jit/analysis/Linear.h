@@ -6,7 +6,7 @@
 // sum only has to be right modulo 2^32, since --near bounds the true offset.
 #pragma once
 
-#include "jit/Kernel.h"
+#include "jit/kernel/Kernel.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace gfx {

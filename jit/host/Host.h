@@ -1,7 +1,7 @@
 // The transformations that the CPU's policy chooses among.
 #pragma once
 
-#include "jit/Kernel.h"
+#include "jit/kernel/Kernel.h"
 
 namespace gfx {
 

@@ -1,9 +1,9 @@
 // Lets LLVM's vectoriser keep several partial results of a reduction.
 //
 //   %next = fadd %sum, %x   =>   %next = fadd reassoc %sum, %x
-#include "jit/Builder.h"
 #include "jit/analysis/Dependence.h"
 #include "jit/host/Host.h"
+#include "jit/kernel/Builder.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 

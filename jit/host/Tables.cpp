@@ -2,8 +2,8 @@
 //
 //   atomicrmw add (gep %counts, %x), 1   =>   table[x] += 1, and at the end
 //                                             one atomic for each used entry
-#include "jit/Builder.h"
 #include "jit/host/Host.h"
+#include "jit/kernel/Builder.h"
 #include "jit/transforms/AddBin.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"

@@ -2,8 +2,8 @@
 // intrinsic on vectors, or else lane by lane.
 //
 //   call float @expf(float)   =>   call <16 x float> @_ZGVeN16v_expf(...)
-#include "jit/Builder.h"
 #include "jit/host/Host.h"
+#include "jit/kernel/Builder.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/TargetParser/Host.h"

@@ -8,9 +8,9 @@
 // Blocks run one after another, each for the lanes that wait at it, and are
 // skipped if none does. Where lanes cannot part, one bit stands for them all,
 // and LLVM turns its tests back into the original branches.
-#include "jit/Builder.h"
 #include "jit/host/Host.h"
 #include "jit/host/Widener.h"
+#include "jit/kernel/Builder.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 

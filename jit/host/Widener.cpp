@@ -6,8 +6,8 @@
 //
 // A lane outside the mask may hold poison, but never touches memory or traps.
 #include "jit/host/Widener.h"
-#include "jit/Builder.h"
 #include "jit/host/Host.h"
+#include "jit/kernel/Builder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "include/gfx/internal/link_format.h"
-#include "jit/Kernel.h"
+#include "jit/kernel/Kernel.h"
 
 namespace gfx {
 

@@ -4,8 +4,8 @@
 //   call @llvm.lifetime.start(%p)
 //   %m = call @llvm.smax(%a, %b)      =>   %m = select (%a > %b), %a, %b
 //   call @llvm.memset(%p, 0, %n)           a loop of stores
-#include "jit/Builder.h"
-#include "jit/Stages.h"
+#include "jit/kernel/Builder.h"
+#include "jit/kernel/Stages.h"
 #include "jit/spirv/Legalize.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -2,7 +2,7 @@
 // and the drivers all accept, in the order in which they run.
 #pragma once
 
-#include "jit/Target.h"
+#include "jit/kernel/Target.h"
 
 namespace gfx::spirv {
 

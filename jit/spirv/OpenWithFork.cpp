@@ -12,7 +12,7 @@
 //     load volatile i8
 //   else if (thread & 1 << 29)
 //     load volatile i32
-#include "jit/Builder.h"
+#include "jit/kernel/Builder.h"
 #include "jit/spirv/Legalize.h"
 #include "llvm/Analysis/CFG.h"
 

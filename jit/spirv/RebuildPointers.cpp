@@ -9,7 +9,7 @@
 //
 // The integer is an offset where a pointer has one possible base: an argument,
 // a local or a global. Otherwise it is an address.
-#include "jit/Target.h"
+#include "jit/kernel/Target.h"
 #include "jit/spirv/Legalize.h"
 #include "passes/common/Compat.h"
 #include "llvm/ADT/PostOrderIterator.h"

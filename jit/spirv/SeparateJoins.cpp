@@ -11,7 +11,7 @@
 //       atomic add                     atomic add
 //   }                                load volatile i8
 //                                  }
-#include "jit/Builder.h"
+#include "jit/kernel/Builder.h"
 #include "jit/spirv/Legalize.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"

@@ -2,7 +2,7 @@
 // them.
 #pragma once
 
-#include "jit/Kernel.h"
+#include "jit/kernel/Kernel.h"
 
 namespace gfx::spirv {
 

@@ -1,7 +1,7 @@
 // Writes SPIR-V with Khronos's SPIRV-LLVM-Translator, in a process of its own.
 #pragma once
 
-#include "jit/Kernel.h"
+#include "jit/kernel/Kernel.h"
 
 namespace gfx::spirv {
 

@@ -1,6 +1,6 @@
 // The CPU that gfx-jit itself runs on.
 #include "llvm/TargetParser/Host.h"
-#include "jit/Stages.h"
+#include "jit/kernel/Stages.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
 

@@ -1,6 +1,6 @@
 // NVIDIA's GPUs, through PTX and the user's own libdevice.
-#include "jit/Builder.h"
-#include "jit/Stages.h"
+#include "jit/kernel/Builder.h"
+#include "jit/kernel/Stages.h"
 #include "passes/common/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"

@@ -1,6 +1,6 @@
 // SPIR-V 1.2 for Level Zero and OpenCL. Its only extension is for shuffles, on
 // a device that has sub-groups.
-#include "jit/Stages.h"
+#include "jit/kernel/Stages.h"
 #include "jit/spirv/Legalize.h"
 #include "jit/spirv/SubGroups.h"
 #include "jit/spirv/Translator.h"

@@ -1,7 +1,7 @@
 // The last step of a private table or bin, on the CPU and on a GPU alike.
 #pragma once
 
-#include "jit/Builder.h"
+#include "jit/kernel/Builder.h"
 
 namespace gfx {
 

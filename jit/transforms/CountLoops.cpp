@@ -4,7 +4,7 @@
 //   %at = phi [%row, ..], [%at + 2, ..]        %index = phi [0], [%index + 1]
 //   br (%at + 2 < %end), ...              =>   %at = %row + 2 * %index
 //                                              br (%index + 1 != %trips), ...
-#include "jit/Stages.h"
+#include "jit/kernel/Stages.h"
 #include "jit/transforms/Transforms.h"
 #include "passes/common/Compat.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"

@@ -7,8 +7,8 @@
 //
 // Iterations are independent, so any interleaving is right. A region whose
 // branches differ between them becomes a call, which each makes in its turn.
-#include "jit/Builder.h"
 #include "jit/analysis/Variance.h"
+#include "jit/kernel/Builder.h"
 #include "jit/transforms/Transforms.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/DominanceFrontier.h"

@@ -2,8 +2,8 @@
 // the kernel, given what its comment asks for, and has a file of its own.
 #pragma once
 
-#include "jit/Target.h"
 #include "jit/analysis/InnerLoop.h"
+#include "jit/kernel/Target.h"
 
 namespace gfx {
 

@@ -1,0 +1,52 @@
+// Lanes combine by shuffles where the target has them. What remains goes to
+// group memory, where fewer threads fold it at each step: 256, 16, 1.
+#include "jit/gpu/GroupReduction.h"
+#include "jit/kernel/Builder.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+/// The most slots that one thread folds between two barriers.
+constexpr unsigned FanIn = 16;
+
+GroupReduction::GroupReduction(IRBuilder<> &B, const GpuTarget &Gpu,
+                               unsigned GroupSize)
+    : B(B), Gpu(Gpu), Lanes(GroupSize >= Gpu.laneCount() ? Gpu.laneCount() : 1),
+      Slots(GroupSize / Lanes), Thread(Gpu.threadId(B)),
+      Memory(Gpu.groupMemory(*B.GetInsertBlock()->getModule(),
+                             Slots * sizeof(uint64_t))) {}
+
+Value *GroupReduction::slot(Value *Index) {
+  return B.CreateInBoundsGEP(B.getInt64Ty(), Memory, Index);
+}
+
+/// Each of the first \p To threads folds its share of \p From slots.
+void GroupReduction::foldSlots(const Reduction &R, unsigned From, unsigned To,
+                               Value *Result) {
+  emitIf(B, B.CreateICmpULT(Thread, B.getInt32(To)), [&] {
+    Value *Total = B.CreateLoad(R.Element, slot(Thread));
+    for (unsigned Next = To; Next < From; Next += To) {
+      Value *Slot = slot(B.CreateAdd(Thread, B.getInt32(Next)));
+      Total = R.combine(B, Total, B.CreateLoad(R.Element, Slot));
+    }
+    B.CreateStore(Total, Result);
+  });
+  Gpu.barrier(B);
+}
+
+void GroupReduction::emit(const Reduction &R, Value *Part, Value *Result) {
+  for (unsigned Distance = Lanes / 2; Distance > 0; Distance /= 2)
+    Part = R.combine(B, Part, Gpu.exchange(B, Part, Distance, Lanes));
+  emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Lanes - 1)), [&] {
+    B.CreateStore(Part, slot(B.CreateLShr(Thread, Log2_32(Lanes))));
+  });
+  Gpu.barrier(B);
+
+  unsigned Left = Slots;
+  for (; Left > FanIn; Left /= FanIn)
+    foldSlots(R, Left, Left / FanIn, slot(Thread));
+  foldSlots(R, Left, 1, Result);
+}
+
+} // namespace gfx

@@ -1,0 +1,30 @@
+// Combines the accumulators of a group's threads, in a fixed order.
+#pragma once
+
+#include "jit/kernel/Target.h"
+
+namespace gfx {
+
+class GroupReduction {
+public:
+  GroupReduction(llvm::IRBuilder<> &B, const GpuTarget &Gpu,
+                 unsigned GroupSize);
+
+  /// Combines every thread's \p Part, and stores that at \p Result. The whole
+  /// group must get here.
+  void emit(const Reduction &R, llvm::Value *Part, llvm::Value *Result);
+
+private:
+  llvm::Value *slot(llvm::Value *Index);
+  void foldSlots(const Reduction &R, unsigned From, unsigned To,
+                 llvm::Value *Result);
+
+  llvm::IRBuilder<> &B;
+  const GpuTarget &Gpu;
+  unsigned Lanes; ///< Threads that combine without memory.
+  unsigned Slots; ///< Values that then meet in group memory.
+  llvm::Value *Thread;
+  llvm::Value *Memory;
+};
+
+} // namespace gfx

@@ -1,0 +1,345 @@
+// Has a team of adjacent threads, its lanes, run one iteration together.
+//
+//   for (j = 0; j < n; ++j)          for (j = lane; j < n; j += lanes)
+//     s += a[i][j] * x[j];      =>     s += a[i][j] * x[j];
+//   y[i] = s;                        s = the sum of every lane's s;
+//                                    if (lane == 0) y[i] = s;
+//
+// Outside the spread loops all lanes compute the same, and the first one makes
+// the stores. A team too large for shuffles is a whole group.
+#include "jit/analysis/Dependence.h"
+#include "jit/analysis/Linear.h"
+#include "jit/kernel/Builder.h"
+#include "jit/transforms/Transforms.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+/// Whether each lane keeps its own copy of \p Object up to date, and so can
+/// read it or branch on it. A sum cannot be kept so: every copy would count.
+static bool isReplicated(const Value *Object, const Kernel &K) {
+  const auto *Param = dyn_cast<Argument>(Object);
+  if (!Param)
+    return isa<AllocaInst>(Object);
+  auto Found = K.Reductions.find(Param->getArgNo() - K.Rank);
+  return Found != K.Reductions.end() &&
+         !is_contained({GFX_OP_ADD, GFX_OP_MUL, GFX_OP_XOR}, Found->second.Op);
+}
+
+static bool isLocalStore(const Instruction &I, const Kernel &K) {
+  return isa<StoreInst>(I) && all_of(objectsOf(I), [&](const Value *Object) {
+           return isReplicated(Object, K);
+         });
+}
+
+/// Whether it is enough for one lane to write through \p Pointer.
+static bool isCommon(const Value *Pointer, const Kernel &K) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, 0);
+  return all_of(Objects, [&](const Value *Object) {
+    return isa<Argument>(Object) && !isReplicated(Object, K);
+  });
+}
+
+bool canSpread(const InnerLoop &Loop, const Kernel &K,
+               const ControlFlow &Flow) {
+  SmallPtrSet<Value *, 4> Results;
+  for (PHINode *Phi : Loop.carried()) {
+    if (!carriedReduction(*Phi, Loop))
+      return false;
+    Results.insert(Phi->getIncomingValueForBlock(Loop.L->getLoopLatch()));
+  }
+  return hasIndependentMemory(Loop, K, Flow) &&
+         all_of(Loop.L->getExitBlock()->phis(), [&](PHINode &Phi) {
+           return Results.contains(Phi.getIncomingValue(0));
+         });
+}
+
+/// Whether another iteration may write what \p Load reads, as it may a flag.
+static bool mayReadFlag(LoadInst &Load, const Kernel &K) {
+  std::optional<Access> A = Access::of(Load, K);
+  if (A && all_of(seq(K.Rank),
+                  [&](unsigned Dim) { return A->strideAlong(K, Dim) != 0; }))
+    return false;
+  return any_of(objectsOf(Load), [&](const Value *Object) {
+    const auto *Param = dyn_cast<Argument>(Object);
+    return Param && !Param->onlyReadsMemory() &&
+           !K.Reductions.contains(Param->getArgNo() - K.Rank);
+  });
+}
+
+/// Whether lanes may read a flag at different times, and so part ways before a
+/// barrier. There is none inside a spread loop.
+static bool mayPart(const Kernel &K, const ControlFlow &Flow) {
+  auto IsSpread = [&](Instruction *I) {
+    return any_of(K.Map.Spread, [&](PHINode *Index) {
+      return Flow.LI.getLoopFor(Index->getParent())->contains(I);
+    });
+  };
+  SetVector<Instruction *> Unsure;
+  for (LoadInst *Load : collect<LoadInst>(*K.Body))
+    if (!IsSpread(Load) && mayReadFlag(*Load, K))
+      Unsure.insert(Load);
+  for (unsigned Next = 0; Next < Unsure.size(); ++Next)
+    for (User *U : Unsure[Next]->users())
+      Unsure.insert(cast<Instruction>(U));
+  return any_of(Unsure, [&](Instruction *I) {
+    return I->isTerminator() || isLocalStore(*I, K);
+  });
+}
+
+bool canRunAsTeam(const Kernel &K, const ControlFlow &Flow) {
+  return !mayPart(K, Flow) &&
+         all_of(instructions(*K.Body), [&](Instruction &I) {
+           if (isa<StoreInst>(I))
+             return isLocalStore(I, K) || isCommon(I.getOperand(1), K);
+           if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+               Call && Call->isAssumeLikeIntrinsic())
+             return true;
+           return !I.mayHaveSideEffects() ||
+                  (isa<AtomicRMWInst>(I) && I.use_empty() &&
+                   isCommon(I.getOperand(0), K));
+         });
+}
+
+namespace {
+
+class Team {
+public:
+  Team(Kernel &K, const GpuTarget &Gpu)
+      : K(K), Gpu(Gpu), Lanes(K.Map.Lanes),
+        Shuffled(std::min(Lanes, Gpu.laneCount())),
+        B(&*K.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
+        Lane(B.CreateAnd(Gpu.threadId(B), Lanes - 1, "lane")) {}
+
+  void spread(const InnerLoop &Loop, bool Writes) {
+    BasicBlock *Before = Loop.L->getLoopPreheader();
+    BasicBlock *Exit = Loop.L->getExitBlock();
+    B.SetInsertPoint(Before->getTerminator());
+    if (Writes)
+      synchronize();
+    SmallVector<Share> Shares = startShares(Loop);
+    Value *Works = strideIndex(Loop);
+
+    // A lane with no trips goes straight to where the shares are combined.
+    BasicBlock *Enter = Before->splitBasicBlock(Before->getTerminator());
+    BasicBlock *Meet = Exit->splitBasicBlock(Exit->getFirstNonPHIIt(), "meet");
+    Before->getTerminator()->eraseFromParent();
+    BranchInst::Create(Enter, Meet, Works, Before);
+    for (const Share &Part : Shares)
+      combine(Part, Before, Exit, Meet);
+    B.SetInsertPoint(Meet->getFirstInsertionPt());
+    if (Writes)
+      synchronize();
+  }
+
+  void leaveToFirstLane(Instruction &Effect, bool OthersRead) {
+    B.SetInsertPoint(&Effect);
+    if (OthersRead)
+      synchronize();
+    B.SetInsertPoint(Effect.getNextNode());
+    emitIf(B, B.CreateIsNull(Lane),
+           [&] { Effect.moveBefore(*B.GetInsertBlock(), B.GetInsertPoint()); });
+    if (OthersRead)
+      synchronize();
+  }
+
+private:
+  /// One lane's part of a reduction.
+  struct Share {
+    Reduction Kind;
+    Value *Start;
+    Value *Last;
+    /// For an extreme whose zeros differ, the number of the last trip that
+    /// changed it. Trips count from 1.
+    Value *Found;
+  };
+
+  SmallVector<Share> startShares(const InnerLoop &Loop) {
+    SmallVector<Share> Shares;
+    for (PHINode *Phi : Loop.carried()) {
+      Reduction Kind = *carriedReduction(*Phi, Loop);
+      int Entry = Phi->getBasicBlockIndex(Loop.L->getLoopPreheader());
+      Value *Start = B.CreateSelect(
+          B.CreateIsNull(Lane), Phi->getIncomingValue(Entry), Kind.identity());
+      Phi->setIncomingValue(Entry, Start);
+      Value *Last = Phi->getIncomingValue(1 - Entry);
+      bool HasTies = Kind.Element->isFloatingPointTy() &&
+                     (Kind.Op == GFX_OP_MIN || Kind.Op == GFX_OP_MAX) &&
+                     showsSignOfZero(*Phi);
+      Shares.push_back({Kind, Start, Last,
+                        HasTies ? noteChanges(Phi, Last, Loop) : nullptr});
+      dropOverflowFlags(*Phi, *Loop.L);
+    }
+    return Shares;
+  }
+
+  static Value *noteChanges(Value *Old, Value *New, const InnerLoop &Loop) {
+    IRBuilder<> B(&Loop.L->getHeader()->front());
+    PHINode *Before = B.CreatePHI(Loop.Index->getType(), 2, "found");
+    B.SetInsertPoint(Loop.L->getLoopLatch()->getTerminator());
+    Value *After = B.CreateSelect(B.CreateFCmpONE(Old, New),
+                                  Loop.Test->getOperand(0), Before);
+    Before->addIncoming(Constant::getNullValue(Before->getType()),
+                        Loop.L->getLoopPreheader());
+    Before->addIncoming(After, Loop.L->getLoopLatch());
+    return After;
+  }
+
+  /// A partial sum may overflow where the whole does not.
+  static void dropOverflowFlags(PHINode &Phi, const Loop &L) {
+    SmallSetVector<Instruction *, 8> Chain;
+    Chain.insert(&Phi);
+    for (unsigned Next = 0; Next < Chain.size(); ++Next) {
+      Chain[Next]->dropPoisonGeneratingAnnotations();
+      for (User *U : Chain[Next]->users())
+        if (L.contains(cast<Instruction>(U)))
+          Chain.insert(cast<Instruction>(U));
+    }
+  }
+
+  /// Returns whether this lane has any trips.
+  Value *strideIndex(const InnerLoop &Loop) {
+    Type *Ty = Loop.Index->getType();
+    Value *First = B.CreateZExt(Lane, Ty), *One = ConstantInt::get(Ty, 1);
+    Value *Works = B.CreateICmpULT(First, Loop.trips());
+    Value *Beyond = B.CreateSub(B.CreateSub(Loop.trips(), One), First);
+    Loop.Test->setOperand(
+        1, B.CreateAdd(B.CreateLShr(Beyond, Log2_32(Lanes)), One));
+
+    auto *Next = cast<Instruction>(Loop.Test->getOperand(0));
+    auto *Count = Next->clone();
+    Count->insertBefore(Next->getIterator());
+    Loop.Test->setOperand(0, Count);
+    Loop.Index->setIncomingValueForBlock(Loop.L->getLoopLatch(), Count);
+    B.SetInsertPoint(Loop.L->getHeader()->getFirstInsertionPt());
+    Value *Scaled = B.CreateNUWMul(Loop.Index, ConstantInt::get(Ty, Lanes));
+    Loop.Index->replaceUsesWithIf(B.CreateNUWAdd(Scaled, First), [&](Use &U) {
+      return U.getUser() != Scaled && U.getUser() != Count;
+    });
+    return Works;
+  }
+
+  void combine(const Share &Part, BasicBlock *Idle, BasicBlock *Exit,
+               BasicBlock *Meet) {
+    for (PHINode &Result : Exit->phis()) {
+      if (Result.getIncomingValue(0) != Part.Last)
+        continue;
+      B.SetInsertPoint(Meet->begin());
+      PHINode *Own = B.CreatePHI(Result.getType(), 2);
+      PHINode *Found = nullptr;
+      if (Part.Found) {
+        Found = B.CreatePHI(Part.Found->getType(), 2);
+        Found->addIncoming(Part.Found, Exit);
+        Found->addIncoming(Constant::getNullValue(Found->getType()), Idle);
+      }
+      B.SetInsertPoint(Meet->getFirstInsertionPt());
+      Value *Total = combineAll(Part.Kind, Own);
+      if (Found)
+        Total = keepFirstZero(Total, Own, Found);
+      Result.replaceAllUsesWith(Total);
+      Own->addIncoming(&Result, Exit);
+      Own->addIncoming(Part.Start, Idle);
+    }
+  }
+
+  Value *combineAll(const Reduction &Kind, Value *Total) {
+    for (unsigned Distance = Shuffled / 2; Distance > 0; Distance /= 2)
+      Total = combineWithPartner(Kind, Total, Distance);
+    return Shuffled < Lanes ? combineInMemory(Kind, Total) : Total;
+  }
+
+  /// An extreme of zero has the sign of the zero that the earliest trip found.
+  Value *keepFirstZero(Value *Total, Value *Own, Value *Found) {
+    Type *Ty = Own->getType(), *Word = B.getInt64Ty();
+    Reduction Earliest = {GFX_OP_MIN, Word, /*Signed=*/false, 1};
+    Value *Zero = ConstantFP::getZero(Ty);
+    Value *Sign =
+        B.CreateLShr(toBits(B, Own, Word), Ty->getScalarSizeInBits() - 1);
+    Value *Key = B.CreateOr(B.CreateShl(B.CreateZExt(Found, Word), 1), Sign);
+    Key = B.CreateSelect(B.CreateFCmpOEQ(Own, Zero), Key, Earliest.identity());
+    Value *First = B.CreateShl(B.CreateAnd(combineAll(Earliest, Key), 1),
+                               Ty->getScalarSizeInBits() - 1);
+    Value *Signed = fromBits(B, First, Ty);
+    return B.CreateSelect(B.CreateFCmpOEQ(Total, Zero), Signed, Total);
+  }
+
+  /// Both partners must get the same bits, even from zeros and NaNs.
+  Value *combineWithPartner(const Reduction &Kind, Value *Own,
+                            unsigned Distance) {
+    Value *Other = Gpu.exchange(B, Own, Distance, Shuffled);
+    if (Own->getType()->isIntegerTy() || Kind.Op == GFX_OP_ADD ||
+        Kind.Op == GFX_OP_MUL)
+      return Kind.combine(B, Own, Other);
+    Value *IsLower = B.CreateIsNull(B.CreateAnd(Lane, Distance));
+    Value *Lower = B.CreateSelect(IsLower, Own, Other);
+    return Kind.combine(B, Lower, B.CreateSelect(IsLower, Other, Own));
+  }
+
+  Value *combineInMemory(const Reduction &Kind, Value *Own) {
+    unsigned Slots = Lanes / Shuffled;
+    if (!Memory)
+      Memory = Gpu.groupMemory(*K.M, Slots * sizeof(uint64_t));
+    auto Slot = [&](Value *Number) {
+      return B.CreateInBoundsGEP(B.getInt64Ty(), Memory, Number);
+    };
+    B.CreateStore(Own, Slot(B.CreateLShr(Lane, Log2_32(Shuffled))));
+    Gpu.barrier(B);
+    Value *Total = B.CreateLoad(Kind.Element, Memory);
+    for (unsigned Next = 1; Next < Slots; ++Next)
+      Total = Kind.combine(B, Total,
+                           B.CreateLoad(Kind.Element, Slot(B.getInt32(Next))));
+    Gpu.barrier(B);
+    return Total;
+  }
+
+  void synchronize() { Gpu.synchronizeLanes(B, Lanes); }
+
+  Kernel &K;
+  const GpuTarget &Gpu;
+  unsigned Lanes;
+  unsigned Shuffled; ///< How many of them combine without memory.
+  IRBuilder<> B;
+  Value *Lane;
+  Value *Memory = nullptr;
+};
+
+} // namespace
+
+Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
+  if (K.Map.Lanes == 1)
+    return Error::success();
+  ControlFlow Flow(*K.Body);
+  SmallVector<InnerLoop> Spread;
+  for (const InnerLoop &Loop : innerLoops(Flow))
+    if (is_contained(K.Map.Spread, Loop.Index))
+      Spread.push_back(Loop);
+
+  // Lanes wait for one another only if one may read or overwrite what another
+  // wrote: by a second store, or by the same one when its loop runs again.
+  bool Communicates = any_of(collect<LoadInst>(*K.Body), [&](LoadInst *Load) {
+    return !Load->hasMetadata(LLVMContext::MD_invariant_load);
+  });
+  SmallVector<Instruction *> Effects;
+  for (Instruction &I : instructions(*K.Body))
+    if (isa<StoreInst, AtomicRMWInst>(I) && !isLocalStore(I, K))
+      Effects.push_back(&I);
+  Communicates |= Effects.size() > 1;
+
+  Team Lanes(K, Gpu);
+  for (const InnerLoop &Loop : Spread) {
+    auto IsInside = [&](Instruction *I) { return Loop.L->contains(I); };
+    Lanes.spread(Loop, (Communicates || !Loop.L->isOutermost()) &&
+                           any_of(Effects, IsInside));
+    erase_if(Effects, IsInside);
+  }
+  for (Instruction *Effect : Effects)
+    Lanes.leaveToFirstLane(*Effect, Communicates);
+  return Error::success();
+}
+
+} // namespace gfx

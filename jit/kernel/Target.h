@@ -1,0 +1,112 @@
+// All that the shared stages know about the machine they compile for.
+#pragma once
+
+#include "jit/kernel/Kernel.h"
+#include "passes/common/MathFunctions.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace gfx {
+
+/// Both GPU targets number these address spaces alike.
+constexpr unsigned GlobalSpace = 1;
+constexpr unsigned GroupSpace = 3;
+
+/// One step of the compilation, under the name that --ir-after takes.
+struct Stage {
+  const char *Name;
+  std::function<llvm::Error(Kernel &)> Run;
+};
+
+class Target {
+public:
+  explicit Target(std::unique_ptr<llvm::TargetMachine> Machine)
+      : Machine(std::move(Machine)) {}
+  virtual ~Target() = default;
+
+  /// The steps from the kernel as it was read to IR that write() accepts.
+  virtual std::vector<Stage> stages() const = 0;
+  /// Gives \p M this target's triple and data layout.
+  virtual void adoptLayout(llvm::Module &M) const;
+  virtual llvm::Expected<std::string> write(llvm::Module &M) const;
+
+protected:
+  virtual llvm::CodeGenFileType fileType() const {
+    return llvm::CodeGenFileType::ObjectFile;
+  }
+  /// A target that overrides adoptLayout() and write() need not have one.
+  llvm::TargetMachine &machine() const { return *Machine; }
+
+private:
+  std::unique_ptr<llvm::TargetMachine> Machine;
+};
+
+class GpuTarget : public Target {
+public:
+  using Target::Target;
+
+  // Positions in the one-dimensional grid, each an i32 below 2^31.
+  virtual llvm::Value *threadId(llvm::IRBuilder<> &B) const = 0;
+  virtual llvm::Value *groupId(llvm::IRBuilder<> &B) const = 0;
+  virtual llvm::Value *groupCount(llvm::IRBuilder<> &B) const = 0;
+  virtual uint32_t maxGroups(unsigned GroupSize) const = 0;
+
+  /// Waits for the group, and makes its writes to group memory visible.
+  virtual void barrier(llvm::IRBuilder<> &B) const = 0;
+  /// Uninitialised memory that the threads of a group share.
+  llvm::Constant *groupMemory(llvm::Module &M, uint64_t Bytes) const;
+
+  /// How many threads can exchange values without memory; 1 if none can.
+  virtual unsigned laneCount() const { return 1; }
+  /// The fewest lanes that may exchange values and wait for one another while
+  /// the lanes beside them go another way.
+  virtual unsigned smallestTeam() const { return 2; }
+  /// The \p V of the lane whose number differs by the bit \p Distance, among a
+  /// team of adjacent \p Lanes that all take part.
+  llvm::Value *exchange(llvm::IRBuilder<> &B, llvm::Value *V, unsigned Distance,
+                        unsigned Lanes) const;
+  /// Waits for such a team, and makes its writes visible to it. A team of more
+  /// than laneCount() is a whole group.
+  virtual void synchronizeLanes(llvm::IRBuilder<> &B, unsigned Lanes) const = 0;
+
+  /// The words that a thread's iterations may carry round a loop, and that it
+  /// may hold on their way to a tile, before it runs out of registers.
+  virtual unsigned carriedWords() const { return 64; }
+  virtual unsigned prefetchedWords() const { return 32; }
+
+  /// Whether a pointer argument is followed by a byte offset.
+  virtual bool passesOffsets() const = 0;
+  /// Makes \p Entry a kernel, for groups of exactly the planned size.
+  virtual void markEntry(llvm::Function &Entry, const Mapping &Map) const = 0;
+
+  /// Calls the device's version of a function of <math.h>.
+  virtual llvm::Value *callMath(llvm::IRBuilder<> &B, const MathFunction &Math,
+                                llvm::Type *Result,
+                                llvm::ArrayRef<llvm::Value *> Args) const = 0;
+  /// Whether the device adds floats atomically, without a loop.
+  virtual bool hasAtomicFloatAdd() const = 0;
+
+protected:
+  virtual llvm::Value *exchangeWord(llvm::IRBuilder<> & /*B*/,
+                                    llvm::Value *Word, unsigned /*Distance*/,
+                                    unsigned /*Lanes*/) const {
+    return Word;
+  }
+
+  /// The stages that every GPU begins with, up to the optimiser.
+  std::vector<Stage> sharedStages() const;
+};
+
+using TargetOrError = llvm::Expected<std::unique_ptr<Target>>;
+TargetOrError createHostTarget();
+/// With no \p SubGroupSizes, the code suits any device.
+TargetOrError createSpirvTarget(llvm::ArrayRef<unsigned> SubGroupSizes);
+/// Names what writes the code of createSpirvTarget().
+std::string describeSpirvWriter();
+TargetOrError createPtxTarget(unsigned Architecture, llvm::StringRef Libdevice);
+
+/// A code generator that fuses only the operations which allow it.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createMachine(llvm::StringRef Triple, llvm::StringRef Cpu,
+              llvm::StringRef Features, llvm::CodeGenOptLevel Level);
+
+} // namespace gfx

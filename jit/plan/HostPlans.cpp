@@ -1,0 +1,177 @@
+// Every choice that affects the CPU's speed but not a kernel's meaning.
+//
+// Along the fastest dimension, Spacing::Run is the lanes of a vector; with 1,
+// the loops are left to LLVM's vectoriser. Along the next, Run rows go in lock
+// step, and a tile of rows is finished for one vector before the next vector.
+#include "jit/analysis/Survey.h"
+#include "jit/analysis/Traffic.h"
+#include "jit/host/Divergence.h"
+#include "jit/host/Host.h"
+#include "jit/kernel/Stages.h"
+#include "jit/transforms/Transforms.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+/// Limits on code size, in the instructions of sizeOf.
+constexpr double MaxVectorizedSize = 1500;
+constexpr double MaxJammedSize = 100;
+/// An access that is not contiguous needs this much other work to pay for it.
+constexpr double WorkPerGather = 12;
+constexpr unsigned LeastLanes = 4, MostLanes = 64;
+constexpr unsigned JammedRows = 4;
+/// The rows that use a strip of memory while it is in the cache.
+constexpr unsigned BlockRows = 32;
+constexpr int64_t CacheLineBytes = 64;
+constexpr uint64_t MaxTableBytes = 32768;
+/// Each box clears and flushes a table, so a launch needs this many iterations
+/// for each entry.
+constexpr uint64_t IterationsPerEntry = 64;
+
+namespace {
+
+class VectorPlanner : Survey {
+public:
+  explicit VectorPlanner(Kernel &K)
+      : Survey(K), Paths(*K.Body->getArg(Fast), Flow) {}
+
+  bool plan() {
+    std::optional<unsigned> Across = transposedDimension();
+    std::optional<unsigned> Second = secondDimension();
+    // Rows in lock step share their gathers.
+    bool Jams = Second && canJam(*Second);
+    if (sizeOf(Blocks) > MaxVectorizedSize ||
+        (count(Fast) != 0 && count(Fast) < LeastLanes) ||
+        (!Across && !Jams && !gathersPay()))
+      return false;
+    K.Map.Order = Order;
+    K.Map.Dims[Fast].Run = lanes();
+    if (Second)
+      block(*Second, Jams ? JammedRows : 1);
+    else if (Across)
+      block(*Across, 1);
+    return true;
+  }
+
+private:
+  bool gathersPay() const {
+    double Gathers = 0;
+    for (Instruction &I : instructions(*K.Body)) {
+      if (!isa<LoadInst, StoreInst>(I) || !Paths.varies(&I))
+        continue;
+      std::optional<Access> A = Paths.strided(I, K);
+      if (!A || A->strideAlong(K, Fast) != A->Size)
+        Gathers += frequencyOf(I.getParent(), Flow);
+    }
+    return Gathers * WorkPerGather <= workOf(Blocks, Flow);
+  }
+
+  /// A dimension along which an access is contiguous, while each lane has a
+  /// cache line of its own.
+  std::optional<unsigned> transposedDimension() const {
+    if (Flow.LI.empty())
+      for (const Access &A : Accesses)
+        for (unsigned Dim : drop_begin(Order))
+          if (std::abs(A.strideAlong(K, Fast)) >= CacheLineBytes &&
+              A.strideAlong(K, Dim) == A.Size)
+            return Dim;
+    return std::nullopt;
+  }
+
+  /// Several registers for each value hide the latency of a loop's chain.
+  unsigned registersPerValue() const {
+    unsigned Carried = 0;
+    for (Loop *L : Flow.LI.getLoopsInPreorder())
+      Carried = std::max<unsigned>(
+          Carried, count_if(L->getHeader()->phis(),
+                            [&](PHINode &Phi) { return Paths.varies(&Phi); }));
+    if (Carried == 0 || Carried > 6)
+      return 1;
+    return Carried == 1 && !loopsDiverge() && hostVectorBits() == 512 ? 4 : 2;
+  }
+
+  unsigned lanes() const {
+    unsigned Widest = 8;
+    for (Instruction &I : instructions(*K.Body)) {
+      bool IsAccess = isa<LoadInst, StoreInst>(I);
+      Type *Ty = IsAccess ? getLoadStoreType(&I) : I.getType();
+      if (Paths.varies(&I) && (IsAccess || Ty->isFloatingPointTy()))
+        Widest = std::max<unsigned>(Widest,
+                                    K.M->getDataLayout().getTypeSizeInBits(Ty));
+    }
+    if (!Flow.LI.empty())
+      Widest = std::max(Widest, 32U);
+    uint64_t Lanes = hostVectorBits() / Widest * registersPerValue();
+    if (count(Fast) != 0)
+      Lanes = std::min(Lanes, PowerOf2Ceil(std::min(count(Fast), Lanes)));
+    return std::clamp<uint64_t>(Lanes, LeastLanes, MostLanes);
+  }
+
+  bool canJam(unsigned Dim) const {
+    return sizeOf(Blocks) <= MaxJammedSize &&
+           mainLoop()->carried().size() <= 2 &&
+           none_of(Blocks, [&](BasicBlock *Block) {
+             return Varies.variesAlong(Block->getTerminator(), Dim);
+           });
+  }
+
+  void block(unsigned Dim, unsigned Rows) {
+    auto *Place = find(K.Map.Order, Dim);
+    std::rotate(K.Map.Order.begin() + 1, Place, Place + 1);
+    K.Map.Dims[Dim] = {1, Rows, BlockRows / Rows};
+  }
+
+  Divergence Paths;
+};
+
+} // namespace
+
+/// Works on a copy, since counted loops hide ranges from LLVM's vectoriser.
+static Error planVectors(Kernel &K) {
+  ValueToValueMapTy Unused;
+  Function *Spare = CloneFunction(K.Body, Unused);
+  if (Error Failure = countLoops(K))
+    return Failure;
+  if (!canVectorize(K) || !VectorPlanner(K).plan()) {
+    Spare->takeName(K.Body);
+    std::swap(Spare, K.Body);
+  }
+  Spare->eraseFromParent();
+  return Error::success();
+}
+
+static void planTables(Kernel &K) {
+  uint64_t Room = MaxTableBytes;
+  for (unsigned P = 0; P < K.paramCount(); ++P) {
+    std::optional<Bins> Array = findBins(P, K);
+    if (!Array || Array->IsPartial || Array->Kind.Count == 0 ||
+        Array->Kind.bytes() > Room ||
+        Array->Kind.Count * IterationsPerEntry >
+            K.iterations().value_or(UINT64_MAX))
+      continue;
+    Room -= Array->Kind.bytes();
+    K.Map.Private.push_back(*Array);
+  }
+}
+
+Error chooseHostMapping(Kernel &K) {
+  Mapping &Map = K.Map;
+  Map.Order = Survey(K).Order;
+  Map.Dims.assign(K.Rank, {});
+  if (K.Reductions.empty())
+    if (Error Failure = planVectors(K))
+      return Failure;
+  planTables(K);
+
+  Map.Plan = {1, 1, 1, {}};
+  std::ranges::fill(Map.Plan.Tile, 1);
+  for (auto [Dim, Along] : enumerate(Map.Dims))
+    Map.Plan.Tile[Dim] = std::min(Along.tile(), std::max(Along.Run, 16U));
+  unsigned Fast = Map.Order.front();
+  Map.Plan.Tile[Fast] = std::max(Map.Dims[Fast].Run, 16U);
+  return Error::success();
+}
+
+} // namespace gfx
