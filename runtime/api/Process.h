@@ -1,5 +1,12 @@
-// What the exported functions share: the process's one runtime.
+// The one runtime of the process, which the exported functions share.
 #pragma once
+
+// These declarations decide what the library exports, so this header is the
+// first that a file of api/ includes.
+#pragma GCC visibility push(default)
+#include "gfx/abi.h"
+#include "gfx/gfx_rt.h"
+#pragma GCC visibility pop
 
 #include "runtime/queue/Session.h"
 
@@ -10,12 +17,8 @@ namespace gfx {
 class KernelTable;
 
 // Each starts at its first use, and is never destroyed.
-Runtime &runtime();
 Session &session();
+inline Runtime &runtime() { return session().Shared; }
 KernelTable &kernelTable();
-
-/// Waits for the queue, if there is one. It copies nothing back: the memory may
-/// be gone, and a later wait still can.
-void drainAtExit();
 
 } // namespace gfx

@@ -1,9 +1,4 @@
 // Exports the asynchronous API, and turns its exceptions into error codes.
-// The headers' declarations decide what is visible.
-#pragma GCC visibility push(default)
-#include "gfx/abi.h"
-#pragma GCC visibility pop
-
 #include "runtime/api/Process.h"
 #include "runtime/queue/KernelTable.h"
 #include "runtime/support/Cancellation.h"
@@ -45,12 +40,6 @@ template <typename Fn> int guarded(Fn Run) {
 }
 
 } // namespace
-
-/// Apart from the Runtime, so that registering does not read the environment.
-KernelTable &gfx::kernelTable() {
-  static auto *const Table = new KernelTable;
-  return *Table;
-}
 
 void __gfx_register_kernel(const GfxKernelFunction *Function) {
   try {
@@ -110,18 +99,6 @@ void _GFX_svm_free(void *Start) {
 int _GFX_get_last_error() { return LastError; }
 
 const char *_GFX_get_last_error_message() { return LastMessage; }
-
-int _GFX_get_number_of_devices() {
-  return session().defaultDevice() ? static_cast<int>(runtime().Devices.count())
-                                   : 0;
-}
-
-int _GFX_get_device_hardware_thread_count() {
-  const Gpu *Device = session().defaultDevice();
-  unsigned Count =
-      Device ? Device->info().ComputeUnits : runtime().Threads.count();
-  return static_cast<int>(std::clamp(Count, 1U, runtime().Settings.MaxThreads));
-}
 
 int _GFX_set_thread_space_config(int Width, int Height, int GroupWidth,
                                  int GroupHeight) {

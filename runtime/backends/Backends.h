@@ -2,7 +2,9 @@
 #pragma once
 
 #include "runtime/device/Device.h"
+#include "runtime/support/Options.h"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -44,5 +46,12 @@ inline constexpr std::array<Backend, 3> Backends = {
     {{"cuda", discoverCuda},
      {"level_zero", discoverLevelZero},
      {"opencl", discoverOpenCL}}};
+
+/// The environment's settings, in which GFX_DEVICE may name any of those.
+inline Options readOptions() {
+  std::array<std::string_view, Backends.size()> Names;
+  std::ranges::transform(Backends, Names.begin(), &Backend::Name);
+  return Options::fromEnvironment(Names);
+}
 
 } // namespace gfx

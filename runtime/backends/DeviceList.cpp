@@ -10,6 +10,9 @@ namespace {
 
 constexpr const char *ForkReason = "no GPU driver works after fork";
 
+constexpr int Unset = INT32_MIN;
+std::atomic<int> OpenMPDefault = Unset;
+
 std::vector<ChosenDevice> start(const Options &Settings, const Backend &Driver,
                                 std::string &Problems) {
   Discovery Found = Driver.Discover();
@@ -64,6 +67,25 @@ std::vector<ChosenDevice> chooseDevices(const Options &Settings,
   }
   return {};
 }
+
+std::optional<int> defaultOpenMPDevice() {
+  static const int FromEnvironment = [] {
+    const char *Text = std::getenv("OMP_DEFAULT_DEVICE");
+    if (!Text || !*Text)
+      return Unset;
+    std::optional<uint64_t> Number = parseNumber(Text);
+    if (!Number || *Number > INT32_MAX)
+      stop("", std::string("OMP_DEFAULT_DEVICE='") + Text +
+                   "' is not valid: use the number of a device");
+    return static_cast<int>(Number.value_or(0));
+  }();
+  int Number = OpenMPDefault;
+  if (Number == Unset)
+    Number = FromEnvironment;
+  return Number == Unset ? std::nullopt : std::optional(Number);
+}
+
+void setDefaultOpenMPDevice(int Number) { OpenMPDefault = Number; }
 
 Gpu *DeviceList::find(int64_t Number) {
   DriverUse Starting;

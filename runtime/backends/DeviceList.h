@@ -18,6 +18,10 @@ std::vector<ChosenDevice> chooseDevices(const Options &Settings,
                                         std::span<const Backend> Candidates,
                                         std::string &Problems);
 
+/// From omp_set_default_device, or else from OMP_DEFAULT_DEVICE.
+std::optional<int> defaultOpenMPDevice();
+void setDefaultOpenMPDevice(int Number);
+
 class DeviceList {
 public:
   DeviceList(const Options &Settings, std::span<const Backend> Candidates,
@@ -28,8 +32,11 @@ public:
   /// which a negative number also names. Null if there is none. The caller
   /// needs a DriverUse, made beforehand, in order to work on it.
   Gpu *find(int64_t Number);
-  /// Valid once find has given a device.
-  size_t count() const { return Gpus.size(); }
+  /// Null when kernels run on the CPU.
+  Gpu *findDefault() { return Settings.Backend == "cpu" ? nullptr : find(-1); }
+  int count() { return findDefault() ? static_cast<int>(Gpus.size()) : 0; }
+  /// OpenMP gives the host the number after the last device's.
+  bool isOpenMPDevice(int Number) { return Number >= 0 && Number != count(); }
   /// Why find gave null.
   std::string whyNone() const;
 

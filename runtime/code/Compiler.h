@@ -1,6 +1,7 @@
 // Gets code for a kernel from the disk cache, or else from gfx-jit.
 #pragma once
 
+#include "runtime/code/Image.h"
 #include "runtime/code/Variants.h"
 #include "runtime/support/Options.h"
 

@@ -1,8 +1,4 @@
 // Keeps the exports of every object file that is loaded.
-#pragma GCC visibility push(default)
-#include "gfx/abi.h"
-#pragma GCC visibility pop
-
 #include "runtime/code/Exports.h"
 
 #include "runtime/support/Span.h"
@@ -48,11 +44,7 @@ GfxSpan findExportedVariable(uint64_t Address, const char *Name) {
   return {Address, Address + Found->Symbol.Size};
 }
 
-} // namespace gfx
-
-using namespace gfx;
-
-void __gfx_register_export(const GfxExport *Export) {
+void addExport(const GfxExport *Export) {
   if (!AbiVersions.accept(Export->Version))
     return;
   std::lock_guard Lock(table().Mutex);
@@ -61,7 +53,7 @@ void __gfx_register_export(const GfxExport *Export) {
     AnyVariable = true;
 }
 
-void __gfx_unregister_export(const GfxExport *Export) {
+void removeExport(const GfxExport *Export) {
   if (!AbiVersions.accept(Export->Version))
     return;
   std::lock_guard Lock(table().Mutex);
@@ -70,3 +62,5 @@ void __gfx_unregister_export(const GfxExport *Export) {
     Entry = Entry->second == Export ? table().ByAddress.erase(Entry)
                                     : std::next(Entry);
 }
+
+} // namespace gfx

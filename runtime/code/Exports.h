@@ -11,6 +11,10 @@ namespace gfx {
 /// For fork to hold.
 std::mutex &exportsMutex();
 
+/// Both pass over a version that this runtime does not know.
+void addExport(const GfxExport *Export);
+void removeExport(const GfxExport *Export);
+
 /// Null if nothing at this host address is registered.
 const GfxExport *findExport(const void *Address);
 

@@ -5,8 +5,6 @@
 #include "runtime/code/DiskCache.h"
 #include "runtime/code/Dump.h"
 #include "runtime/code/SpirvScan.h"
-#include "runtime/launch/gpu/Pieces.h"
-#include "runtime/support/Override.h"
 
 #include <pthread.h>
 
@@ -166,23 +164,25 @@ void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
   Result.Origin = "spirv";
 }
 
-const Variant &findVariant(const Options &Settings, Loop &State,
-                           const Frame &Launch, Gpu &Where) {
+} // namespace
+
+const Variant &findGpuCode(const Options &Settings, Loop &State, Gpu &Where,
+                           const CodeRequest &Wanted) {
   Variants &Loaded = State.variantsOn(&Where);
   const Variant &Binary = Loaded.getNative([&](const Facts &, Variant &Result) {
-    Stopwatch Timer(Launch.Spent, &Costs::Compile);
-    loadBinary(Settings, Image(*Launch.Region.Image), Where, Result);
+    Stopwatch Timer(Wanted.Spent, &Costs::Compile);
+    loadBinary(Settings, *State.image(), Where, Result);
   });
   // A binary cannot take a piece.
   if (Binary.OnGpu &&
-      !(Settings.Jit && (Settings.Specialize || Launch.PieceLength)))
+      !(Settings.Jit && (Settings.Specialize || Wanted.IsPiece)))
     return Binary;
 
   const Variant &Found =
-      Loaded.get(Settings.Jit ? gatherFacts(Settings, Launch) : Facts(),
+      Loaded.get(Settings.Jit ? Wanted.Gather() : Facts(),
                  [&](const Facts &Assumed, Variant &Result) {
-                   Stopwatch Timer(Launch.Spent, &Costs::Compile);
-                   loadVariant(Settings, *Launch.Code, Where, Assumed, Result);
+                   Stopwatch Timer(Wanted.Spent, &Costs::Compile);
+                   loadVariant(Settings, Wanted.Source, Where, Assumed, Result);
                    Result.Failure = joinReasons(Binary.Failure, Result.Failure);
                  });
   if (Found.OnGpu)
@@ -190,26 +190,6 @@ const Variant &findVariant(const Options &Settings, Loop &State,
   if (Binary.OnGpu)
     return Binary;
   throw Error(joinReasons(Found.Failure, Binary.Failure));
-}
-
-} // namespace
-
-GpuCode findGpuCode(const Options &Settings, Loop &State, Frame &Launch,
-                    Gpu &Where) {
-  if (!Launch.Split || !Launch.Split->AreLong) {
-    const Variant &Only = findVariant(Settings, State, Launch, Where);
-    return {&Only, &Only};
-  }
-  auto FindFor = [&](Span Piece) {
-    Override Sought(Launch.PieceLength, sizeOf(Piece));
-    return &findVariant(Settings, State, Launch, Where);
-  };
-  GpuCode Found = {FindFor(Launch.Split->Indices.front()),
-                   FindFor(Launch.Split->Indices.back())};
-  // Code that takes no piece is general, and so can run the whole.
-  if (!Found.Last->TakesPiece)
-    Found.Main = Found.Last;
-  return Found;
 }
 
 } // namespace gfx

@@ -6,9 +6,19 @@
 
 namespace gfx {
 
+struct CodeRequest {
+  /// The loop's own image, or the linked one.
+  const Image &Source;
+  /// Called only if no embedded binary will do.
+  std::function<Facts()> Gather;
+  /// The code must run a piece of the loop.
+  bool IsPiece;
+  Costs &Spent;
+};
+
 /// Tries what is loaded, the embedded binary, the disk cache, gfx-jit and the
 /// embedded SPIR-V, in that order. Throws an Error that says why none will do.
-GpuCode findGpuCode(const Options &Settings, Loop &State, Frame &Launch,
-                    Gpu &Where);
+const Variant &findGpuCode(const Options &Settings, Loop &State, Gpu &Where,
+                           const CodeRequest &Wanted);
 
 } // namespace gfx

@@ -11,9 +11,6 @@
 namespace gfx {
 namespace {
 
-/// Below this, finding a variant costs more than it can save.
-constexpr uint64_t LeastWorkInLaunch = 1 << 12;
-
 /// The first processor's value of a field in /proc/cpuinfo.
 std::string cpuInfo(std::string_view Field) {
   std::ifstream Info("/proc/cpuinfo");
@@ -55,25 +52,13 @@ GfxHostKernel *loadObject(const Options &Settings, Bytes Object) {
 
 std::string cpuName() { return cpuInfo("model name"); }
 
-const Variant *findHostCode(const Options &Settings, Loop &State,
-                            const Frame &Launch) {
-  // A later launch links the kernel, once the work has added up.
-  if (Launch.Region.Imports && !Launch.Linked) {
-    State.addHostWork(Launch.work());
-    return nullptr;
-  }
-  if (!Settings.Jit || !Launch.Code ||
-      std::ranges::count(Launch.params(), GFX_PARAM_LOG, &GfxParam::Kind) ||
-      Launch.work() < std::min(LeastWorkInLaunch, Settings.HostJitWork) ||
-      Launch.hasUncheckedHazard() ||
-      State.addHostWork(Launch.work()) < Settings.HostJitWork)
-    return nullptr;
-  return &State.variantsOn(nullptr).get(
-      gatherFacts(Settings, Launch),
-      [&](const Facts &Assumed, Variant &Result) {
+const Variant &findHostCode(const Options &Settings, Loop &State,
+                            const Image &Source, Facts True, Costs &Spent) {
+  return State.variantsOn(nullptr).get(
+      std::move(True), [&](const Facts &Assumed, Variant &Result) {
         Result.AlwaysHeavy = Settings.ForceHeavy;
-        Stopwatch Timer(Launch.Spent, &Costs::Compile);
-        compile(Settings, *Launch.Code, hostTarget(), Assumed, Result,
+        Stopwatch Timer(Spent, &Costs::Compile);
+        compile(Settings, Source, hostTarget(), Assumed, Result,
                 [&](const PlannedCode &Generated) {
                   Result.OnCpu = loadObject(Settings, Generated.Code);
                 });

@@ -6,10 +6,9 @@
 
 namespace gfx {
 
-/// Null when the host version is the one to run. So it is if the result has no
-/// code, because compiling failed. The launch must have no conflict.
-const Variant *findHostCode(const Options &Settings, Loop &State,
-                            const Frame &Launch);
+/// Compiles at the first call with these facts. The variant may have failed.
+const Variant &findHostCode(const Options &Settings, Loop &State,
+                            const Image &Source, Facts True, Costs &Spent);
 
 /// The processor's model.
 std::string cpuName();

@@ -6,6 +6,7 @@
 #include "runtime/code/DiskCache.h"
 #include "runtime/code/Exports.h"
 #include "runtime/support/Error.h"
+#include "runtime/support/Span.h"
 #include "runtime/support/Subprocess.h"
 
 #include <cstring>

@@ -3,6 +3,7 @@
 
 #include "runtime/code/LinkedKernel.h"
 #include "runtime/code/Variants.h"
+#include "runtime/device/Gpu.h"
 #include "runtime/report/TimeTable.h"
 #include "runtime/support/Lazy.h"
 

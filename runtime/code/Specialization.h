@@ -1,10 +1,12 @@
-// The whole policy on which facts of a launch its code is compiled for.
+// Code is compiled for facts of a launch, such as its sizes. This decides when
+// new facts get a variant of their own, and when an older one will do.
 #pragma once
 
-#include "runtime/launch/frame/Frame.h"
-#include "runtime/support/Options.h"
-
+#include <cstdint>
+#include <memory_resource>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace gfx {
 
@@ -37,15 +39,10 @@ struct Fact {
 
 using Facts = std::pmr::vector<Fact>;
 
-/// What is true of a launch and worth compiling for.
-Facts gatherFacts(const Options &Settings, const Frame &Launch);
-
 /// Numbers the variants of one loop on one device. Its answers depend on the
 /// sequence of launches alone. Not thread-safe.
 class Specializer {
 public:
-  /// Below this work in one launch, no size is worth a compile.
-  static constexpr uint64_t LeastWorkForSizes = uint64_t{1} << 22;
   /// A size that has had more values than this is no longer a fact.
   static constexpr size_t MostValues = 3;
   /// Beyond these there is only the variant that assumes nothing.

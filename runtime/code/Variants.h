@@ -1,7 +1,9 @@
 // The code that has been loaded for one loop on one device.
 #pragma once
 
+#include "gfx/abi.h"
 #include "runtime/code/Specialization.h"
+#include "runtime/device/Device.h"
 
 #include <deque>
 
@@ -16,12 +18,6 @@ struct Variant {
   const char *Origin = "";  ///< For the log: "aot", "cache", "jit" or "spirv".
   std::string Options;      ///< For the log: what it assumes.
   std::string Failure;      ///< Why it has no code, or only general code.
-};
-
-/// All that one launch runs.
-struct GpuCode {
-  const Variant *Main;
-  const Variant *Last; ///< For the last piece, if there are pieces.
 };
 
 class Variants {

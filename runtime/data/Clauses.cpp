@@ -28,7 +28,7 @@ Span bytesOf(const GfxClause &Clause, Registry &Ranges) {
 } // namespace
 
 Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
-                 Scratch &Memory)
+                 DeviceList &Devices, Scratch &Memory)
     : Ranges(Ranges) {
   auto Found = Memory.array<DataClause>(std::ranges::count_if(List, isData));
   Data = Found;
@@ -40,7 +40,10 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
     } else if (Clause.Kind == GFX_CLAUSE_TARGET) {
       int64_t Number = Clause.Count;
       if (Number < 0 && (Clause.Flags & GFX_CLAUSE_MAPPED)) {
-        Number = defaultOpenMPDevice();
+        std::optional<int> Default = defaultOpenMPDevice();
+        Number = !Default || Devices.isOpenMPDevice(*Default)
+                     ? Default.value_or(0)
+                     : -1;
         Enabled &= Number >= 0;
       }
       DeviceNumber = std::max(DeviceNumber, Number);

@@ -1,6 +1,7 @@
 // What the clauses of one pragma say, and what they do to the registry.
 #pragma once
 
+#include "runtime/backends/DeviceList.h"
 #include "runtime/data/Registry.h"
 #include "runtime/support/Scratch.h"
 
@@ -34,7 +35,8 @@ struct DataClause {
 class Clauses {
 public:
   /// Throws Error for an impossible length.
-  Clauses(std::span<const GfxClause> List, Registry &Ranges, Scratch &Memory);
+  Clauses(std::span<const GfxClause> List, Registry &Ranges,
+          DeviceList &Devices, Scratch &Memory);
 
   /// Before the loop: makes claims, and notes what the host has sent.
   void enter(Costs &Spent) const;

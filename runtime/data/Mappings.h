@@ -41,8 +41,4 @@ private:
   std::map<uint64_t, Mapping> ByEnd;
 };
 
-/// The device for a target construct without a device clause, or a negative
-/// number for the host.
-int64_t defaultOpenMPDevice();
-
 } // namespace gfx

@@ -11,33 +11,33 @@ void Mirror::setResident(const SpanSet &Bytes) {
   std::lock_guard Lock(Mutex);
   markTransientStale(Extent);
   Resident = Bytes;
-  for (Span Run : Held)
+  for (Span Run : Retained)
     Resident.add(Run);
   Resident.forEachGapIn(Extent, [&](Span Gap) { Newer.remove(Gap); });
 }
 
-void Mirror::hold(Span Bytes) {
+void Mirror::retain(Span Bytes) {
   std::lock_guard Lock(Mutex);
   if (isEmpty(Bytes))
     return;
   markTransientStale(Bytes);
   Resident.add(Bytes);
-  Held.add(Bytes);
+  Retained.add(Bytes);
 }
 
 void Mirror::letGo(Span Bytes, Costs &Spent) {
   std::lock_guard Lock(Mutex);
-  for (Span Run = Held.firstIn(Bytes); !isEmpty(Run);
-       Run = Held.firstIn(Bytes)) {
+  for (Span Run = Retained.firstIn(Bytes); !isEmpty(Run);
+       Run = Retained.firstIn(Bytes)) {
     fetchNewer(Run, Spent);
     Resident.remove(Run);
-    Held.remove(Run);
+    Retained.remove(Run);
   }
 }
 
-bool Mirror::holdsAny() {
+bool Mirror::retainsAny() {
   std::lock_guard Lock(Mutex);
-  return !Held.empty();
+  return !Retained.empty();
 }
 
 void Mirror::adopt(Mirror &Part) {
@@ -45,8 +45,8 @@ void Mirror::adopt(Mirror &Part) {
   Owner->wait(Owner->device().copy(
       *Memory, offsetOf(Part.Extent.Begin), *Part.Memory,
       Part.offsetOf(Part.Extent.Begin), sizeOf(Part.Extent)));
-  for (Span Run : Part.Held) {
-    Held.add(Run);
+  for (Span Run : Part.Retained) {
+    Retained.add(Run);
     Resident.add(Run);
     Part.Stale.forEachGapIn(Run, [&](Span Current) { Stale.remove(Current); });
   }
@@ -64,14 +64,14 @@ void Mirror::settle() {
     Owner->wait(*Done);
 }
 
-void Mirror::place(Gpu &Where, Placement How, Span Wanted) {
+void Mirror::place(Gpu &Where, Backing How, Span Wanted) {
   std::lock_guard Lock(Mutex);
   if (Memory)
     return markTransientStale(Wanted);
   Owner = &Where;
-  if (How != Placement::Copy)
+  if (How != Backing::Copy)
     Memory = Where.pin(pointerTo(Extent.Begin), sizeOf(Extent),
-                       How == Placement::PinToRead);
+                       How == Backing::PinToRead);
   Pinned = Memory != nullptr;
   if (Pinned)
     return;

@@ -20,7 +20,7 @@ public:
   /// start malloc's blocks in the middle of the device's cache lines.
   static constexpr uint64_t Congruence = GFX_MAX_ALIGNMENT;
 
-  enum class Placement { Copy, PinToRead, PinToWrite };
+  enum class Backing { Copy, PinToRead, PinToWrite };
 
   explicit Mirror(Span Extent) : Extent(Extent) {}
 
@@ -31,11 +31,11 @@ public:
   void setResident(const SpanSet &Bytes);
 
   /// Treats bytes as resident, until they are let go.
-  void hold(Span Bytes);
-  /// Brings back those that are held, and makes them the host's again.
+  void retain(Span Bytes);
+  /// Brings back those that are retained, and makes them the host's again.
   void letGo(Span Bytes, Costs &Spent);
 
-  bool holdsAny();
+  bool retainsAny();
   /// Takes over a smaller mirror's bytes and their state, within one device.
   /// Both must be placed copies, and no other thread may know of this one.
   void adopt(Mirror &Part);
@@ -44,7 +44,7 @@ public:
 
   /// Gives it memory on the device, unless it has some. A pin may be a copy.
   /// The host may have changed those bytes of Wanted that are not resident.
-  void place(Gpu &Where, Placement How, Span Wanted = {});
+  void place(Gpu &Where, Backing How, Span Wanted = {});
   // These two hold from place onwards.
   bool isPinned() const { return Pinned; }
   Argument translate(uint64_t Address) const;
@@ -74,8 +74,8 @@ private:
   Gpu::Memory Memory;
   bool Pinned = false;
   std::optional<Event> BusyUntil;
-  SpanSet Resident; ///< Includes Held.
-  SpanSet Held;
+  SpanSet Resident; ///< Includes Retained.
+  SpanSet Retained;
   SpanSet Stale;
   SpanSet Newer;
 };

@@ -5,16 +5,16 @@
 namespace gfx {
 namespace {
 
-using Placement = Mirror::Placement;
+using Placement = Mirror::Backing;
 
 SpanSet residentBytes(const Range &Home) {
   SpanSet Resident;
-  for (const Claim &Held : Home.Claims)
-    if (!Held.Shared)
-      Resident.add(Held.Bytes);
-  for (const Claim &Held : Home.Claims)
-    if (Held.Shared)
-      Resident.remove(Held.Bytes);
+  for (const Claim &Each : Home.Claims)
+    if (!Each.Shared)
+      Resident.add(Each.Bytes);
+  for (const Claim &Each : Home.Claims)
+    if (Each.Shared)
+      Resident.remove(Each.Bytes);
   return Resident;
 }
 
@@ -24,13 +24,15 @@ bool hasOnlySharedClaims(const Range &Home) {
 
 bool isWhollyClaimed(const Range &Home) {
   SpanSet Claimed;
-  for (const Claim &Held : Home.Claims)
-    Claimed.add(Held.Bytes);
+  for (const Claim &Each : Home.Claims)
+    Claimed.add(Each.Bytes);
   return isEmpty(Claimed.firstGapIn(Home.Copy.extent()));
 }
 
-/// Whether a Hold keeps some of it.
-bool isKept(Range &Home) { return Home.Claims.empty() && Home.Copy.holdsAny(); }
+/// Whether a Hold has some of it.
+bool isHeld(Range &Home) {
+  return Home.Claims.empty() && Home.Copy.retainsAny();
+}
 
 bool canServe(const Range &Home, const Gpu &Where, const Use &Wanted) {
   if (!Home.Owner)
@@ -115,9 +117,9 @@ Span Registry::sectionsOf(uint64_t Base) const {
 Span Registry::claimsAt(uint64_t Address) {
   Span Whole = {};
   if (const Range *Home = rangeCovering({Address, Address + 1}))
-    for (const Claim &Held : Home->Claims)
-      if (contains(Held.Bytes, Address))
-        Whole = hull(Whole, sectionsOf(Held.Base));
+    for (const Claim &Each : Home->Claims)
+      if (contains(Each.Bytes, Address))
+        Whole = hull(Whole, sectionsOf(Each.Base));
   return Whole;
 }
 
@@ -139,8 +141,8 @@ Span Registry::extentAround(uint64_t Pointer, Span Wanted) {
 bool Registry::isClaimed(Span Bytes) {
   std::lock_guard Lock(Mutex);
   for (const std::shared_ptr<Range> &Home : overlapping(Bytes))
-    for (const Claim &Held : Home->Claims)
-      if (overlap(Held.Bytes, Bytes))
+    for (const Claim &Each : Home->Claims)
+      if (overlap(Each.Bytes, Bytes))
         return true;
   return false;
 }
@@ -180,14 +182,14 @@ void Registry::claim(const Claim &New, Costs &Spent) {
   HandedBack.wait(
       Lock, [&] { return rangeCovering(New.Bytes) || !isBusy(New.Bytes); });
   Range *Home = rangeCovering(New.Bytes);
-  bool WasKept = Home && isKept(*Home);
+  bool WasKept = Home && isHeld(*Home);
   if (WasKept)
     Home->Copy.letGo(AllMemory, Spent);
   if (!Home || (WasKept && Home->Users == 0))
     Home = &merge(New.Bytes, Spent);
-  for (const Claim &Held : Home->Claims)
-    if (same(Held.Bytes, New.Bytes) && Held.Base == New.Base &&
-        Held.Shared == New.Shared && Held.Lasting == New.Lasting)
+  for (const Claim &Each : Home->Claims)
+    if (same(Each.Bytes, New.Bytes) && Each.Base == New.Base &&
+        Each.Shared == New.Shared && Each.Lasting == New.Lasting)
       return;
   if (New.Shared)
     Home->Copy.download(New.Bytes, Spent);
@@ -204,20 +206,20 @@ void Registry::release(Span Bytes, Reach Which, bool WriteBack, Costs &Spent) {
     bool Any = false;
     for (const std::shared_ptr<Range> &Home : Homes) {
       std::vector<Claim> Ending;
-      for (const Claim &Held : Home->Claims)
-        if (!Held.Lasting && Matches(Held.Bytes))
-          Ending.push_back(Held);
+      for (const Claim &Each : Home->Claims)
+        if (!Each.Lasting && Matches(Each.Bytes))
+          Ending.push_back(Each);
       if (!Ending.empty())
         endClaims(*Home, Ending, WriteBack, Spent);
       Any |= !Ending.empty();
     }
     return Any;
   };
-  if (EndAll([&](Span Held) { return same(Held, Bytes); }) ||
-      EndAll([&](Span Held) { return covers(Bytes, Held); }))
+  if (EndAll([&](Span Each) { return same(Each, Bytes); }) ||
+      EndAll([&](Span Each) { return covers(Bytes, Each); }))
     return;
   if (Which == Reach::Touched)
-    EndAll([&](Span Held) { return covers(Held, Start); });
+    EndAll([&](Span Each) { return covers(Each, Start); });
 }
 
 void Registry::unshare(Span Bytes) {
@@ -230,31 +232,31 @@ void Registry::unshare(Span Bytes) {
   }
 }
 
-void Registry::hold(const Use &Wanted) {
+void Registry::keepShared(const Use &Wanted) {
   std::lock_guard Lock(Mutex);
-  for (const Claim &Held : Wanted.Home->Claims)
-    if (Held.Lasting)
-      Wanted.Home->Copy.hold(intersect(Held.Bytes, Wanted.Bytes));
+  for (const Claim &Each : Wanted.Home->Claims)
+    if (Each.Lasting)
+      Wanted.Home->Copy.retain(intersect(Each.Bytes, Wanted.Bytes));
 }
 
-void Registry::letGo(Span Bytes, Costs &Spent) {
+void Registry::returnShared(Span Bytes, Costs &Spent) {
   for (const std::shared_ptr<Range> &Home : lockAndList(Bytes))
     Home->Copy.letGo(Bytes, Spent);
 }
 
-bool Registry::keep(Range &Home, Span Bytes) {
+bool Registry::hold(Range &Home, Span Bytes) {
   std::lock_guard Lock(Mutex);
   if (Home.Claims.empty())
-    Home.Copy.hold(Bytes);
+    Home.Copy.retain(Bytes);
   return Home.Claims.empty();
 }
 
-void Registry::drop(Span Bytes, Costs &Spent) {
+void Registry::endHold(Span Bytes, Costs &Spent) {
   for (const std::shared_ptr<Range> &Home : lockAndList(Bytes))
     Home->Copy.download(Bytes, Spent);
   std::lock_guard Lock(Mutex);
   for (const std::shared_ptr<Range> &Home : overlapping(Bytes)) {
-    if (!isKept(*Home))
+    if (!isHeld(*Home))
       continue;
     Home->Copy.letGo(Bytes, Spent);
     if (Home->Users == 0)
@@ -276,8 +278,8 @@ void Registry::endClaims(Range &Home, std::span<const Claim> Ending,
   for (const Claim &Old : Ending) {
     if (WriteBack)
       Home.Copy.download(Old.Bytes, Spent);
-    std::erase_if(Home.Claims, [&](const Claim &Held) {
-      return same(Held.Bytes, Old.Bytes) && Held.Lasting == Old.Lasting;
+    std::erase_if(Home.Claims, [&](const Claim &Each) {
+      return same(Each.Bytes, Old.Bytes) && Each.Lasting == Old.Lasting;
     });
     auto Section = Sections.lower_bound(Old.Base);
     while (!same(Section->second, Old.Bytes))
@@ -292,7 +294,7 @@ void Registry::endClaims(Range &Home, std::span<const Claim> Ending,
 /// The program may free what it has not claimed, so no pin may outlast that.
 /// Unless something is resident, this cuts the range down to its claims.
 void Registry::tidy(Range &Unused) {
-  if (isKept(Unused))
+  if (isHeld(Unused))
     return;
   if (!Unused.Claims.empty()) {
     bool HoldsData = Unused.How == Placement::Copy && Unused.Owner &&
@@ -302,13 +304,13 @@ void Registry::tidy(Range &Unused) {
   }
   // A pin that was declined has left a copy, which may be the newer one.
   Costs Uncounted;
-  for (const Claim &Held : Unused.Claims)
-    Unused.Copy.download(Held.Bytes, Uncounted);
+  for (const Claim &Each : Unused.Claims)
+    Unused.Copy.download(Each.Bytes, Uncounted);
   std::vector<Claim> Remaining = std::move(Unused.Claims);
   erase(Unused);
-  for (const Claim &Held : Remaining) {
-    Range &Home = merge(Held.Bytes, Uncounted);
-    Home.Claims.push_back(Held);
+  for (const Claim &Each : Remaining) {
+    Range &Home = merge(Each.Bytes, Uncounted);
+    Home.Claims.push_back(Each);
     Home.Copy.setResident(residentBytes(Home));
   }
 }
@@ -318,7 +320,7 @@ bool Registry::tryGrowOnDevice(Gpu &Where, Span Bytes) {
   RangeList Parts = overlapping(Bytes);
   for (const std::shared_ptr<Range> &Part : Parts) {
     // Beside the map and Parts, another thread may have listed it to change it.
-    if (!isKept(*Part) || Part->Owner != &Where || Part->Copy.isPinned() ||
+    if (!isHeld(*Part) || Part->Owner != &Where || Part->Copy.isPinned() ||
         Part.use_count() > 2)
       return false;
     Bytes = hull(Bytes, Part->Copy.extent());

@@ -26,7 +26,7 @@ struct Range {
   Mirror Copy;
   std::vector<Claim> Claims;
   Gpu *Owner = nullptr;
-  Mirror::Placement How = Mirror::Placement::Copy;
+  Mirror::Backing How = Mirror::Backing::Copy;
   unsigned Users = 0;
 };
 
@@ -58,14 +58,15 @@ public:
   void unshare(Span Bytes);
 
   /// Keeps the lasting claims' part of an acquired use on its device.
-  void hold(const Use &Wanted);
+  void keepShared(const Use &Wanted);
   /// Ends that, and makes the host's copy current.
-  void letGo(Span Bytes, Costs &Spent);
+  void returnShared(Span Bytes, Costs &Spent);
 
-  /// Keeps bytes of an acquired range on its device, unless it has claims.
-  bool keep(Range &Home, Span Bytes);
+  /// For a Hold: leaves bytes of an acquired range on its device, unless it has
+  /// claims.
+  bool hold(Range &Home, Span Bytes);
   /// Ends that, and makes the host's copy current.
-  void drop(Span Bytes, Costs &Spent);
+  void endHold(Span Bytes, Costs &Spent);
   /// Whether no range that these bytes overlap has a claim.
   bool isUnclaimed(Span Bytes);
 

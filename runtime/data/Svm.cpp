@@ -128,47 +128,4 @@ bool SvmHeap::staysInside(std::vector<uint64_t> Roots) const {
   return true;
 }
 
-std::span<const Argument> SvmHeap::argumentsInPlace(const Frame &Launch,
-                                                    Gpu &Where, bool ZeroCopy) {
-  if (Launch.hasUncheckedHazard() || Where.isLost())
-    return {};
-  const DeviceInfo &Info = Where.info();
-  if (!Info.HostAtomics && Launch.Code->mayUseAtomics())
-    return {};
-  bool Anywhere = Info.AnyHostPointer &&
-                  (Info.AnyHostAtomics || !Launch.Code->mayUseAtomics());
-  std::lock_guard Lock(Mutex);
-  if (!Anywhere && Owner != &Where)
-    return {};
-
-  auto List = Launch.Memory.array<Argument>(Launch.params().size());
-  std::vector<uint64_t> Roots;
-  bool UsesSvm = false;
-  for (size_t I = 0; I < List.size(); ++I) {
-    uint64_t Value = Launch.Args[I].Value;
-    uint8_t Kind = Launch.params()[I].Kind;
-    // A large integer may be an address in disguise.
-    if (Kind == GFX_PARAM_POINTER ||
-        (Kind == GFX_PARAM_SCALAR && Value > UINT32_MAX))
-      Roots.push_back(Value);
-    if (Kind != GFX_PARAM_POINTER)
-      continue;
-    UsesSvm |= !isEmpty(blockAt(Value));
-    const Buffer *Chunk = chunkAt(Value);
-    if (Value && !Chunk && !Anywhere)
-      return {};
-    List[I] = Chunk
-                  ? Argument::pointer(*Chunk, Value - addressOf(Chunk->host()))
-                  : Argument::address(Value);
-  }
-  // SVM and queued kernels ask for this even where all else is copied.
-  if (!(ZeroCopy && Anywhere) && !UsesSvm &&
-      !(Launch.Region.Flags & GFX_REGION_KERNEL))
-    return {};
-  Launch.Ranges.download(AllMemory, Launch.Spent);
-  if (!Anywhere && !staysInside(std::move(Roots)))
-    return {};
-  return List;
-}
-
 } // namespace gfx

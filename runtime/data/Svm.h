@@ -1,8 +1,9 @@
 // Memory that has the same address on the host and on a device.
 #pragma once
 
-#include "runtime/launch/frame/Frame.h"
+#include "runtime/device/Gpu.h"
 
+#include <map>
 #include <memory_resource>
 
 namespace gfx {
@@ -17,13 +18,13 @@ public:
   void *allocateBlock(size_t Size, Gpu *Where);
   void freeBlock(Span Block);
 
-  /// For a kernel that needs host addresses: an argument for each pointer
-  /// parameter, if the device reaches all that the kernel can; else nothing.
-  /// Makes the host's copy of everything current.
-  std::span<const Argument> argumentsInPlace(const Frame &Launch, Gpu &Where,
-                                             bool ZeroCopy);
-
-  std::mutex Mutex; ///< Public so that fork can hold it.
+  /// Held by fork, and by callers of the rest.
+  std::mutex Mutex;
+  const Gpu *owner() const { return Owner; }
+  Span blockAt(uint64_t Address) const;
+  const Buffer *chunkAt(uint64_t Address) const;
+  /// Whether no chain of pointers leads from these to other memory.
+  bool staysInside(std::vector<uint64_t> Roots) const;
 
 private:
   void *do_allocate(size_t Size, size_t Alignment) override;
@@ -31,10 +32,6 @@ private:
   bool do_is_equal(const memory_resource &Other) const noexcept override {
     return this == &Other;
   }
-
-  Span blockAt(uint64_t Address) const;
-  const Buffer *chunkAt(uint64_t Address) const;
-  bool staysInside(std::vector<uint64_t> Roots) const;
 
   Gpu *Owner = nullptr;
   std::map<uint64_t, Gpu::Memory> Chunks; ///< Both by first address.

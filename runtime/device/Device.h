@@ -122,14 +122,14 @@ struct Argument {
   uint64_t Value;
 };
 
-/// Work in one lane runs in order. Lanes overlap, unless the host waits
-/// between them. Launches are always in the main lane.
-enum class Lane : uint8_t { Main, Upload, Download };
-constexpr size_t LaneCount = 3;
+/// Work in one stream runs in order. Streams overlap, unless the host waits
+/// between them. Launches are always in the main stream.
+enum class Stream : uint8_t { Main, Upload, Download };
+constexpr size_t StreamCount = 3;
 
-/// A place in a lane. It owns nothing, and the default one has always passed.
+/// A place in a stream. It owns nothing, and the default one has always passed.
 struct Event {
-  Lane Where = Lane::Main;
+  Stream Where = Stream::Main;
   uint64_t Serial = 0;
 };
 
@@ -176,9 +176,9 @@ public:
   /// Copies are for buffers from allocate. Their host side is in use until the
   /// event has passed, and lies within one pin or outside them all.
   virtual Event upload(const Buffer &To, size_t Offset, const void *From,
-                       size_t Size, Lane Where = Lane::Main) = 0;
+                       size_t Size, Stream Where = Stream::Main) = 0;
   virtual Event download(void *To, const Buffer &From, size_t Offset,
-                         size_t Size, Lane Where = Lane::Main) = 0;
+                         size_t Size, Stream Where = Stream::Main) = 0;
   /// The two ranges must not overlap.
   virtual Event copy(const Buffer &To, size_t ToOffset, const Buffer &From,
                      size_t FromOffset, size_t Size) = 0;
@@ -190,10 +190,10 @@ public:
   virtual Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
                        std::span<const Argument> Arguments) = 0;
 
-  /// Blocks until the event has passed. In the main lane, it may also wait for
-  /// whatever else has been submitted by then.
+  /// Blocks until the event has passed. In the main stream, it may also wait
+  /// for whatever else has been submitted by then.
   virtual void wait(Event Until) = 0;
-  /// Blocks until all lanes are idle.
+  /// Blocks until all streams are idle.
   virtual void finish() = 0;
   /// Throws if it is already known to be lost, and so would start no work.
   virtual void requireAlive() {}

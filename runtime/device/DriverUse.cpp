@@ -2,8 +2,9 @@
 // exit refuses before it counts, so one of the two sees the other.
 #include "runtime/device/DriverUse.h"
 
-#include "runtime/api/Process.h"
+#include "runtime/threads/Thread.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <thread>
 #include <utility>
@@ -61,7 +62,7 @@ bool DriverUse::isExitingThread() { return InExit; }
 
 void DriverUse::closeAtExit() {
   std::atexit([] {
-    drainAtExit();
+    DrainQueue();
     ClosedBecause = ExitReason;
     beginExit();
   });

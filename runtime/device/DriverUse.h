@@ -34,6 +34,9 @@ public:
   /// before it runs the handlers that have been registered so far.
   static void closeAtExit();
 
+  /// Waits for the process's queue. Its owner sets this as the library loads.
+  static inline void (*DrainQueue)() = [] {};
+
   /// The thread that forked had no use.
   static void afterForkInChild();
 

@@ -75,13 +75,13 @@ bool Gpu::tryStaged(const Transfer &Copy) {
 
 Event Gpu::upload(const Buffer &To, size_t Offset, const void *From,
                   size_t Size) {
-  if (tryStaged({Lane::Upload, spanOf(From, Size), &To, Offset}))
+  if (tryStaged({Stream::Upload, spanOf(From, Size), &To, Offset}))
     return {};
   return device().upload(To, Offset, From, Size);
 }
 
 Event Gpu::download(void *To, const Buffer &From, size_t Offset, size_t Size) {
-  if (tryStaged({Lane::Download, spanOf(To, Size), &From, Offset}))
+  if (tryStaged({Stream::Download, spanOf(To, Size), &From, Offset}))
     return {};
   return device().download(To, From, Offset, Size);
 }

@@ -37,11 +37,12 @@ public:
   /// Null if the device declines, or if copying would be faster.
   Memory pin(void *Host, size_t Size, bool ReadOnly);
 
-  /// These two take their turn in the main lane, and stage a large copy. The
+  /// These two take their turn in the main stream, and stage a large copy. The
   /// host's side is in use until the event has passed.
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size);
   Event download(void *To, const Buffer &From, size_t Offset, size_t Size);
-  /// Makes copies, none of them empty, while the main lane runs on, and waits.
+  /// Makes copies, none of them empty, while the main stream runs on, and
+  /// waits.
   void transfer(std::span<const Transfer> List) { Stage.run(List); }
 
   /// The most estimated instructions that one launch should take.

@@ -26,11 +26,11 @@ std::atomic<uint64_t> StagingBytes = 0;
 
 Event start(Gpu &Where, const Transfer &Copy, void *Host) {
   size_t Size = sizeOf(Copy.Host);
-  if (Copy.Direction == Lane::Upload)
+  if (Copy.Direction == Stream::Upload)
     return Where.device().upload(*Copy.Memory, Copy.Offset, Host, Size,
-                                 Lane::Upload);
+                                 Stream::Upload);
   return Where.device().download(Host, *Copy.Memory, Copy.Offset, Size,
-                                 Lane::Download);
+                                 Stream::Download);
 }
 
 /// Takes from each copy in turn, so that both directions of the bus are busy.
@@ -61,7 +61,7 @@ public:
     retire(Next);
     Next.Bytes =
         Pinned.host() + Index * SlotBytes + Chunk.Host.Begin % LineBytes;
-    if (Chunk.Direction == Lane::Upload)
+    if (Chunk.Direction == Stream::Upload)
       std::memcpy(Next.Bytes, pointerTo(Chunk.Host.Begin), sizeOf(Chunk.Host));
     Next.Done = start(Where, Chunk, Next.Bytes);
     Next.Chunk = &Chunk;
@@ -84,7 +84,7 @@ private:
     if (!Chunk)
       return;
     Where.wait(Used.Done);
-    if (Chunk->Direction == Lane::Download)
+    if (Chunk->Direction == Stream::Download)
       std::memcpy(pointerTo(Chunk->Host.Begin), Used.Bytes,
                   sizeOf(Chunk->Host));
   }

@@ -14,7 +14,7 @@ class Workers;
 
 /// A copy between host memory and a buffer, from an offset in that.
 struct Transfer {
-  Lane Direction; ///< Upload or Download.
+  Stream Direction; ///< Upload or Download.
   Span Host;
   const Buffer *Memory;
   uint64_t Offset;
@@ -31,7 +31,7 @@ public:
   Staging &operator=(const Staging &) = delete;
   ~Staging();
 
-  /// Makes the copies in any order, alongside the main lane, and waits for
+  /// Makes the copies in any order, alongside the main stream, and waits for
   /// them. Those that are small in all, or not for a discrete GPU, are direct.
   void run(std::span<const Transfer> List);
 

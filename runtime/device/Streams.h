@@ -12,18 +12,18 @@
 namespace gfx {
 
 /// Signal is the type that the driver's event handles point to.
-template <typename Signal> class Lanes {
+template <typename Signal> class Streams {
 public:
   using SignalPtr = std::shared_ptr<Signal>;
   using SignalList = std::vector<SignalPtr>;
 
   /// Block waits for a signal, and throws Error if its work has failed.
-  explicit Lanes(std::function<void(Signal *)> Block)
+  explicit Streams(std::function<void(Signal *)> Block)
       : Block(std::move(Block)) {}
 
-  /// Calls Enqueue, under the lane's lock, with the signals that its command
+  /// Calls Enqueue, under the stream's lock, with the signals that its command
   /// must follow. It returns the signal of that command.
-  template <typename Function> Event submit(Lane Where, Function Enqueue) {
+  template <typename Function> Event submit(Stream Where, Function Enqueue) {
     State &Own = state(Where);
     std::unique_lock Guard(Own.Lock);
     if (Own.Pending.size() >= MaxPending) {
@@ -63,7 +63,7 @@ public:
   }
 
   void finish() {
-    for (Lane Where : {Lane::Upload, Lane::Main, Lane::Download})
+    for (Stream Where : {Stream::Upload, Stream::Main, Stream::Download})
       wait(last(Where));
   }
 
@@ -111,9 +111,9 @@ private:
     std::deque<Command> Pending;
   };
 
-  State &state(Lane Where) { return States[static_cast<size_t>(Where)]; }
+  State &state(Stream Where) { return States[static_cast<size_t>(Where)]; }
 
-  Event last(Lane Where) {
+  Event last(Stream Where) {
     State &Own = state(Where);
     std::lock_guard Guard(Own.Lock);
     return {Where, Own.Passed + Own.Pending.size()};
@@ -122,7 +122,7 @@ private:
   /// A failed wait need not mean that the work has stopped, and the caller is
   /// about to free its memory.
   void waitOnceMore() {
-    for (Lane Where : {Lane::Upload, Lane::Main, Lane::Download}) {
+    for (Stream Where : {Stream::Upload, Stream::Main, Stream::Download}) {
       try {
         if (SignalPtr Done = find(last(Where)))
           Block(Done.get());
@@ -145,7 +145,7 @@ private:
   }
 
   std::function<void(Signal *)> Block;
-  std::array<State, LaneCount> States;
+  std::array<State, StreamCount> States;
   std::atomic<bool> Lost = false;
   std::once_flag Losing, Retrying;
   std::string Reason;

@@ -3,8 +3,8 @@
 
 #include "runtime/backends/DeviceList.h"
 #include "runtime/code/Loop.h"
+#include "runtime/data/Registry.h"
 #include "runtime/data/Svm.h"
-#include "runtime/queue/Queue.h"
 #include "runtime/threads/Workers.h"
 
 namespace gfx {
@@ -15,10 +15,8 @@ public:
       : Settings(std::move(Given)), Threads(Settings),
         Devices(Settings, Candidates, Threads) {}
 
-  /// Runs a region now, on this thread. A fatal error stops the program.
-  void launch(const GfxRegion &Region, std::span<const GfxClause> List,
-              const void *Captures, uint64_t Count);
-
+  /// Throws Error if the region is not what this runtime expects.
+  Loop &stateOf(const GfxRegion &Region);
   /// The table of GFX_SHOW_TIME.
   void printTimes();
 
@@ -33,17 +31,11 @@ public:
   Registry Ranges;
 
 private:
-  Loop &stateOf(const GfxRegion &Region);
-
   std::mutex Mutex;
   std::deque<Loop> Loops;
   /// How many forks deep this is. A child starts its loops afresh, since their
   /// locks may belong to threads that it does not have.
   uint64_t Process = 0;
-
-public:
-  /// Last, because its thread uses the rest until it is destroyed.
-  Queue Tasks{Ranges};
 };
 
 } // namespace gfx

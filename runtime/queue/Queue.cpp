@@ -1,7 +1,6 @@
 // Runs tasks in order, and hands their memory back to whoever waits.
 #include "runtime/queue/Queue.h"
 
-#include "runtime/api/Process.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/queue/Library.h"
 #include "runtime/queue/Status.h"
@@ -36,7 +35,7 @@ Queue::~Queue() {
 uint64_t Queue::submit(Job Work, std::unique_lock<std::mutex> Placed) {
   // Exit may be past its last wait, so have another when this handler returns.
   if (DriverUse::isExitingThread())
-    std::atexit(drainAtExit);
+    std::atexit(DriverUse::DrainQueue);
   const bool InLoader = Work.Library && !InsideTask && isCalledByLoader();
   // A library that is being unloaded cannot be kept, and now need not be.
   if (InLoader)
@@ -175,7 +174,7 @@ void Queue::settle(uint64_t Id) {
   Costs Uncounted;
   try {
     for (Span Bytes : Touched)
-      Ranges.letGo(Bytes, Uncounted);
+      Ranges.returnShared(Bytes, Uncounted);
   } catch (const Error &Problem) {
     stop(nameOf(Id), Problem.what());
   }

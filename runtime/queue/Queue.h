@@ -19,7 +19,7 @@ std::string describe(const std::exception_ptr &Failure);
 class Queue {
 public:
   struct Job {
-    std::function<void(KernelRun &)> Run;
+    std::function<void(QueuedCall &)> Run;
     std::shared_ptr<void> Library; ///< Keeps the code loaded.
     /// A signalled region has one. It needs no retiring.
     std::optional<uint64_t> Tag;
@@ -58,7 +58,7 @@ private:
     uint64_t Id;
     Job Work;
     std::fenv_t Rounding;
-    KernelRun Kernel;
+    QueuedCall Kernel;
     std::exception_ptr Failure;
     bool RunByCaller = false;
   };

@@ -17,10 +17,6 @@ void refuseInsideTask() {
 
 } // namespace
 
-Gpu *Session::defaultDevice() {
-  return Shared.Settings.Backend == "cpu" ? nullptr : Shared.Devices.find(-1);
-}
-
 /// A pointer to the end of a share counts, since it may be a limit.
 bool Session::isShared(uint64_t Address) const {
   for (auto At = std::make_reverse_iterator(Shares.upper_bound(Address));
@@ -38,21 +34,20 @@ uint64_t Session::enqueue(const GfxKernelFunction &Function,
   auto Call = std::make_shared<BoundCall>(
       Function, Actuals, [&](uint64_t Address) { return isShared(Address); });
   bool OnlyLoops = Function.Flags & GFX_KERNEL_ONLY_LOOPS;
-  auto Run = [Call, OnlyLoops, &Tasks = Shared.Tasks](KernelRun &This) {
+  auto Run = [Call, OnlyLoops, this](QueuedCall &This) {
     // Code outside the loops runs on the host, and needs the current data.
     if (!OnlyLoops)
       Tasks.finish();
     This.KeepsData = OnlyLoops;
-    Override Running(CurrentKernel, &This);
+    Override Running(CurrentCall, &This);
     Call->run();
   };
-  return Shared.Tasks.submit({std::move(Run), Library, std::nullopt},
-                             std::move(Lock));
+  return Tasks.submit({std::move(Run), Library, std::nullopt}, std::move(Lock));
 }
 
 void Session::wait(uint64_t Id, int Milliseconds) {
   refuseInsideTask();
-  Shared.Tasks.wait(Id, Milliseconds);
+  Tasks.wait(Id, Milliseconds);
 }
 
 void Session::add(Share New) {
@@ -80,7 +75,7 @@ Span Session::remove(uint64_t Start, bool Svm) {
   Span Bytes = Found->second.Bytes;
   Shares.erase(Found);
   Lock.unlock();
-  Shared.Tasks.finish();
+  Tasks.finish();
   Shared.Ranges.unshare(Bytes);
   return Bytes;
 }
@@ -100,7 +95,7 @@ void *Session::allocateSvm(size_t Size) {
   refuseInsideTask();
   Size = std::max<size_t>(Size, 1);
   DriverUse InDriver;
-  void *Start = Shared.Svm.allocateBlock(Size, defaultDevice());
+  void *Start = Shared.Svm.allocateBlock(Size, Shared.Devices.findDefault());
   Span Bytes = spanOf(Start, Size);
   try {
     add({Bytes, true});
@@ -116,7 +111,21 @@ void Session::freeSvm(void *Start) {
     Shared.Svm.freeBlock(remove(addressOf(Start), true));
 }
 
+void Session::beforeFork() {
+  Mutex.lock();
+  Tasks.beforeFork();
+  Shared.beforeFork();
+}
+
+void Session::afterForkInParent() {
+  Shared.afterForkInParent();
+  Tasks.afterForkInParent();
+  Mutex.unlock();
+}
+
 void Session::afterForkInChild() {
+  Shared.afterForkInChild();
+  Tasks.afterForkInChild();
   std::construct_at(&Changing);
   Mutex.unlock();
 }

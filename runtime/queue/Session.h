@@ -3,6 +3,7 @@
 
 #include "runtime/launch/Runtime.h"
 #include "runtime/queue/Arguments.h"
+#include "runtime/queue/Queue.h"
 
 namespace gfx {
 
@@ -21,12 +22,11 @@ public:
   void *allocateSvm(size_t Size);
   void freeSvm(void *Start);
 
-  /// Null when kernels run on the CPU.
-  Gpu *defaultDevice();
-
-  void beforeFork() { Mutex.lock(); }
-  void afterForkInParent() { Mutex.unlock(); }
+  void beforeFork();
+  void afterForkInParent();
   void afterForkInChild();
+
+  Runtime &Shared;
 
 private:
   struct Share {
@@ -38,12 +38,15 @@ private:
   Span remove(uint64_t Start, bool Svm);
   bool isShared(uint64_t Address) const;
 
-  Runtime &Shared;
   /// Keeps a share from starting while one of the same bytes is ending.
   std::mutex Changing;
   std::mutex Mutex;
   std::map<uint64_t, Share> Shares; ///< By first address. They may overlap.
   uint64_t Largest = 0;
+
+public:
+  /// Last, because its thread uses the rest until it is destroyed.
+  Queue Tasks{Shared.Ranges};
 };
 
 } // namespace gfx

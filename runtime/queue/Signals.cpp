@@ -11,25 +11,25 @@
 namespace gfx {
 namespace {
 
-void submitCopy(Runtime &Shared, const GfxRegion &Region,
+void submitCopy(Session &Whole, const GfxRegion &Region,
                 std::span<const GfxClause> List, const void *Captures,
                 uint64_t Count, uint64_t Tag) {
   std::vector<std::max_align_t> Copy(
       Region.CaptureSize / sizeof(std::max_align_t) + 1);
   if (Captures)
     std::memcpy(Copy.data(), Captures, Region.CaptureSize);
-  auto Run = [&Shared, &Region, Count, Copy = std::move(Copy),
-              Kept = std::vector(List.begin(), List.end())](KernelRun &) {
-    Shared.Tasks.finish();
+  auto Run = [&Whole, &Region, Count, Copy = std::move(Copy),
+              Kept = std::vector(List.begin(), List.end())](QueuedCall &) {
+    Whole.Tasks.finish();
     try {
-      Shared.launch(Region, Kept, Copy.data(), Count);
+      launch(Whole.Shared, Region, Kept, Copy.data(), Count);
     } catch (...) {
       stop(locate(Region),
            "nothing can catch an exception from a region with 'signal': " +
                describe(std::current_exception()));
     }
   };
-  Shared.Tasks.submit({std::move(Run), keepLoaded(&Region), Tag});
+  Whole.Tasks.submit({std::move(Run), keepLoaded(&Region), Tag});
 }
 
 /// A loop without a pragma is host code, which runs beside the queue, and
@@ -43,31 +43,31 @@ bool followsQueue(const GfxRegion &Region, std::span<const GfxClause> List) {
 
 } // namespace
 
-void launchInOrder(Runtime &Shared, const GfxRegion &Region,
+void launchInOrder(Session &Whole, const GfxRegion &Region,
                    std::span<const GfxClause> List, const void *Captures,
-                   uint64_t Count) {
+                   uint64_t Count, Hold *Held) {
   PostponeCancel Postponed;
   if (!AbiVersions.accept(Region.Version))
-    return Shared.launch(Region, List, Captures, Count);
+    return launch(Whole.Shared, Region, List, Captures, Count, Held);
 
   // Held data puts cancellation off, and such a thread may never release it.
-  if (OfferedHold && OfferedHold->empty() && Postponed.isAsynchronous())
-    OfferedHold = nullptr;
+  if (Held && Held->empty() && Postponed.isAsynchronous())
+    Held = nullptr;
 
   // The queue is in order, which satisfies a signalled region's waits.
   auto Signal = std::ranges::find(List, GFX_CLAUSE_SIGNAL, &GfxClause::Kind);
   if (Signal != List.end() && !InsideTask) {
-    submitCopy(Shared, Region, List, Captures, Count, addressOf(Signal->Base));
+    submitCopy(Whole, Region, List, Captures, Count, addressOf(Signal->Base));
   } else {
     for (const GfxClause &Clause : List)
       if (Clause.Kind == GFX_CLAUSE_WAIT)
-        Shared.Tasks.waitForTag(addressOf(Clause.Base));
+        Whole.Tasks.waitForTag(addressOf(Clause.Base));
     if (followsQueue(Region, List))
-      Shared.Tasks.finish();
-    Shared.launch(Region, List, Captures, Count);
+      Whole.Tasks.finish();
+    launch(Whole.Shared, Region, List, Captures, Count, Held);
   }
   if (!Region.Host || (Region.Flags & GFX_REGION_OFFLOAD))
-    Shared.Tasks.releaseLibraries();
+    Whole.Tasks.releaseLibraries();
 }
 
 } // namespace gfx

@@ -2,9 +2,9 @@
 // file is whole JSON however the program ends, and nothing is kept in memory.
 #include "runtime/report/Trace.h"
 
-#include "runtime/device/Gpu.h"
 #include "runtime/report/Report.h"
 #include "runtime/support/Cancellation.h"
+#include "runtime/support/Error.h"
 #include "runtime/support/File.h"
 #include "runtime/support/Options.h"
 #include "runtime/support/Override.h"
@@ -47,7 +47,7 @@ Json describe(const TraceEvent &Event) {
     size_t Colon = Where.rfind(':');
     Arguments["file"] = Where.substr(0, Colon);
     Arguments["line"] = parseNumber(Where.substr(Colon + 1)).value_or(0);
-    Arguments["device"] = Subject->Device ? Subject->Device->label() : "cpu";
+    Arguments["device"] = Subject->Device;
     Name.append(" ").append(Where.substr(Where.rfind('/') + 1));
   }
   if (Event.BytesUp != 0 || Event.BytesDown != 0) {

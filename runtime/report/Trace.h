@@ -8,7 +8,6 @@
 
 namespace gfx {
 
-class Gpu;
 class TraceFile;
 struct Options;
 
@@ -17,7 +16,7 @@ using Instant = std::chrono::steady_clock::time_point;
 /// The loop that a thread is working for.
 struct TraceSubject {
   const std::string &Where;
-  Gpu *const &Device; ///< Null for the CPU, as it becomes in a fallback.
+  std::string_view Device;
 };
 inline thread_local const TraceSubject *CurrentSubject = nullptr;
 

@@ -1,8 +1,9 @@
 // Reads and checks the environment, and finds the runtime's other files.
 #include "runtime/support/Options.h"
 
-#include "runtime/backends/Backends.h"
+#include "runtime/support/Error.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -58,7 +59,7 @@ unsigned findLocalRank() {
   return 0;
 }
 
-void readDevice(Options &Result) {
+void readDevice(Options &Result, std::span<const std::string_view> Backends) {
   std::string Text = variable("GFX_DEVICE");
   size_t Colon = Text.find(':');
   if (Colon == std::string::npos)
@@ -71,9 +72,9 @@ void readDevice(Options &Result) {
 
   bool Known = Result.Backend == "auto" || Result.Backend == "cpu";
   std::string Good = "auto";
-  for (const Backend &Candidate : Backends) {
-    Known |= Candidate.Name == Result.Backend;
-    Good.append(", ").append(Candidate.Name);
+  for (std::string_view Name : Backends) {
+    Known |= Name == Result.Backend;
+    Good.append(", ").append(Name);
   }
   if (!Known || !Number || *Number > UINT16_MAX)
     reject("GFX_DEVICE", Good + " or cpu, each with an optional :N");
@@ -167,9 +168,9 @@ std::optional<uint64_t> parseNumber(std::string_view Text) {
   return Value;
 }
 
-Options Options::fromEnvironment() {
+Options Options::fromEnvironment(std::span<const std::string_view> Backends) {
   Options Result;
-  readDevice(Result);
+  readDevice(Result, Backends);
   readFlag("GFX_CPU_BACKUP", Result.CpuBackup);
   readFlag("GFX_ZERO_COPY", Result.ZeroCopy);
   readFlag("GFX_JIT", Result.Jit);

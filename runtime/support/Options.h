@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -41,7 +42,7 @@ struct Options {
   std::filesystem::path OrcLibrary;
 
   /// Throws an Error that lists the good values of a bad variable.
-  static Options fromEnvironment();
+  static Options fromEnvironment(std::span<const std::string_view> Backends);
 };
 
 /// Whether MPI has started this process, and not as the first of its job.

@@ -7,6 +7,8 @@
 
 namespace gfx {
 
+/// This thread works for a task of the queue, so it must never wait for that.
+inline thread_local bool InsideTask = false;
 /// The cores that this process may use.
 unsigned countCores();
 

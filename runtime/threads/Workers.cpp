@@ -1,9 +1,9 @@
 // Shares the parts of a job among threads.
 #include "runtime/threads/Workers.h"
 
-#include "runtime/launch/frame/QueuedCall.h"
 #include "runtime/support/Override.h"
 #include "runtime/threads/Job.h"
+#include "runtime/threads/Thread.h"
 
 #include <algorithm>
 #include <cfenv>

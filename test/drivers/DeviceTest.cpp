@@ -240,7 +240,7 @@ TEST_P(DeviceTest, KeepsItsOwnHostMemoryAfterPinningIt) {
   expectWords(Shared->host(), countFrom(1));
 }
 
-TEST_P(DeviceTest, SeesWhatAnotherLaneHasFinished) {
+TEST_P(DeviceTest, SeesWhatAnotherStreamHasFinished) {
   auto Memory = Dev.allocate(Bytes);
   auto Staging = Dev.allocateHost(Bytes);
   std::ranges::copy(countFrom(0),
@@ -248,9 +248,9 @@ TEST_P(DeviceTest, SeesWhatAnotherLaneHasFinished) {
   Event Last;
   for (int I = 0; I < 50; ++I) {
     Dev.wait(Last);
-    Dev.wait(Dev.upload(*Memory, 0, Staging->host(), Bytes, Lane::Upload));
+    Dev.wait(Dev.upload(*Memory, 0, Staging->host(), Bytes, Stream::Upload));
     Dev.wait(add(adder(), *Memory, 1));
-    Last = Dev.download(Staging->host(), *Memory, 0, Bytes, Lane::Download);
+    Last = Dev.download(Staging->host(), *Memory, 0, Bytes, Stream::Download);
   }
   Dev.finish();
   expectWords(Staging->host(), countFrom(50));

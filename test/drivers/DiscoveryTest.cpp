@@ -85,7 +85,7 @@ void expectLeanAndTidyCuda() {
     EXPECT_EQ(callsTo("enter"), Entries + 1);
     EXPECT_EQ(callsTo("record"), Events);
     EXPECT_EQ(callsTo("synchronize"), Waits + 1);
-    Gpu->upload(*Memory, 0, &Word, 4, Lane::Upload);
+    Gpu->upload(*Memory, 0, &Word, 4, Stream::Upload);
     Gpu->finish();
     Gpu->allocateHost(4);
     Gpu->pin(&Word, 4, /*ReadOnly=*/false);

@@ -15,11 +15,11 @@ void block(int *Signal) {
     throw Error("hang", ErrorKind::DeviceLost);
 }
 
-struct LanesTest : testing::Test {
-  Lanes<int> Work{block};
+struct StreamsTest : testing::Test {
+  Streams<int> Work{block};
   std::vector<int> Followed;
 
-  Event submit(Lane Where, int Signal) {
+  Event submit(Stream Where, int Signal) {
     return Work.submit(Where, [&](const auto &After) {
       Followed.clear();
       for (const auto &Each : After)
@@ -29,32 +29,32 @@ struct LanesTest : testing::Test {
   }
 };
 
-TEST_F(LanesTest, FollowsOnlyUnfinishedWork) {
-  submit(Lane::Main, 1);
-  submit(Lane::Upload, 2);
-  submit(Lane::Main, 3);
+TEST_F(StreamsTest, FollowsOnlyUnfinishedWork) {
+  submit(Stream::Main, 1);
+  submit(Stream::Upload, 2);
+  submit(Stream::Main, 3);
   EXPECT_EQ(Followed, std::vector{1});
-  Work.wait(submit(Lane::Main, 4));
+  Work.wait(submit(Stream::Main, 4));
   EXPECT_EQ(Followed, std::vector{3});
-  submit(Lane::Main, 5);
+  submit(Stream::Main, 5);
   EXPECT_TRUE(Followed.empty());
 }
 
-TEST_F(LanesTest, KeepsASignalWhileACommandWaitsForIt) {
-  Event First = submit(Lane::Main, 1);
+TEST_F(StreamsTest, KeepsASignalWhileACommandWaitsForIt) {
+  Event First = submit(Stream::Main, 1);
   std::weak_ptr<int> Signal = Work.find(First);
-  Event Second = submit(Lane::Main, 2);
+  Event Second = submit(Stream::Main, 2);
   Work.wait(First);
   EXPECT_FALSE(Signal.expired());
   Work.wait(Second);
   EXPECT_TRUE(Signal.expired());
 }
 
-TEST_F(LanesTest, RemembersALossThatADestructorMet) {
-  Event Hung = submit(Lane::Main, Faulty);
+TEST_F(StreamsTest, RemembersALossThatADestructorMet) {
+  Event Hung = submit(Stream::Main, Faulty);
   Work.drain();
   EXPECT_THROW(Work.wait(Hung), Error);
-  EXPECT_THROW(submit(Lane::Upload, 1), Error);
+  EXPECT_THROW(submit(Stream::Upload, 1), Error);
 }
 
 } // namespace

@@ -213,7 +213,7 @@ TEST_F(Cache, WithoutAHomeThereIsNone) {
               for (const char *Name :
                    {"HOME", "XDG_CACHE_HOME", "GFX_CACHE_DIR"})
                 unsetenv(Name);
-              return Options::fromEnvironment().CacheDir.empty();
+              return readOptions().CacheDir.empty();
             })),
             0);
   Settings.CacheDir.clear();

@@ -1,4 +1,5 @@
 // Specialisation, the helper process and the cache.
+#include "runtime/launch/frame/Facts.h"
 #include "test/unit/Fixture.h"
 
 #include <csignal>
@@ -27,7 +28,7 @@ protected:
     return Line.substr(Line.find("--small"));
   }
 
-  static constexpr uint64_t Heavy = Specializer::LeastWorkForSizes;
+  static constexpr uint64_t Heavy = LeastWorkForSizes;
   std::vector<int> A = sequence(200);
 };
 

@@ -112,7 +112,7 @@ public:
                                         Size);
   }
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
-               Lane) override {
+               Stream) override {
     auto Lock = State.enter("upload");
     EXPECT_EQ(To.host(), nullptr);
     EXPECT_EQ(Offset % 16, addressOf(From) % 16) << "not congruent";
@@ -121,7 +121,7 @@ public:
     return {};
   }
   Event download(void *To, const Buffer &From, size_t Offset, size_t Size,
-                 Lane) override {
+                 Stream) override {
     auto Lock = State.enter("download");
     std::memcpy(To, FakeBuffer::at(From, Offset, Size), Size);
     State.Down += Size;

@@ -154,7 +154,7 @@ int RuntimeTest::run(Call Captures, const std::vector<GfxClause> &List) {
   int Sum = 0;
   if (!Captures.Sum)
     Captures.Sum = &Sum;
-  runtime().launch(Region, List, &Captures, Captures.Count);
+  launch(runtime(), Region, List, &Captures, Captures.Count, Offered);
   return Sum;
 }
 
@@ -163,7 +163,7 @@ void RuntimeTest::transfer(const std::vector<GfxClause> &List) {
   Pragma.Version = GFX_ABI_VERSION;
   Pragma.File = "transfer.c";
   Pragma.State = &TransferState;
-  runtime().launch(Pragma, List, nullptr, 0);
+  launch(runtime(), Pragma, List, nullptr, 0);
 }
 
 void RuntimeTest::setCompiler(const std::string &Script) {

@@ -6,7 +6,7 @@
 //   }
 #pragma once
 
-#include "runtime/launch/Runtime.h"
+#include "runtime/launch/Launcher.h"
 #include "test/unit/FakeDevice.h"
 
 namespace gfx::test {
@@ -70,6 +70,7 @@ protected:
   unsigned DeviceCount = 1;
   TestImage Code;
   GfxRegion Region;
+  Hold *Offered = nullptr; ///< To each launch.
 
 private:
   static Discovery discover();

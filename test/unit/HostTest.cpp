@@ -87,7 +87,7 @@ TEST_F(Host, ALoopWithoutAnImageSeesAndUpdatesResidentData) {
   Opaque.Image = nullptr;
   Opaque.State = &State;
   Call Captures = {A.data(), A.data(), 1000, 0, 1, &Sum};
-  runtime().launch(Opaque, {}, &Captures, 1000);
+  launch(runtime(), Opaque, {}, &Captures, 1000);
 
   run({A.data(), A.data(), 1000},
       {clause(GFX_CLAUSE_OUT, A.data(), 1000, Free)});

@@ -1,4 +1,5 @@
 // The runtime's small parts, each on its own.
+#include "runtime/backends/Backends.h"
 #include "runtime/data/Reduction.h"
 #include "runtime/launch/cpu/Partition.h"
 #include "runtime/support/Error.h"
@@ -97,7 +98,7 @@ std::string tryVariable(const char *Name, const char *Value) {
   std::string Result = Value;
   setenv(Name, Value, 1);
   try {
-    Options::fromEnvironment();
+    readOptions();
   } catch (const Error &Problem) {
     Result = Problem.what();
   }

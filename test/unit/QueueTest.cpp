@@ -12,7 +12,7 @@ namespace {
 class Queued : public RuntimeTest {
 protected:
   Queued() { Settings.ZeroCopy = false; }
-  ~Queued() override { runtime().Tasks.drain(); }
+  ~Queued() override { api().Tasks.drain(); }
 
   Session &api() { return Api ? *Api : Api.emplace(runtime()); }
   void share(std::vector<int> &Array) {
@@ -59,7 +59,7 @@ TEST_F(Queued, DataStaysOnTheDeviceUntilAWait) {
     increment(B.data(), A.data(), 100);
     increment(A.data(), B.data(), 100);
   }
-  runtime().Tasks.drain();
+  api().Tasks.drain();
   EXPECT_EQ(Fake.Up, 400U);
   EXPECT_EQ(Fake.Down, 0U);
   EXPECT_EQ(waitCode(0), GFX_SUCCESS);

@@ -23,7 +23,7 @@ protected:
       unsetenv(Name);
     for (auto [Name, Value] : Given)
       setenv(Name, Value, 1);
-    Settings = Options::fromEnvironment();
+    Settings = readOptions();
     for (auto [Name, Value] : Given)
       unsetenv(Name);
     DeviceCount = 3;

@@ -1,4 +1,5 @@
 // Staged copies, held data, and loops that are too large for their device.
+#include "runtime/launch/frame/Prepare.h"
 #include "runtime/launch/gpu/Hold.h"
 #include "runtime/launch/gpu/Pieces.h"
 #include "runtime/support/Override.h"
@@ -81,7 +82,7 @@ TEST_F(TransferTest, AHeldWindowSlidesInLinearTime) {
   std::vector<int> From = sequence((Steps + 1) * Stride), To(From.size());
   Hold Held(runtime().Settings, runtime().Ranges);
   for (uint64_t At = 0; At < Steps * Stride; At += Stride) {
-    Override Offer(OfferedHold, &Held);
+    Override Offer(Offered, &Held);
     run({&To[At], &From[At], Window});
   }
   Held.release();
@@ -94,7 +95,7 @@ TEST_F(TransferTest, AHoldTakesALimitedNumberOfBlocks) {
   std::vector<int> From = sequence(10'000), To(From.size());
   Hold Held(runtime().Settings, runtime().Ranges);
   for (size_t At = 0; At < From.size(); At += 2) {
-    Override Offer(OfferedHold, &Held);
+    Override Offer(Offered, &Held);
     run({&To[At], &From[At], 1});
     ASSERT_LT(Fake.LiveBuffers, 4200);
   }
@@ -120,10 +121,11 @@ TEST_F(TransferTest, OnlyKernelsAboutAsLongAsTheirCopiesAreSplit) {
     Scratch Memory;
     Costs Spent;
     const Image Source(Code.Header);
-    const Clauses None({}, runtime().Ranges, Memory);
-    const Frame Launch(Region, &Source, &Captures, Captures.Count, None,
-                       runtime().Ranges, Memory, Spent);
-    return choosePieces(Settings, Launch, *runtime().Devices.find(-1))
+    const Clauses None({}, runtime().Ranges, runtime().Devices, Memory);
+    const Frame Launch =
+        prepareFrame(Region, &Source, nullptr, &Captures, Captures.Count, None,
+                     runtime().Ranges, Memory, Spent);
+    return choosePieces(Settings, Launch, {}, *runtime().Devices.find(-1))
         .Split.has_value();
   };
   EXPECT_FALSE(IsSplit(4));

@@ -1,6 +1,7 @@
 // Prints what the disk cache holds, or what it held before it was cleared.
 #include "utils/info/Cache.h"
 
+#include "runtime/backends/Backends.h"
 #include "runtime/code/DiskCache.h"
 #include "utils/info/Text.h"
 
@@ -14,13 +15,13 @@ static void printUsage(const char *Title, const Options &Settings,
 }
 
 void listCache() {
-  Options Settings = Options::fromEnvironment();
+  Options Settings = readOptions();
   printUsage("cache", Settings, DiskCache(Settings).usage());
   printField("limit", inUnits(Settings.CacheSize));
 }
 
 void clearCache() {
-  Options Settings = Options::fromEnvironment();
+  Options Settings = readOptions();
   printUsage("removed", Settings, DiskCache(Settings).clear());
 }
 

@@ -10,22 +10,22 @@ static void block(EventObject *Done) {
 Context::Context(DeviceHandle Gpu) : PrimaryContext(Gpu), Copies(block) {
   Current Scope(*this);
   // A local, so that a failure destroys them while the context is current.
-  decltype(Streams) Created;
-  for (Owned<StreamObject> &Stream : Created) {
+  decltype(Handles) Created;
+  for (Owned<StreamObject> &Own : Created) {
     StreamObject *Handle = nullptr;
     GFX_CUDA(cuStreamCreate, &Handle, StreamNonBlocking);
-    Stream.reset(Handle);
+    Own.reset(Handle);
   }
-  Streams = std::move(Created);
+  Handles = std::move(Created);
 }
 
 Context::~Context() {
   Current Scope(*this, std::nothrow);
   drain();
-  Streams = {};
+  Handles = {};
 }
 
-std::shared_ptr<EventObject> Context::record(Lane Where) {
+std::shared_ptr<EventObject> Context::record(Stream Where) {
   EventObject *Handle = nullptr;
   // Without its event, nobody can tell when a copy has ended.
   checkWait(api().cuEventCreate(&Handle, EventDisableTiming), "cuEventCreate");
@@ -39,14 +39,14 @@ void Context::waitForMain(uint64_t Serial) {
     return;
   Current Scope(*this);
   uint64_t Covered = Submitted;
-  checkWait(api().cuStreamSynchronize(stream(Lane::Main)),
+  checkWait(api().cuStreamSynchronize(stream(Stream::Main)),
             "cuStreamSynchronize");
   // A slower thread may lower this again, which only costs a needless wait.
   Passed = Covered;
 }
 
 void Context::wait(Event Until) {
-  if (Until.Where == Lane::Main)
+  if (Until.Where == Stream::Main)
     return waitForMain(Until.Serial);
   Current Scope(*this);
   Copies.wait(Until);
@@ -61,7 +61,7 @@ void Context::finish() {
 void Context::drain() noexcept {
   Current Scope(*this, std::nothrow);
   if (Passed < Submitted)
-    api().cuStreamSynchronize(stream(Lane::Main));
+    api().cuStreamSynchronize(stream(Stream::Main));
   Copies.drain();
 }
 

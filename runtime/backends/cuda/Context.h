@@ -1,4 +1,4 @@
-// A GPU's primary context, and a stream in it for each lane.
+// A GPU's primary context, and its three streams.
 #pragma once
 
 #include "runtime/backends/cuda/Api.h"
@@ -54,7 +54,7 @@ private:
   bool Switched = false;
 };
 
-/// Recording an event costs about as much as a launch, so the main lane only
+/// Recording an event costs about as much as a launch, so the main stream only
 /// counts its commands, and waiting for one waits for the whole stream.
 class Context : public PrimaryContext {
 public:
@@ -63,10 +63,10 @@ public:
   Context &operator=(const Context &) = delete;
   ~Context();
 
-  /// Calls Enqueue with the lane's stream.
-  template <typename Function> Event submit(Lane Where, Function Enqueue) {
+  /// Calls Enqueue with the stream's handle.
+  template <typename Function> Event submit(Stream Where, Function Enqueue) {
     Current Scope(*this);
-    if (Where == Lane::Main) {
+    if (Where == Stream::Main) {
       Enqueue(stream(Where));
       return {Where, ++Submitted};
     }
@@ -82,14 +82,14 @@ public:
   void drain() noexcept;
 
 private:
-  StreamObject *stream(Lane Where) const {
-    return Streams[static_cast<size_t>(Where)].get();
+  StreamObject *stream(Stream Where) const {
+    return Handles[static_cast<size_t>(Where)].get();
   }
-  std::shared_ptr<EventObject> record(Lane Where);
+  std::shared_ptr<EventObject> record(Stream Where);
   void waitForMain(uint64_t Serial);
 
-  std::array<Owned<StreamObject>, LaneCount> Streams;
-  Lanes<EventObject> Copies;
+  std::array<Owned<StreamObject>, StreamCount> Handles;
+  Streams<EventObject> Copies;
   std::atomic<uint64_t> Submitted = 0;
   std::atomic<uint64_t> Passed = 0;
 };

@@ -36,24 +36,24 @@ public:
   }
 
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
-               Lane Where) override {
-    return context().submit(Where, [&](StreamObject *Stream) {
-      GFX_CUDA(cuMemcpyHtoDAsync, locate(To, Offset, Size), From, Size, Stream);
+               Stream Where) override {
+    return context().submit(Where, [&](StreamObject *Own) {
+      GFX_CUDA(cuMemcpyHtoDAsync, locate(To, Offset, Size), From, Size, Own);
     });
   }
 
   Event download(void *To, const Buffer &From, size_t Offset, size_t Size,
-                 Lane Where) override {
-    return context().submit(Where, [&](StreamObject *Stream) {
-      GFX_CUDA(cuMemcpyDtoHAsync, To, locate(From, Offset, Size), Size, Stream);
+                 Stream Where) override {
+    return context().submit(Where, [&](StreamObject *Own) {
+      GFX_CUDA(cuMemcpyDtoHAsync, To, locate(From, Offset, Size), Size, Own);
     });
   }
 
   Event copy(const Buffer &To, size_t ToOffset, const Buffer &From,
              size_t FromOffset, size_t Size) override {
-    return context().submit(Lane::Main, [&](StreamObject *Stream) {
+    return context().submit(Stream::Main, [&](StreamObject *Own) {
       GFX_CUDA(cuMemcpyDtoDAsync, locate(To, ToOffset, Size),
-               locate(From, FromOffset, Size), Size, Stream);
+               locate(From, FromOffset, Size), Size, Own);
     });
   }
 

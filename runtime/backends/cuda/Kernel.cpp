@@ -79,9 +79,9 @@ Event CudaKernel::launch(uint32_t Groups, uint32_t GroupSize,
         Each.Value + (Each.Memory ? Memory::addressOf(*Each.Memory) : 0);
     Pointers[I] = &Values[I];
   }
-  return Owner.submit(Lane::Main, [&](StreamObject *Stream) {
+  return Owner.submit(Stream::Main, [&](StreamObject *Own) {
     GFX_CUDA(cuLaunchKernel, Function, Groups, 1, 1, GroupSize, 1, 1,
-             /*SharedBytes=*/0, Stream, Pointers.data(), nullptr);
+             /*SharedBytes=*/0, Own, Pointers.data(), nullptr);
   });
 }
 

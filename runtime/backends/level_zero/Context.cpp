@@ -22,12 +22,12 @@ Context::Context(const Description &Gpu)
     : Gpu(Gpu), Handle(createContext(Gpu.Driver)), Events(handle(), Gpu.Handle),
       Work(std::bind_front(block, Gpu.Info.WaitLimit)) {}
 
-ze_command_list_handle_t Context::list(Lane Where) {
+ze_command_list_handle_t Context::list(Stream Where) {
   auto &List = Lists[static_cast<size_t>(Where)];
   if (!List) {
     auto Desc =
         blank<ze_command_queue_desc_t>(ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC);
-    Desc.ordinal = Where == Lane::Main ? Gpu.ComputeGroup : Gpu.CopyGroup;
+    Desc.ordinal = Where == Stream::Main ? Gpu.ComputeGroup : Gpu.CopyGroup;
     Desc.mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS;
     List = GFX_ZE_CREATE(ze_command_list_handle_t, zeCommandListCreateImmediate,
                          handle(), Gpu.Handle, &Desc);
@@ -35,7 +35,7 @@ ze_command_list_handle_t Context::list(Lane Where) {
   return List.get();
 }
 
-Event Context::copy(Lane Where, void *To, const void *From, size_t Size) {
+Event Context::copy(Stream Where, void *To, const void *From, size_t Size) {
   return submit(Where, [&](const Slot &Next) {
     GFX_ZE(zeCommandListAppendMemoryCopy, Next.List, To, From, Size, Next.Done,
            Next.WaitCount, Next.WaitList);

@@ -1,4 +1,4 @@
-// A Level Zero context for one GPU, with a command list for each lane.
+// A Level Zero context for one GPU, with a command list for each stream.
 #pragma once
 
 #include "runtime/backends/level_zero/Device.h"
@@ -26,12 +26,12 @@ public:
 
   const Description &gpu() const { return Gpu; }
   ze_context_handle_t handle() const { return Handle.get(); }
-  Lanes<Signal> &work() { return Work; }
+  Streams<Signal> &work() { return Work; }
 
-  /// Calls Append with a Slot, under the lane's lock.
-  template <typename Function> Event submit(Lane Where, Function Append) {
+  /// Calls Append with a Slot, under the stream's lock.
+  template <typename Function> Event submit(Stream Where, Function Append) {
     return Work.submit(Where, [&](const auto &After) {
-      auto Waits = Lanes<Signal>::handles(After);
+      auto Waits = Streams<Signal>::handles(After);
       std::shared_ptr<Signal> Done = Events.take();
       Append(Slot{list(Where), Done.get(), static_cast<uint32_t>(Waits.size()),
                   Waits.empty() ? nullptr : Waits.data()});
@@ -39,16 +39,16 @@ public:
     });
   }
 
-  Event copy(Lane Where, void *To, const void *From, size_t Size);
+  Event copy(Stream Where, void *To, const void *From, size_t Size);
 
 private:
-  ze_command_list_handle_t list(Lane Where);
+  ze_command_list_handle_t list(Stream Where);
 
   const Description &Gpu;
   Owned<ze_context_handle_t> Handle;
   EventPool Events;
-  std::array<Owned<ze_command_list_handle_t>, LaneCount> Lists;
-  Lanes<Signal> Work;
+  std::array<Owned<ze_command_list_handle_t>, StreamCount> Lists;
+  Streams<Signal> Work;
 };
 
 } // namespace gfx::level_zero

@@ -71,18 +71,18 @@ public:
   }
 
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
-               Lane Where) override {
+               Stream Where) override {
     return heap().transfer(Where, locate(To, Offset, Size), From, Size, From);
   }
 
   Event download(void *To, const Buffer &From, size_t Offset, size_t Size,
-                 Lane Where) override {
+                 Stream Where) override {
     return heap().transfer(Where, To, locate(From, Offset, Size), Size, To);
   }
 
   Event copy(const Buffer &To, size_t ToOffset, const Buffer &From,
              size_t FromOffset, size_t Size) override {
-    return context().copy(Lane::Main, locate(To, ToOffset, Size),
+    return context().copy(Stream::Main, locate(To, ToOffset, Size),
                           locate(From, FromOffset, Size), Size);
   }
 

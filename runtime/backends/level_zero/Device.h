@@ -15,8 +15,8 @@ struct Description {
   /// The third number of an Intel release: 26918 in 23.30.26918.15. It is 0 if
   /// whoever built the driver has not set it.
   std::optional<uint32_t> IntelBuild;
-  uint32_t ComputeGroup = 0; ///< The engines of the main lane.
-  uint32_t CopyGroup = 0;    ///< Those of the other lanes.
+  uint32_t ComputeGroup = 0; ///< The engines of the main stream.
+  uint32_t CopyGroup = 0;    ///< Those of the other streams.
   /// Larger allocations must ask for relaxed limits.
   uint64_t UsualMaxAllocation = 0;
   std::vector<PinRoute> Routes; ///< What the driver offers, best first.

@@ -102,8 +102,8 @@ void LevelZeroKernel::setArguments(std::span<const Argument> Arguments) const {
 
 Event LevelZeroKernel::launch(uint32_t Groups, uint32_t GroupSize,
                               std::span<const Argument> Arguments) const {
-  // The lane's lock also keeps other threads from the kernel's arguments.
-  return Owner.submit(Lane::Main, [&](const Slot &Next) {
+  // The stream's lock also keeps other threads from the kernel's arguments.
+  return Owner.submit(Stream::Main, [&](const Slot &Next) {
     GFX_ZE(zeKernelSetGroupSize, Entry.get(), GroupSize, 1, 1);
     setArguments(Arguments);
     ze_group_count_t Grid{Groups, 1, 1};

@@ -160,7 +160,7 @@ std::vector<Span> Allocator::split(Span Bytes) const {
   return Pieces;
 }
 
-Event Allocator::transfer(Lane Where, void *To, const void *From, size_t Size,
+Event Allocator::transfer(Stream Where, void *To, const void *From, size_t Size,
                           const void *Host) {
   Span Bytes = spanOf(Host, Size);
   std::lock_guard Guard(HostLock);

@@ -38,7 +38,7 @@ public:
   std::unique_ptr<Memory> pinAsItIs(void *Host, size_t Size);
 
   /// Copies between the device and Host, which is either To or From.
-  Event transfer(Lane Where, void *To, const void *From, size_t Size,
+  Event transfer(Stream Where, void *To, const void *From, size_t Size,
                  const void *Host);
 
   /// Keeps imports as they are, while a launch names them.

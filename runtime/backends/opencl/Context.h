@@ -1,4 +1,4 @@
-// An OpenCL context for one device, with an in-order queue for each lane.
+// An OpenCL context for one device, with an in-order queue for each stream.
 #pragma once
 
 #include "runtime/backends/opencl/Device.h"
@@ -27,14 +27,14 @@ public:
 
   const Description &target() const { return Target; }
   cl_context handle() const { return Handle.get(); }
-  Lanes<_cl_event> &work() { return Work; }
+  Streams<_cl_event> &work() { return Work; }
 
-  /// Calls Enqueue, under the lane's lock, with a Slot and the place for the
+  /// Calls Enqueue, under the stream's lock, with a Slot and the place for the
   /// event of its last command.
-  template <typename Function> Event submit(Lane Where, Function Enqueue) {
+  template <typename Function> Event submit(Stream Where, Function Enqueue) {
     return Work.submit(Where, [&](const auto &After) {
       Slot Next{Queues[static_cast<size_t>(Where)].get(),
-                Lanes<_cl_event>::handles(After)};
+                Streams<_cl_event>::handles(After)};
       cl_event Last = nullptr;
       Enqueue(Next, &Last);
       Owned<cl_event> Done(Last);
@@ -55,8 +55,8 @@ public:
 private:
   const Description &Target;
   Owned<cl_context> Handle;
-  std::array<Owned<cl_command_queue>, LaneCount> Queues;
-  Lanes<_cl_event> Work;
+  std::array<Owned<cl_command_queue>, StreamCount> Queues;
+  Streams<_cl_event> Work;
   std::mutex ReservedLock;
   SpanSet Reserved;
   SpanSet UsmBlocks;

@@ -57,7 +57,7 @@ public:
   }
 
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
-               Lane Where) override {
+               Stream Where) override {
     return context().submit(Where, [&](const Slot &Next, cl_event *Done) {
       GFX_CL(clEnqueueWriteBuffer, Next.Queue, locate(To, Offset, Size),
              CL_FALSE, Offset, Size, From, Next.waitCount(), Next.waitList(),
@@ -66,7 +66,7 @@ public:
   }
 
   Event download(void *To, const Buffer &From, size_t Offset, size_t Size,
-                 Lane Where) override {
+                 Stream Where) override {
     return context().submit(Where, [&](const Slot &Next, cl_event *Done) {
       GFX_CL(clEnqueueReadBuffer, Next.Queue, locate(From, Offset, Size),
              CL_FALSE, Offset, Size, To, Next.waitCount(), Next.waitList(),
@@ -76,7 +76,8 @@ public:
 
   Event copy(const Buffer &To, size_t ToOffset, const Buffer &From,
              size_t FromOffset, size_t Size) override {
-    return context().submit(Lane::Main, [&](const Slot &Next, cl_event *Done) {
+    return context().submit(Stream::Main, [&](const Slot &Next,
+                                              cl_event *Done) {
       GFX_CL(clEnqueueCopyBuffer, Next.Queue, locate(From, FromOffset, Size),
              locate(To, ToOffset, Size), FromOffset, ToOffset, Size,
              Next.waitCount(), Next.waitList(), Done);

@@ -118,8 +118,8 @@ Event OpenCLKernel::launch(uint32_t Groups, uint32_t GroupSize,
   size_t Local = GroupSize;
   size_t Global = Local * Groups;
 
-  // The lane's lock also keeps other threads from the kernel's arguments.
-  return Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
+  // The stream's lock also keeps other threads from the kernel's arguments.
+  return Owner.submit(Stream::Main, [&](const Slot &Next, cl_event *Last) {
     setArguments(Arguments);
     for (const Memory *Each : buffersThat(&Memory::isReadOnly, Arguments))
       check(Each->refresh(Next), "clEnqueueWriteBuffer");

@@ -76,9 +76,10 @@ std::unique_ptr<Memory> Memory::share(Context &Owner, void *Host, size_t Size,
   if (ReadOnly)
     return Result;
 
-  Event Done = Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
-    check(Result->map(Next, Last), "clEnqueueMapBuffer");
-  });
+  Event Done =
+      Owner.submit(Stream::Main, [&](const Slot &Next, cl_event *Last) {
+        check(Result->map(Next, Last), "clEnqueueMapBuffer");
+      });
   Result->Mapped = true;
   Owner.work().wait(Done);
   return Result;
@@ -95,7 +96,7 @@ Memory::~Memory() {
 void Memory::unmapForGood() {
   try {
     Owner.work().wait(
-        Owner.submit(Lane::Main, [&](const Slot &Next, cl_event *Last) {
+        Owner.submit(Stream::Main, [&](const Slot &Next, cl_event *Last) {
           check(unmap(Next, Last), "clEnqueueUnmapMemObject");
         }));
   } catch (const Error &) {

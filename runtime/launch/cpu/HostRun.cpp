@@ -1,14 +1,21 @@
 // Gives each box its own copy of the variables, and combines those in order.
 #include "runtime/launch/cpu/HostRun.h"
 
+#include "runtime/code/HostCode.h"
 #include "runtime/data/Reduction.h"
 #include "runtime/launch/cpu/Partition.h"
+#include "runtime/launch/frame/Conflicts.h"
+#include "runtime/launch/frame/Facts.h"
 #include "runtime/support/Cancellation.h"
+#include "runtime/threads/Thread.h"
 
 #include <cxxabi.h>
 
 namespace gfx {
 namespace {
+
+/// Below this, finding a variant costs more than it can save.
+constexpr uint64_t LeastWorkInLaunch = 1 << 12;
 
 /// Copies do not share cache lines, and suit any vector type.
 struct alignas(64) CacheLine {
@@ -59,7 +66,7 @@ private:
     if (!Launch.Ranges.anyOnDevice())
       return;
     // After a conflict, the values that the footprints came from may change.
-    if (!Launch.isBounded() || Launch.hasConflict())
+    if (!Launch.isBounded() || hasConflict(Launch))
       return Visit(AllMemory, true);
     for (const Footprint &Reached : Launch.Footprints) {
       Visit(Reached.Read, false);
@@ -182,6 +189,23 @@ void runBoxes(const Frame &Launch, const Partition &Boxes,
 }
 
 } // namespace
+
+const Variant *chooseHostCode(const Options &Settings, Loop &State,
+                              const Frame &Launch) {
+  // A later launch links the kernel, once the work has added up.
+  if (Launch.Region.Imports && !Launch.Linked) {
+    State.addHostWork(Launch.work());
+    return nullptr;
+  }
+  if (!Settings.Jit || !Launch.Code ||
+      std::ranges::count(Launch.params(), GFX_PARAM_LOG, &GfxParam::Kind) ||
+      Launch.work() < std::min(LeastWorkInLaunch, Settings.HostJitWork) ||
+      hasUncheckedHazard(Launch) ||
+      State.addHostWork(Launch.work()) < Settings.HostJitWork)
+    return nullptr;
+  return &findHostCode(Settings, State, *Launch.Code,
+                       gatherFacts(Settings, Launch), Launch.Spent);
+}
 
 void runSerially(const Frame &Launch) {
   HostAccess Access(Launch);

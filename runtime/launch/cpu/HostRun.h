@@ -1,10 +1,16 @@
 // Runs one launch on the CPU.
 #pragma once
 
-#include "runtime/code/Variants.h"
+#include "runtime/code/Loop.h"
+#include "runtime/launch/frame/Frame.h"
 #include "runtime/threads/Workers.h"
 
 namespace gfx {
+
+/// Null when the host version is the one to run. So it is if the result has no
+/// code, because compiling failed. The launch must have no conflict.
+const Variant *chooseHostCode(const Options &Settings, Loop &State,
+                              const Frame &Launch);
 
 // All three see and update resident data.
 

@@ -1,16 +1,11 @@
-// Everything that is known about one launch of a loop: its space, its
-// arguments and the memory that each pointer may touch.
+// The frame of a launch: the size of the loop's space, its arguments, and the
+// memory that each pointer may touch. It is the same for every device.
 #pragma once
 
-#include "runtime/code/Image.h"
+#include "runtime/code/LinkedKernel.h"
 #include "runtime/data/Clauses.h"
-#include "runtime/launch/frame/QueuedCall.h"
 
 namespace gfx {
-
-class Hold;
-class LinkedKernel;
-struct Pieces;
 
 /// The memory that a loop may touch through one parameter.
 struct Footprint {
@@ -29,13 +24,12 @@ struct Footprint {
   Span touched() const { return hull(Read, Written); }
 };
 
-class Frame : public GfxFrame {
-public:
-  /// Runs the region's Prepare. Code is null if the loop has no usable image.
-  /// The image of Linked, if there is one, takes its place.
-  Frame(const GfxRegion &Region, const Image *Code, const void *Captures,
-        uint64_t Count, const Clauses &Pragma, Registry &Ranges,
-        Scratch &Memory, Costs &Spent, const LinkedKernel *Linked = nullptr);
+struct Frame : GfxFrame {
+  /// A value that Prepare has read from the program's memory.
+  struct Peek {
+    Span Bytes;
+    bool Guarded;
+  };
 
   /// Implements __gfx_peek.
   uint64_t peek(uint64_t Address, uint32_t Size, uint32_t Flags);
@@ -50,6 +44,7 @@ public:
   std::span<const GfxParam> params() const {
     return Code ? Code->params() : std::span<const GfxParam>();
   }
+  const char *nameOrNull(size_t Index) const;
   std::string paramName(size_t Index) const;
   /// "add 'in(x : length(...))'", for a pointer.
   std::string adviseClause(size_t Index) const;
@@ -64,17 +59,6 @@ public:
   bool isBounded() const;
   /// Whether a span may reach beyond its array, so that a GPU needs StandIns.
   bool hasLooseSpan() const;
-  /// Whether a store to unknown memory might change what was peeked, or might
-  /// otherwise make code from the image wrong.
-  bool hasUncheckedHazard() const;
-  /// Whether, by the rule in abi.h, only a serial run is right.
-  bool hasConflict() const;
-  std::string describeConflict() const;
-  bool hostVersionIsSerial() const;
-
-  // For the resident data of a loop that was written for the host.
-  void takeHostChanges() const;
-  void returnResults() const;
 
   const GfxRegion &Region;
   const LinkedKernel *Linked; ///< Null unless Code is its image.
@@ -85,43 +69,17 @@ public:
   Scratch &Memory;
   Costs &Spent;
 
-  std::span<Footprint> Footprints;   ///< One for each parameter.
-  std::span<GfxVariable> Reductions; ///< Those among the parameters, in order.
+  std::span<Footprint> Footprints = {}; ///< One for each parameter.
+  std::span<GfxVariable> Reductions =
+      {}; ///< Those among the parameters, in order.
 
   /// Why Prepare has found a conflict, if it has.
   const char *Conflict = nullptr;
   GfxWitness *Witness = nullptr;
 
-  /// The queued call whose shared data stays on the device, if any.
-  KernelRun *Keeper = nullptr;
-  /// What keeps the other data there, if anything.
-  Hold *Holder = nullptr;
-  /// If not empty, one for each parameter: pointers are passed as these, and
-  /// the kernel works on the host's own memory.
-  std::span<const Argument> InPlace;
-  /// Null unless it runs in pieces of the outermost loop.
-  const Pieces *Split = nullptr;
-  /// The length of the pieces that code is sought for; 0 for any length.
-  uint64_t PieceLength = 0;
-  /// Some pointers lead to copies that end with this launch.
-  bool HasStandIns = false;
-
-private:
-  struct Peek {
-    Span Bytes;
-    bool Guarded;
-  };
-
-  const char *nameOrNull(size_t Index) const;
-  void findFootprints();
-  void keepSeeds(std::span<GfxVariable> List) const;
-  bool isTooLoose(const Footprint &Reached, uint64_t Pointer) const;
-  void checkLengths() const;
-  bool conflictsWith(const GfxVariable &Variable) const;
-
-  std::pmr::vector<Peek> Peeks;
+  std::pmr::vector<Peek> Peeks{Memory.resource()};
   /// The reductions under GFX_SEED_KEPT.
-  std::pmr::vector<Span> Kept;
+  std::pmr::vector<Span> Kept{Memory.resource()};
 };
 
 } // namespace gfx

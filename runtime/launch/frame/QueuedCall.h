@@ -1,4 +1,4 @@
-// What the queue is doing on this thread.
+// What a launch needs to know of the queued call that it belongs to.
 #pragma once
 
 #include "runtime/support/Span.h"
@@ -6,14 +6,12 @@
 namespace gfx {
 
 /// A queued call of a kernel function, as its loops see it.
-struct KernelRun {
+struct QueuedCall {
   bool KeepsData = false; ///< Shared bytes may stay on the device.
   SpanSet Touched;        ///< Those that may have stayed.
 };
 
-/// This thread works for a task, so it must never wait for the queue.
-inline thread_local bool InsideTask = false;
 /// Null outside a queued kernel function, and in the bodies of its loops.
-inline thread_local KernelRun *CurrentKernel = nullptr;
+inline thread_local QueuedCall *CurrentCall = nullptr;
 
 } // namespace gfx

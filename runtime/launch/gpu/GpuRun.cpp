@@ -2,7 +2,9 @@
 // to fall back.
 #include "runtime/launch/gpu/GpuRun.h"
 
+#include "runtime/code/GpuCode.h"
 #include "runtime/data/Reduction.h"
+#include "runtime/launch/frame/Facts.h"
 #include "runtime/launch/gpu/Hold.h"
 #include "runtime/launch/gpu/KernelLog.h"
 #include "runtime/launch/gpu/PieceBuffers.h"
@@ -18,13 +20,14 @@ uint32_t countGroups(const GfxPlan &Plan, std::span<const uint64_t> Counts) {
   return std::min<uint64_t>({Groups, Plan.MaxGroups, INT32_MAX});
 }
 
-std::span<Use> listUses(const Frame &Launch, bool ZeroCopy) {
+std::span<Use> listUses(const Frame &Launch, const Placement &Place,
+                        bool ZeroCopy) {
   std::span<Use> Uses = Launch.Memory.array<Use>(Launch.Footprints.size());
-  if (!Launch.InPlace.empty())
+  if (!Place.InPlace.empty())
     return Uses;
   for (size_t I = 0; I < Uses.size(); ++I) {
     const Footprint &Reached = Launch.Footprints[I];
-    if (Launch.Split && Launch.Split->streamOf(Reached.touched()))
+    if (Place.Split && Place.Split->arrayOf(Reached.touched()))
       continue;
     Uses[I] = {Reached.touched(), !isEmpty(Reached.Written),
                Reached.Pin && ZeroCopy, nullptr};
@@ -34,11 +37,12 @@ std::span<Use> listUses(const Frame &Launch, bool ZeroCopy) {
 
 class GpuRun {
 public:
-  GpuRun(const Frame &Launch, Gpu &Where, GpuCode All, bool ZeroCopy)
-      : Launch(Launch), Where(Where), All(All), Code(All.Main),
+  GpuRun(const Frame &Launch, const Placement &Place, Gpu &Where, GpuCode All,
+         bool ZeroCopy)
+      : Launch(Launch), Place(Place), Where(Where), All(All), Code(All.Main),
         Groups(countGroups(Code->Plan, Launch.counts())),
-        Uses(listUses(Launch, ZeroCopy)),
-        Held(Launch.Ranges, Where, Uses, Launch.Spent) {}
+        Uses(listUses(Launch, Place, ZeroCopy)),
+        Leased(Launch.Ranges, Where, Uses, Launch.Spent) {}
 
   void placeData();
   void execute();
@@ -52,11 +56,12 @@ private:
   void selectPiece(size_t Number);
   void collectReductionsAndLogs();
   size_t partialsSize(size_t Index) const;
-  std::optional<Argument> streamedArgument(size_t Index) const;
+  std::optional<Argument> splitArgument(size_t Index) const;
   Argument pointerArgument(size_t Index) const;
   std::span<const Argument> listArguments() const;
 
   const Frame &Launch;
+  const Placement &Place;
   Gpu &Where;
   const GpuCode All;
   // Of the current piece, if there are pieces.
@@ -65,12 +70,12 @@ private:
   uint64_t Work = Launch.work();
 
   const std::span<Use> Uses; ///< One for each parameter.
-  Lease Held;
+  Lease Leased;
   Gpu::Memory Partials; ///< For each reduction, each group's accumulator.
   KernelLogs Logs;
   bool Started = false;
 
-  std::optional<StreamBuffers> Streams;
+  std::optional<PieceBuffers> Buffers;
   size_t Piece = 0;
   bool Collected = false; ///< A piece has reduced or printed.
 };
@@ -90,13 +95,13 @@ void GpuRun::placeData() {
     if (!Wanted.Home)
       continue;
     Wanted.Home->Copy.place(Where, Wanted.Home->How, Wanted.Bytes);
-    if (Launch.Keeper) {
-      Launch.Keeper->Touched.add(Wanted.Bytes);
-      Launch.Ranges.hold(Wanted);
+    if (Place.Queued) {
+      Place.Queued->Touched.add(Wanted.Bytes);
+      Launch.Ranges.keepShared(Wanted);
     }
   }
-  if (Launch.Holder)
-    Launch.Holder->keep(Launch, Uses);
+  if (Place.Held)
+    Place.Held->add(Launch, Uses);
   for (size_t I = 0; I < Uses.size(); ++I) {
     if (!Uses[I].Home)
       continue;
@@ -118,25 +123,25 @@ void GpuRun::allocateResults() {
   Logs.allocate(Launch, Where);
 }
 
-std::optional<Argument> GpuRun::streamedArgument(size_t Index) const {
+std::optional<Argument> GpuRun::splitArgument(size_t Index) const {
   uint64_t Pointer = Launch.Args[Index].Value;
   Span Touched = Launch.Footprints[Index].touched();
-  // A pointer that is never followed may mark either end of a stream.
+  // A pointer that is never followed may mark either end of a split array.
   if (isEmpty(Touched))
     Touched = {Pointer - 1, Pointer + 1};
-  if (std::optional<size_t> Stream = Launch.Split->streamOf(Touched))
-    return Streams->translate(*Stream, Piece, Pointer);
+  if (std::optional<size_t> Array = Place.Split->arrayOf(Touched))
+    return Buffers->translate(*Array, Piece, Pointer);
   return std::nullopt;
 }
 
 Argument GpuRun::pointerArgument(size_t Index) const {
-  if (!Launch.InPlace.empty())
-    return Launch.InPlace[Index];
+  if (!Place.InPlace.empty())
+    return Place.InPlace[Index];
   uint64_t Pointer = Launch.Args[Index].Value;
   if (Uses[Index].Home)
     return Uses[Index].Home->Copy.translate(Pointer);
-  if (auto Streamed = Streams ? streamedArgument(Index) : std::nullopt)
-    return *Streamed;
+  if (auto InPiece = Buffers ? splitArgument(Index) : std::nullopt)
+    return *InPiece;
   // Nothing is accessed through it, but it may mark the end of another's array.
   for (const Use &Other : Uses)
     if (Other.Home && Other.Bytes.Begin <= Pointer &&
@@ -148,7 +153,7 @@ Argument GpuRun::pointerArgument(size_t Index) const {
 std::span<const Argument> GpuRun::listArguments() const {
   std::span<const GfxParam> Params = Launch.params();
   auto List = Launch.Memory.array<Argument>(Launch.Region.Rank + Params.size() +
-                                            (Streams ? 1 : 0));
+                                            (Buffers ? 1 : 0));
   auto Next = List.begin();
   for (uint64_t Count : Launch.counts())
     *Next++ = Argument::scalar(Count);
@@ -166,8 +171,8 @@ std::span<const Argument> GpuRun::listArguments() const {
       Offset += partialsSize(I);
     }
   }
-  if (Streams) {
-    Span Indices = Launch.Split->Indices[Piece];
+  if (Buffers) {
+    Span Indices = Place.Split->Indices[Piece];
     List.front() = Argument::scalar(sizeOf(Indices));
     List.back() = Argument::scalar(Indices.Begin);
   }
@@ -192,29 +197,29 @@ void GpuRun::execute() {
   allocateResults();
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
   Event Done = start();
-  if (!Launch.Holder || !Launch.Holder->runAhead(Launch, Uses, Done))
+  if (!Place.Held || !Place.Held->runAhead(Launch, Uses, Done))
     Where.wait(Done);
 }
 
 void GpuRun::selectPiece(size_t Number) {
   Piece = Number;
   std::vector<uint64_t> Counts(Launch.counts().begin(), Launch.counts().end());
-  Counts[0] = sizeOf(Launch.Split->Indices[Piece]);
-  Code = Piece + 1 == Launch.Split->Indices.size() ? All.Last : All.Main;
+  Counts[0] = sizeOf(Place.Split->Indices[Piece]);
+  Code = Piece + 1 == Place.Split->Indices.size() ? All.Last : All.Main;
   Groups = countGroups(Code->Plan, Counts);
   Work = Launch.work() / Launch.Counts[0] * Counts[0];
 }
 
 /// While a piece runs, the next goes up and the one before it comes down.
 void GpuRun::executePieces() {
-  const size_t Count = Launch.Split->Indices.size();
-  Streams.emplace(*Launch.Split, Where);
-  Streams->exchange(0, std::nullopt, Launch.Spent);
+  const size_t Count = Place.Split->Indices.size();
+  Buffers.emplace(*Place.Split, Where);
+  Buffers->exchange(0, std::nullopt, Launch.Spent);
   for (size_t I = 0; I < Count; ++I) {
     selectPiece(I);
     allocateResults();
     Event Done = start();
-    Streams->exchange(I + 1 < Count ? std::optional(I + 1) : std::nullopt,
+    Buffers->exchange(I + 1 < Count ? std::optional(I + 1) : std::nullopt,
                       I > 0 ? std::optional(I - 1) : std::nullopt,
                       Launch.Spent);
     Stopwatch Timer(Launch.Spent, &Costs::Kernel);
@@ -222,32 +227,32 @@ void GpuRun::executePieces() {
     Collected = Launch.reducesOrLogs();
     collectReductionsAndLogs();
   }
-  Streams->exchange(std::nullopt, Count - 1, Launch.Spent);
+  Buffers->exchange(std::nullopt, Count - 1, Launch.Spent);
   Launch.Spent.Pieces = Count;
 }
 
 bool GpuRun::mayHaveChangedData() const {
-  if (Streams && (Collected || Streams->hasWrittenToHost()))
+  if (Buffers && (Collected || Buffers->hasWrittenToHost()))
     return true;
-  if (!Launch.InPlace.empty())
+  if (!Place.InPlace.empty())
     return Started;
   auto IsChanged = [&](const Use &Wanted) {
     // A piece may have changed the only copy of resident or held data.
     return Wanted.Written &&
            (Wanted.Home->Copy.isPinned() ||
-            (Streams && (Launch.Holder || Launch.Keeper ||
+            (Buffers && (Place.Held || Place.Queued ||
                          Launch.Ranges.isClaimed(Wanted.Bytes))));
   };
   return Started && std::ranges::any_of(Uses, IsChanged);
 }
 
 void GpuRun::collectResults() {
-  if (!Launch.InPlace.empty())
+  if (!Place.InPlace.empty())
     Launch.Ranges.invalidate(AllMemory);
   for (size_t I = 0; I < Uses.size(); ++I)
     if (Uses[I].Written)
       Uses[I].Home->Copy.commit(Launch.Footprints[I].Written, Launch.Spent);
-  if (!Streams)
+  if (!Buffers)
     collectReductionsAndLogs();
 }
 
@@ -268,62 +273,35 @@ void GpuRun::collectReductionsAndLogs() {
   Logs.replay(Launch, Where);
 }
 
-std::string locateDouble(const Frame &Launch) {
-  Image Unlinked(*Launch.Region.Image);
-  if (!Unlinked.needs(GFX_NEEDS_FP64))
-    return Launch.Linked ? " in a function from another file" : "";
-  std::string Place = Unlinked.text(GFX_PART_FP64_LOCATION);
-  return Place.empty() ? "" : " at " + Place;
-}
-
-std::string describeAtomics(const Frame &Launch, const DeviceInfo &Info) {
-  if ((Info.HostAtomics && (Info.AnyHostAtomics || !Info.AnyHostPointer)) ||
-      !Launch.Code->mayUseAtomics())
-    return "";
-  return ", and uses atomics, which " + Info.Name +
-         (Info.HostAtomics ? " has on no host memory but SVM"
-                           : " lacks on host memory");
-}
-
-uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
-  const uint64_t PointerWords = Info.takesSpirv() ? 2 : 1;
-  uint64_t Words = Launch.Region.Rank;
-  for (const GfxParam &Param : Launch.params())
-    Words += Param.Kind == GFX_PARAM_SCALAR ? 1 : PointerWords;
-  return Words * sizeof(uint64_t);
-}
-
 } // namespace
 
-std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
-  const DeviceInfo &Info = Where.info();
-  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) && Launch.InPlace.empty())
-    return "it follows or stores pointers that differ between iterations" +
-           describeAtomics(Launch, Info);
-  if (Launch.Code->needs(GFX_NEEDS_FP64) && !Info.Fp64)
-    return "it uses double" + locateDouble(Launch) + ", which " + Info.Name +
-           " lacks";
-  if (Launch.Code->needs(GFX_NEEDS_INT64_ATOMICS) && !Info.Int64Atomics)
-    return "it uses 64-bit atomics, which " + Info.Name + " lacks";
-  if (parameterBytes(Launch, Info) > Info.MaxParameterBytes)
-    return "it uses more variables than " + Info.Name + " can be given";
-  for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
-    if (Launch.Footprints[I].Known != Footprint::Certainty::Unknown ||
-        !Launch.InPlace.empty())
-      continue;
-    return "the extent of '" + Launch.paramName(I) +
-           "' is unknown: " + Launch.adviseClause(I);
+GpuCode findLaunchCode(const Options &Settings, Loop &State,
+                       const Frame &Launch, const Pieces *Split, Gpu &Where) {
+  auto FindFor = [&](std::optional<uint64_t> Length) {
+    auto Gather = [&] { return gatherFacts(Settings, Launch, Length); };
+    return &findGpuCode(
+        Settings, State, Where,
+        {*Launch.Code, std::ref(Gather), Length > 0, Launch.Spent});
+  };
+  if (!Split || !Split->AreLong) {
+    const Variant *Only = Split ? FindFor(0) : FindFor(std::nullopt);
+    return {Only, Only};
   }
-  return std::nullopt;
+  GpuCode Found = {FindFor(sizeOf(Split->Indices.front())),
+                   FindFor(sizeOf(Split->Indices.back()))};
+  // Code that takes no piece is general, and so can run the whole.
+  if (!Found.Last->TakesPiece)
+    Found.Main = Found.Last;
+  return Found;
 }
 
-std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
-                                    GpuCode Code, bool ZeroCopy) {
-  GpuRun Run(Launch, Where, Code, ZeroCopy);
+std::optional<std::string> runOnGpu(const Frame &Launch, const Placement &Place,
+                                    Gpu &Where, GpuCode Code, bool ZeroCopy) {
+  GpuRun Run(Launch, Place, Where, Code, ZeroCopy);
   try {
     Where.device().batch([&] {
       Run.placeData();
-      if (Launch.Split)
+      if (Place.Split)
         Run.executePieces();
       else
         Run.execute();
@@ -333,8 +311,8 @@ std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
     if (!Run.mayHaveChangedData())
       return Problem.what();
     throw Error(Where.label() +
-                (Launch.Split ? " failed after some pieces were complete: "
-                              : " failed while writing to pinned memory: ") +
+                (Place.Split ? " failed after some pieces were complete: "
+                             : " failed while writing to pinned memory: ") +
                 Problem.what());
   }
   try {

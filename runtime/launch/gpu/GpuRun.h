@@ -1,16 +1,24 @@
 // Runs one launch on a device.
 #pragma once
 
-#include "runtime/code/Variants.h"
-
+#include "runtime/code/Loop.h"
+#include "runtime/launch/frame/Frame.h"
+#include "runtime/launch/gpu/Placement.h"
 namespace gfx {
 
-/// Why this device cannot run this launch, or nothing if it can try.
-std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where);
+/// All that one launch runs.
+struct GpuCode {
+  const Variant *Main;
+  const Variant *Last; ///< For the last piece, if there are pieces.
+};
+
+/// Throws an Error that says why the device has none.
+GpuCode findLaunchCode(const Options &Settings, Loop &State,
+                       const Frame &Launch, const Pieces *Split, Gpu &Where);
 
 /// Places the data, launches, waits and brings back what the host is owed.
 /// Returns why it could not, if the data is intact; otherwise throws Error.
-std::optional<std::string> runOnGpu(const Frame &Launch, Gpu &Where,
-                                    GpuCode Code, bool ZeroCopy);
+std::optional<std::string> runOnGpu(const Frame &Launch, const Placement &Place,
+                                    Gpu &Where, GpuCode Code, bool ZeroCopy);
 
 } // namespace gfx

@@ -1,14 +1,8 @@
-// Keeps a thread's data on the device, and exports the calls that the residency
-// pass puts between launches.
-#pragma GCC visibility push(default)
-#include "gfx/abi.h"
-#pragma GCC visibility pop
-
+// Decides what joins the held data, and what must come back.
 #include "runtime/launch/gpu/Hold.h"
 
-#include "runtime/api/Process.h"
+#include "runtime/code/Loop.h"
 #include "runtime/launch/gpu/Pieces.h"
-#include "runtime/queue/Signals.h"
 #include "runtime/support/Override.h"
 
 namespace gfx {
@@ -19,20 +13,6 @@ constexpr size_t MostAdditions = 4096;
 /// Enough for a grid to gain its six faces one by one.
 constexpr uint64_t CreditPerByte = 8;
 
-/// Exists from a held launch until the next release.
-thread_local Hold *Current = nullptr;
-
-template <typename Fn> void withCurrent(Fn Action) {
-  if (!Current || Current->empty())
-    return;
-  KeepErrno Guard;
-  try {
-    Action(*Current);
-  } catch (const Error &Problem) {
-    stop(Current->where(), Problem.what());
-  }
-}
-
 } // namespace
 
 /// A run that grows moves to a new block. If each launch added a little, as
@@ -41,10 +21,10 @@ void Hold::limitGrowth(const Frame &Launch) {
   for (const Footprint &Reached : Launch.Footprints) {
     const Span Bytes = Reached.touched();
     Credit += CreditPerByte * sizeOf(Bytes);
-    if (isEmpty(Kept.firstGapIn(Bytes)))
+    if (isEmpty(Held.firstGapIn(Bytes)))
       continue;
-    auto First = std::ranges::upper_bound(Kept, Bytes.Begin, {}, &Span::End);
-    auto Last = std::ranges::lower_bound(Kept, Bytes.End, {}, &Span::Begin);
+    auto First = std::ranges::upper_bound(Held, Bytes.Begin, {}, &Span::End);
+    auto Last = std::ranges::lower_bound(Held, Bytes.End, {}, &Span::Begin);
     if (First == Last)
       continue;
     const Span Moving = {First->Begin, std::prev(Last)->End};
@@ -60,11 +40,11 @@ bool Hold::hasRoom(const Frame &Launch, const Gpu &Where) const {
   SpanSet Needed;
   for (const Footprint &Reached : Launch.Footprints)
     Needed.add(Reached.touched());
-  uint64_t Total = KeptBytes;
+  uint64_t Total = HeldBytes;
   for (Span Run : Needed) {
     if (!canAllocate(Where, sizeOf(Run)))
       return false;
-    Kept.forEachGapIn(Run, [&](Span Gap) { Total += sizeOf(Gap); });
+    Held.forEachGapIn(Run, [&](Span Gap) { Total += sizeOf(Gap); });
   }
   return Total <= deviceRoom(Settings, Where);
 }
@@ -81,20 +61,20 @@ bool Hold::admit(const Frame &Launch, Gpu &Where, Loop &State) {
   return Fits;
 }
 
-void Hold::keep(const Frame &Launch, std::span<const Use> Uses) {
+void Hold::add(const Frame &Launch, std::span<const Use> Uses) {
   for (size_t I = 0; I < Uses.size(); ++I) {
     bool Stays = false;
     for (Span Bytes : {Launch.Footprints[I].Read, Launch.Footprints[I].Written})
-      Stays |= !isEmpty(Bytes) && Ranges.keep(*Uses[I].Home, Bytes);
+      Stays |= !isEmpty(Bytes) && Ranges.hold(*Uses[I].Home, Bytes);
     if (!Stays)
       continue;
     if (!InDriver)
       InDriver.emplace();
-    Kept.forEachGapIn(Uses[I].Bytes, [&](Span Gap) {
-      KeptBytes += sizeOf(Gap);
+    Held.forEachGapIn(Uses[I].Bytes, [&](Span Gap) {
+      HeldBytes += sizeOf(Gap);
       ++Additions;
     });
-    Kept.add(Uses[I].Bytes);
+    Held.add(Uses[I].Bytes);
   }
 }
 
@@ -121,9 +101,9 @@ void Hold::wait() {
 }
 
 void Hold::forget(Span Bytes, Costs &Spent) {
-  Ranges.drop(Bytes, Spent);
-  Kept.remove(Bytes);
-  KeptBytes -= sizeOf(Bytes);
+  Ranges.endHold(Bytes, Spent);
+  Held.remove(Bytes);
+  HeldBytes -= sizeOf(Bytes);
   if (empty()) {
     Additions = 0;
     InDriver.reset();
@@ -131,10 +111,10 @@ void Hold::forget(Span Bytes, Costs &Spent) {
 }
 
 void Hold::access(Span Bytes, uint32_t Kind) {
-  for (Span Run = Kept.firstIn(Bytes); !isEmpty(Run);
-       Run = Kept.firstIn({Run.End, Bytes.End})) {
+  for (Span Run = Held.firstIn(Bytes); !isEmpty(Run);
+       Run = Held.firstIn({Run.End, Bytes.End})) {
     Costs Spent = {.Timed = Settings.ShowTime || isTracing()};
-    const TraceSubject Subject = {Latest->where(), Owner};
+    const TraceSubject Subject = {Latest->where(), Owner->label()};
     Override InTrace(CurrentSubject, &Subject);
     wait();
     if (Kind == GFX_ACCESS_END)
@@ -161,44 +141,3 @@ void Hold::charge(const Costs &Spent) const {
 }
 
 } // namespace gfx
-
-using namespace gfx;
-
-void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
-                       uint32_t ClauseCount, const void *Captures,
-                       uint64_t Count) {
-  KeepErrno Guard;
-  Runtime &Shared = runtime();
-  // A loop on the host may launch, release or throw, so meanwhile the hold
-  // belongs to this call.
-  std::unique_ptr<Hold> Mine(std::exchange(Current, nullptr));
-  if (!Mine && !InsideTask && Shared.Settings.Backend != "cpu")
-    Mine = std::make_unique<Hold>(Shared.Settings, Shared.Ranges);
-  Override Offer(OfferedHold, Mine.get());
-  try {
-    launchInOrder(Shared, *Region, {Clauses, ClauseCount}, Captures, Count);
-  } catch (...) {
-    // The runtime itself may have run out of memory, with data still held.
-    Current = Mine.release();
-    __gfx_hold_release();
-    throw;
-  }
-  if (Mine && !Mine->empty())
-    Current = Mine.release();
-}
-
-void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind) {
-  uint64_t Begin = addressOf(Address);
-  // The range of a host loop's guarded access may wrap round.
-  Span Bytes = Begin + Size < Begin ? AllMemory : Span{Begin, Begin + Size};
-  withCurrent([&](Hold &Mine) { Mine.access(Bytes, Kind); });
-}
-
-void __gfx_hold_wait() {
-  withCurrent([](Hold &Mine) { Mine.wait(); });
-}
-
-void __gfx_hold_release() {
-  withCurrent([](Hold &Mine) { Mine.release(); });
-  delete std::exchange(Current, nullptr);
-}

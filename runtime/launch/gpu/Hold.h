@@ -18,12 +18,12 @@ public:
 
   /// Whether a launch's data may stay. If not, everything is released.
   bool admit(const Frame &Launch, Gpu &Where, Loop &State);
-  /// Keeps what a launch touches through its uses, unless it is claimed.
-  void keep(const Frame &Launch, std::span<const Use> Uses);
+  /// Holds what a launch touches through its uses, unless it is claimed.
+  void add(const Frame &Launch, std::span<const Use> Uses);
   /// Lets the host go on while a kernel runs, if nothing needs its end yet.
   bool runAhead(const Frame &Launch, std::span<const Use> Uses, Event Done);
 
-  bool empty() const { return Kept.empty(); }
+  bool empty() const { return Held.empty(); }
   /// Implements __gfx_hold_access.
   void access(Span Bytes, uint32_t Kind);
   void wait();
@@ -41,11 +41,11 @@ private:
 
   const Options &Settings;
   Registry &Ranges;
-  SpanSet Kept;
-  uint64_t KeptBytes = 0;
-  /// The spans that have been added since nothing was kept.
+  SpanSet Held;
+  uint64_t HeldBytes = 0;
+  /// The spans that have been added since nothing was held.
   size_t Additions = 0;
-  /// The bytes that may yet be copied so that a kept run can grow.
+  /// The bytes that may yet be copied so that a held run can grow.
   uint64_t Credit = 0;
   Gpu *Owner = nullptr;
   Loop *Latest = nullptr;
@@ -53,8 +53,5 @@ private:
   /// Makes exit wait until the data is back.
   std::optional<DriverUse> InDriver;
 };
-
-/// Set from the start of a held launch until its launcher takes it.
-inline thread_local Hold *OfferedHold = nullptr;
 
 } // namespace gfx

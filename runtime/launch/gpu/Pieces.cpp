@@ -1,8 +1,6 @@
 // Groups a launch's pointers into arrays, asks Prepare what each piece touches,
-// and streams the arrays that divide well.
+// and splits the arrays that divide well.
 #include "runtime/launch/gpu/Pieces.h"
-
-#include "runtime/code/LinkedKernel.h"
 
 #include <bit>
 
@@ -122,9 +120,9 @@ void addPointer(Portion &Part, const Footprint &Whole, const GfxArg &Arg) {
     Part.Up.add(Written);
 }
 
-bool anyPortionsOverlap(const Stream &Flow) {
+bool anyPortionsOverlap(const SplitArray &Divided) {
   SpanSet Seen;
-  for (const Portion &Part : Flow.Portions) {
+  for (const Portion &Part : Divided.Portions) {
     if (!isEmpty(Seen.firstIn(Part.Extent)))
       return true;
     Seen.add(Part.Extent);
@@ -138,8 +136,8 @@ public:
   PieceChoice choose() const;
 
 private:
-  std::optional<Stream> divide(const Array &Whole,
-                               std::span<const std::vector<GfxArg>> Each) const;
+  std::optional<SplitArray>
+  divide(const Array &Whole, std::span<const std::vector<GfxArg>> Each) const;
   std::optional<Pieces> tryCut(uint64_t Parts, uint64_t MostMoved) const;
   uint64_t partsForOverlap() const;
   std::string describeExcess() const;
@@ -168,22 +166,22 @@ Planner::Planner(const Options &Settings, const Frame &Launch, const Gpu &Where)
 }
 
 /// Nothing if the array is better placed whole, or has to be.
-std::optional<Stream>
+std::optional<SplitArray>
 Planner::divide(const Array &Whole,
                 std::span<const std::vector<GfxArg>> Each) const {
   if (!Whole.Valid)
     return std::nullopt;
-  Stream Flow = {Whole.Extent, {}, 0};
+  SplitArray Divided = {Whole.Extent, {}, 0};
   for (const std::vector<GfxArg> &Args : Each) {
-    Portion &Part = Flow.Portions.emplace_back();
+    Portion &Part = Divided.Portions.emplace_back();
     for (size_t Param : Whole.Params)
       addPointer(Part, Launch.Footprints[Param], Args[Param]);
-    Flow.Largest = std::max(Flow.Largest, sizeOf(Part.Extent));
+    Divided.Largest = std::max(Divided.Largest, sizeOf(Part.Extent));
   }
-  if (Flow.Largest * Pieces::InFlight >= sizeOf(Whole.Extent) ||
-      (Whole.Written && anyPortionsOverlap(Flow)))
+  if (Divided.Largest * Pieces::InFlight >= sizeOf(Whole.Extent) ||
+      (Whole.Written && anyPortionsOverlap(Divided)))
     return std::nullopt;
-  return Flow;
+  return Divided;
 }
 
 /// Nothing unless the pieces fit, and span no more than MostMoved bytes in all.
@@ -197,16 +195,16 @@ std::optional<Pieces> Planner::tryCut(uint64_t Parts,
   uint64_t Needed = 0;
   uint64_t Moved = 0;
   for (const Array &Whole : Arrays) {
-    std::optional<Stream> Flow = divide(Whole, Each);
-    uint64_t Size = Flow ? Flow->Largest : sizeOf(Whole.Extent);
+    std::optional<SplitArray> Divided = divide(Whole, Each);
+    uint64_t Size = Divided ? Divided->Largest : sizeOf(Whole.Extent);
     if (!canAllocate(Where, Size))
       return std::nullopt;
-    Needed += Flow ? Size * Pieces::InFlight : Size;
-    Moved += Flow ? Size * Each.size() : Size;
-    if (Flow)
-      Split.Streams.push_back(std::move(*Flow));
+    Needed += Divided ? Size * Pieces::InFlight : Size;
+    Moved += Divided ? Size * Each.size() : Size;
+    if (Divided)
+      Split.Arrays.push_back(std::move(*Divided));
   }
-  if (Split.Streams.empty() || Needed > Room || Moved > MostMoved)
+  if (Split.Arrays.empty() || Needed > Room || Moved > MostMoved)
     return std::nullopt;
   return Split;
 }
@@ -269,9 +267,9 @@ bool isSmall(const Options &Settings, const Frame &Launch, const Gpu &Where) {
          Bytes <= deviceRoom(Settings, Where) && canAllocate(Where, Bytes);
 }
 
-bool mayStream(const Options &Settings, const Frame &Launch, const Gpu &Where) {
-  if (Launch.Holder || !Launch.InPlace.empty() ||
-      isSmall(Settings, Launch, Where))
+bool maySplit(const Options &Settings, const Frame &Launch,
+              const Placement &Place, const Gpu &Where) {
+  if (Place.Held || !Place.InPlace.empty() || isSmall(Settings, Launch, Where))
     return false;
   // Such a launch may use the host's memory instead of the device's.
   return !(Launch.hasLooseSpan() && Settings.ZeroCopy &&
@@ -280,9 +278,9 @@ bool mayStream(const Options &Settings, const Frame &Launch, const Gpu &Where) {
 
 } // namespace
 
-std::optional<size_t> Pieces::streamOf(Span Bytes) const {
-  for (size_t I = 0; I < Streams.size(); ++I)
-    if (overlap(Streams[I].Extent, Bytes))
+std::optional<size_t> Pieces::arrayOf(Span Bytes) const {
+  for (size_t I = 0; I < Arrays.size(); ++I)
+    if (overlap(Arrays[I].Extent, Bytes))
       return I;
   return std::nullopt;
 }
@@ -297,9 +295,9 @@ bool canAllocate(const Gpu &Where, uint64_t Size) {
 }
 
 PieceChoice choosePieces(const Options &Settings, const Frame &Launch,
-                         const Gpu &Where) {
+                         const Placement &Place, const Gpu &Where) {
   PieceChoice Choice;
-  if (mayStream(Settings, Launch, Where))
+  if (maySplit(Settings, Launch, Place, Where))
     Choice = Planner(Settings, Launch, Where).choose();
   const uint64_t Longest = longestPiece(Launch, Where);
   if (Longest == Launch.Counts[0] || !Settings.Jit)

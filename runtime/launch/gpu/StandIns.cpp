@@ -49,16 +49,24 @@ void storeChanges(std::byte *To, const std::byte *Before,
   }
 }
 
+std::span<const Argument> hostAddresses(const Frame &Launch) {
+  auto List = Launch.Memory.array<Argument>(Launch.params().size());
+  for (size_t I = 0; I < List.size(); ++I)
+    List[I] = Argument::address(Launch.Args[I].Value);
+  return List;
+}
+
 } // namespace
 
-StandIns::StandIns(Frame &Launch, const Gpu &Where, bool ZeroCopy)
+StandIns::StandIns(Frame &Launch, Placement &Place, const Gpu &Where,
+                   bool ZeroCopy)
     : Launch(Launch) {
-  if (!Launch.InPlace.empty() || !Launch.hasLooseSpan())
+  if (!Place.InPlace.empty() || !Launch.hasLooseSpan())
     return;
   // Running in place would first bring all resident data home.
   if (ZeroCopy && Where.info().AnyHostPointer && Where.info().Integrated &&
       !Launch.Ranges.anyOnDevice()) {
-    useHostMemory();
+    Place.InPlace = hostAddresses(Launch);
     return;
   }
   try {
@@ -68,7 +76,6 @@ StandIns::StandIns(Frame &Launch, const Gpu &Where, bool ZeroCopy)
     restore();
     throw;
   }
-  Launch.HasStandIns = true;
 }
 
 void StandIns::restore() {
@@ -76,14 +83,6 @@ void StandIns::restore() {
     Launch.Args[Old.Parameter].Value = Old.Value;
     Launch.Footprints[Old.Parameter] = Old.Reached;
   }
-  Launch.HasStandIns = false;
-}
-
-void StandIns::useHostMemory() {
-  auto List = Launch.Memory.array<Argument>(Launch.params().size());
-  for (size_t I = 0; I < List.size(); ++I)
-    List[I] = Argument::address(Launch.Args[I].Value);
-  Launch.InPlace = List;
 }
 
 bool StandIns::isMoved(size_t Parameter) const {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/launch/frame/Frame.h"
+#include "runtime/launch/gpu/Placement.h"
 
 namespace gfx {
 
@@ -13,7 +14,7 @@ namespace gfx {
 /// to copies. Where the device can simply use the host's memory, it does.
 class StandIns {
 public:
-  StandIns(Frame &Launch, const Gpu &Where, bool ZeroCopy);
+  StandIns(Frame &Launch, Placement &Place, const Gpu &Where, bool ZeroCopy);
   StandIns(const StandIns &) = delete;
   StandIns &operator=(const StandIns &) = delete;
   ~StandIns() { restore(); }
@@ -35,7 +36,6 @@ private:
   };
 
   void restore();
-  void useHostMemory();
   void replace(Span Original);
   bool isMoved(size_t Parameter) const;
 

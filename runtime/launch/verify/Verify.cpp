@@ -9,6 +9,7 @@
 #include "runtime/code/Loop.h"
 #include "runtime/launch/cpu/HostRun.h"
 #include "runtime/launch/cpu/Partition.h"
+#include "runtime/launch/frame/Conflicts.h"
 #include "runtime/launch/verify/Results.h"
 #include "runtime/launch/verify/Strays.h"
 #include "runtime/support/Override.h"
@@ -52,8 +53,8 @@ std::optional<std::string> findUnknownMemory(const Frame &Launch) {
     return "it calls a function in another file";
   if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
     return "it follows or stores pointers that differ between iterations";
-  if (Launch.hasConflict())
-    return Launch.describeConflict();
+  if (hasConflict(Launch))
+    return describeConflict(Launch);
   for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
     // A loose span may hold what other threads, or malloc, are changing.
     if (!(Launch.params()[I].Flags & GFX_PARAM_WRITTEN) ||
@@ -62,7 +63,7 @@ std::optional<std::string> findUnknownMemory(const Frame &Launch) {
     return "the extent of '" + Launch.paramName(I) +
            "' is uncertain: " + Launch.adviseClause(I);
   }
-  if (Launch.hasUncheckedHazard())
+  if (hasUncheckedHazard(Launch))
     return "it may read its own variables through a pointer of unknown extent";
   if (LoopsOnCpu != 0)
     return "it starts inside or beside a loop that is running on the CPU";

@@ -1,0 +1,118 @@
+// The calls that the compiler puts in a program: launches, what their Prepare
+// functions ask, and what the residency pass puts between them.
+#include "runtime/api/Process.h"
+
+#include "runtime/code/Exports.h"
+#include "runtime/launch/gpu/Hold.h"
+#include "runtime/queue/Signals.h"
+#include "runtime/support/Override.h"
+
+#include <cxxabi.h>
+
+using namespace gfx;
+
+namespace {
+
+/// Exists from a held launch until the next release.
+thread_local Hold *Current = nullptr;
+
+template <typename Fn> void withCurrent(Fn Action) {
+  if (!Current || Current->empty())
+    return;
+  KeepErrno Guard;
+  try {
+    Action(*Current);
+  } catch (const Error &Problem) {
+    stop(Current->where(), Problem.what());
+  }
+}
+
+} // namespace
+
+GFX_EXPORT void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
+                             uint32_t ClauseCount, const void *Captures,
+                             uint64_t Count) {
+  KeepErrno Guard;
+  launchInOrder(session(), *Region, {Clauses, ClauseCount}, Captures, Count,
+                nullptr);
+}
+
+GFX_EXPORT uint64_t __gfx_peek(GfxFrame *Launch, const void *Address,
+                               uint32_t Size, uint32_t Flags) {
+  auto &Whole = static_cast<Frame &>(*Launch);
+  try {
+    return Whole.peek(addressOf(Address), Size, Flags);
+  } catch (const Error &Problem) {
+    stop(locate(Whole.Region), Problem.what());
+  }
+}
+
+GFX_EXPORT void __gfx_seed(GfxFrame *Launch, const void *Address, uint64_t Size,
+                           uint32_t Type, uint32_t Rule) {
+  auto &Whole = static_cast<Frame &>(*Launch);
+  try {
+    Whole.checkSeed(spanOf(Address, Size), Type, Rule);
+  } catch (const Error &Problem) {
+    stop(locate(Whole.Region), Problem.what());
+  }
+}
+
+GFX_EXPORT void __gfx_conflict(GfxFrame *Launch, const char *Reason) {
+  if (Reason)
+    static_cast<Frame *>(Launch)->Conflict = Reason;
+}
+
+GFX_EXPORT void __gfx_offer_witness(GfxFrame *Launch, GfxWitness *Witness) {
+  static_cast<Frame *>(Launch)->Witness = Witness;
+}
+
+GFX_EXPORT void __gfx_rethrow(void *Exception) {
+  struct Handler {
+    explicit Handler(void *Caught) { abi::__cxa_begin_catch(Caught); }
+    ~Handler() { abi::__cxa_end_catch(); }
+  } Active(Exception);
+  throw;
+}
+
+void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
+                       uint32_t ClauseCount, const void *Captures,
+                       uint64_t Count) {
+  KeepErrno Guard;
+  Runtime &Shared = runtime();
+  // A loop on the host may launch, release or throw, so meanwhile the hold
+  // belongs to this call.
+  std::unique_ptr<Hold> Mine(std::exchange(Current, nullptr));
+  if (!Mine && !InsideTask && Shared.Settings.Backend != "cpu")
+    Mine = std::make_unique<Hold>(Shared.Settings, Shared.Ranges);
+  try {
+    launchInOrder(session(), *Region, {Clauses, ClauseCount}, Captures, Count,
+                  Mine.get());
+  } catch (...) {
+    // The runtime itself may have run out of memory, with data still held.
+    Current = Mine.release();
+    __gfx_hold_release();
+    throw;
+  }
+  if (Mine && !Mine->empty())
+    Current = Mine.release();
+}
+
+void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind) {
+  uint64_t Begin = addressOf(Address);
+  // The range of a host loop's guarded access may wrap round.
+  Span Bytes = Begin + Size < Begin ? AllMemory : Span{Begin, Begin + Size};
+  withCurrent([&](Hold &Mine) { Mine.access(Bytes, Kind); });
+}
+
+void __gfx_hold_wait() {
+  withCurrent([](Hold &Mine) { Mine.wait(); });
+}
+
+void __gfx_hold_release() {
+  withCurrent([](Hold &Mine) { Mine.release(); });
+  delete std::exchange(Current, nullptr);
+}
+
+void __gfx_register_export(const GfxExport *Export) { addExport(Export); }
+
+void __gfx_unregister_export(const GfxExport *Export) { removeExport(Export); }

@@ -1,0 +1,357 @@
+// Each step that cannot go on returns its reason, and the loop then runs on the
+// CPU instead.
+#include "runtime/launch/Launcher.h"
+
+#include "runtime/device/DriverUse.h"
+#include "runtime/launch/cpu/HostRun.h"
+#include "runtime/launch/frame/Conflicts.h"
+#include "runtime/launch/frame/Prepare.h"
+#include "runtime/launch/gpu/GpuRun.h"
+#include "runtime/launch/gpu/Hold.h"
+#include "runtime/launch/gpu/Pieces.h"
+#include "runtime/launch/gpu/Reach.h"
+#include "runtime/launch/gpu/StandIns.h"
+#include "runtime/launch/verify/Verify.h"
+#include "runtime/support/Override.h"
+#include "runtime/support/StandardStreams.h"
+#include "runtime/support/Version.h"
+
+namespace gfx {
+namespace {
+
+// These two keep resident data coherent for a loop that was written for the
+// host.
+void takeHostChanges(const Frame &Launch) {
+  for (const Footprint &Reached : Launch.Footprints)
+    if (!Launch.Ranges.isUnclaimed(Reached.touched()))
+      Launch.Ranges.invalidate(Reached.touched());
+}
+
+void returnResults(const Frame &Launch) {
+  for (const Footprint &Reached : Launch.Footprints)
+    if (!Launch.Ranges.isUnclaimed(Reached.Written))
+      Launch.Ranges.download(Reached.Written, Launch.Spent);
+}
+
+class Launcher {
+public:
+  Launcher(Runtime &Shared, Loop &State, Loop &GpuState,
+           const GfxRegion &Region, std::span<const GfxClause> List, Hold *Held)
+      : Shared(Shared), Settings(Shared.Settings), State(State),
+        GpuState(GpuState), Region(Region),
+        Pragma(List, Shared.Ranges, Shared.Devices, Memory), Held(Held) {
+    Spent.Timed |= Settings.ShowTime;
+    if (isTracing()) {
+      Outer = std::exchange(CurrentSubject, &Subject);
+      Start = std::chrono::steady_clock::now();
+    }
+  }
+  ~Launcher() {
+    if (!Start)
+      return;
+    trace({Region.Host ? "launch" : "pragma", *Start,
+           std::chrono::steady_clock::now(), Spent.BytesUp, Spent.BytesDown,
+           Why.Fallback});
+    CurrentSubject = Outer;
+  }
+
+  void run(const void *Captures, uint64_t Count);
+
+private:
+  bool wantsGpu() const;
+  const LinkedKernel *link(const GfxRegion &Side, Loop &Kept);
+  Frame prepare(const void *Captures, uint64_t Count,
+                const LinkedKernel *Linked);
+  void runLoop(Frame &&Launch);
+  void dispatch(Frame &Launch, bool Conflict);
+
+  // These return why the loop has not run.
+  std::optional<std::string> tryDeviceVersion(const Frame &Host);
+  std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
+  std::optional<std::string> loadAndRun(Frame &Launch, Placement &Place,
+                                        const PieceChoice &Choice);
+  std::optional<std::string> runCode(Frame &Launch, Placement &Place,
+                                     GpuCode Code);
+
+  void fallBack(const std::string &Reason);
+  void runOnCpu(const Frame &Launch, bool Conflict);
+  void finish();
+  void choose(Gpu *Where) {
+    Chosen = Where;
+    Subject.Device = Where ? std::string_view(Where->label()) : "cpu";
+  }
+  std::string deviceLabel() const { return std::string(Subject.Device); }
+  void logCode(const Variant *Code, bool Serial = false) const;
+
+  Runtime &Shared;
+  const Options &Settings;
+  Loop &State;
+  /// That of Region.OnGpu, or else State.
+  Loop &GpuState;
+  const GfxRegion &Region;
+  Scratch Memory;
+  const Clauses Pragma;
+  Costs Spent;
+  QueuedCall *const Queued = CurrentCall;
+  Hold *const Held;
+  std::optional<DriverUse> InDriver;
+  Gpu *Chosen = nullptr;
+  Causes Why;
+  TraceSubject Subject = {State.where(), "cpu"};
+  const TraceSubject *Outer = nullptr;
+  std::optional<Instant> Start; ///< If there is a trace.
+};
+
+bool Launcher::wantsGpu() const {
+  bool Offloaded = (Region.Flags & GFX_REGION_OFFLOAD) || !Region.Host;
+  if (Region.Flags & GFX_REGION_KERNEL)
+    Offloaded = Queued != nullptr;
+  return Offloaded && Pragma.Enabled && !Pragma.isInOrder() &&
+         Settings.Backend != "cpu";
+}
+
+void Launcher::run(const void *Captures, uint64_t Count) {
+  Override InBody(CurrentCall, nullptr);
+  if (wantsGpu()) {
+    InDriver.emplace();
+    choose(Shared.Devices.find(Pragma.DeviceNumber));
+  }
+  if (!Region.Host && wantsGpu() && !Chosen && Pragma.Mandatory)
+    fallBack(Shared.Devices.whyNone());
+
+  Pragma.enter(Spent);
+  if (Chosen)
+    Pragma.upload(*Chosen, Spent);
+  try {
+    if (Region.Host && Count != 0)
+      runLoop(prepare(Captures, Count, link(Region, State)));
+  } catch (const Error &) {
+    throw;
+  } catch (...) {
+    finish();
+    throw;
+  }
+  finish();
+  if (!Region.Host && Settings.Log)
+    sayTransfer(State.where(), deviceLabel(), Spent);
+}
+
+/// Null if the kernel has no imports, cannot be linked, or need not be yet.
+const LinkedKernel *Launcher::link(const GfxRegion &Side, Loop &Kept) {
+  if (!Side.Imports || (!Chosen && Kept.hostWork() < Settings.HostJitWork))
+    return nullptr;
+  Stopwatch Timer(Spent, &Costs::Compile);
+  const LinkedKernel &Linked = Kept.link(Settings, Side);
+  return Linked.image() && (Chosen || !Linked.isGpuOnly()) ? &Linked : nullptr;
+}
+
+Frame Launcher::prepare(const void *Captures, uint64_t Count,
+                        const LinkedKernel *Linked) {
+  return prepareFrame(Region, State.image(), Linked, Captures, Count, Pragma,
+                      Shared.Ranges, Memory, Spent);
+}
+
+void Launcher::runLoop(Frame &&Launch) {
+  if (Launch.iterations() == 0 && !(Region.OnGpu && Chosen))
+    return;
+  bool Conflict = hasConflict(Launch);
+  // Until it is linked, a kernel seems to write all that it passes on.
+  if (Conflict && Region.Imports && !Launch.Linked && !Chosen)
+    if (const LinkedKernel &Linked = State.link(Settings, Region);
+        Linked.image() && !Linked.isGpuOnly())
+      return runLoop(prepare(Launch.Captures, Launch.Counts[0], &Linked));
+  if (Settings.Verify && Launch.iterations() != 0)
+    return runVerified(Launch, State, [&] { dispatch(Launch, Conflict); });
+  dispatch(Launch, Conflict);
+}
+
+void Launcher::dispatch(Frame &Launch, bool Conflict) {
+  if (wantsGpu()) {
+    std::optional<std::string> Reason =
+        Region.OnGpu ? tryDeviceVersion(Launch) : tryGpu(Launch, Conflict);
+    if (!Reason)
+      return;
+    fallBack(*Reason);
+  }
+  if (Launch.iterations() == 0)
+    return;
+  if (!Launch.Linked || !Launch.Linked->isGpuOnly())
+    return runOnCpu(Launch, Conflict);
+  // The host's versions of the callees may touch other memory.
+  Frame Unlinked = prepare(Launch.Captures, Launch.Counts[0], nullptr);
+  runOnCpu(Unlinked, hasConflict(Unlinked));
+}
+
+std::optional<std::string> Launcher::tryDeviceVersion(const Frame &Host) {
+  const char *Captures = static_cast<const char *>(Host.Captures) +
+                         (Region.CaptureSize - Region.OnGpu->CaptureSize);
+  Frame Launch = prepareFrame(
+      *Region.OnGpu, GpuState.image(), link(*Region.OnGpu, GpuState), Captures,
+      Host.Counts[0], Pragma, Shared.Ranges, Memory, Spent);
+  if (Launch.iterations() == 0)
+    return std::nullopt;
+  return tryGpu(Launch, hasConflict(Launch));
+}
+
+std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
+  if (Launch.Region.Obstacle)
+    return Launch.Region.Obstacle;
+  if (!Launch.Code)
+    return "it has only a host version";
+  if (!Chosen)
+    return Shared.Devices.whyNone();
+  if (Launch.Region.Imports && !Launch.Linked)
+    return GpuState.link(Settings, Launch.Region).failure();
+  Placement Place;
+  if (Held && Held->admit(Launch, *Chosen, State))
+    Place.Held = Held;
+  if (Queued && Queued->KeepsData)
+    Place.Queued = Queued;
+  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
+    Place.InPlace =
+        argumentsInPlace(Shared.Svm, Launch, *Chosen, Settings.ZeroCopy);
+  if (std::optional<std::string> Obstacle =
+          findObstacle(Launch, Place, *Chosen))
+    return Obstacle;
+  if (Conflict)
+    return describeConflict(Launch);
+
+  const PieceChoice Choice = choosePieces(Settings, Launch, Place, *Chosen);
+  if (!Choice.Split && !Choice.TooLarge.empty())
+    return Choice.TooLarge;
+  return loadAndRun(Launch, Place, Choice);
+}
+
+std::optional<std::string> Launcher::loadAndRun(Frame &Launch, Placement &Place,
+                                                const PieceChoice &Choice) {
+  Place.Split = Choice.Split ? &*Choice.Split : nullptr;
+
+  std::optional<ReserveStandardStreams> Reserved;
+  if (!GpuState.hasRunOnDevice())
+    Reserved.emplace();
+  GpuCode Code = {};
+  try {
+    Code = findLaunchCode(Settings, GpuState, Launch, Place.Split, *Chosen);
+  } catch (const Error &Problem) {
+    if (Problem.deviceLost())
+      Chosen->abandon(Problem.what());
+    return Problem.what();
+  }
+  if (!Code.Main->TakesPiece && !Choice.TooLarge.empty())
+    return Choice.TooLarge + PiecesNeedJit;
+  if (!Code.Main->TakesPiece)
+    Place.Split = nullptr;
+
+  if (Pragma.IsHostLoop)
+    takeHostChanges(Launch);
+  if (std::optional<std::string> Failure = runCode(Launch, Place, Code))
+    return Failure;
+  if (Pragma.IsHostLoop)
+    returnResults(Launch);
+  // A driver may compile as late as a kernel's first launch.
+  if (GpuState.noteRunOnDevice())
+    DriverUse::closeAtExit();
+  logCode(Code.Main);
+  return std::nullopt;
+}
+
+std::optional<std::string> Launcher::runCode(Frame &Launch, Placement &Place,
+                                             GpuCode Code) {
+  for (size_t I = 0; Settings.ShowTime && I < Launch.Footprints.size(); ++I)
+    if (Launch.Footprints[I].Known == Footprint::Certainty::Bounded)
+      Why.LooseArray = Launch.paramName(I);
+  std::optional<StandIns> Copies;
+  try {
+    Copies.emplace(Launch, Place, *Chosen, Settings.ZeroCopy);
+  } catch (const std::bad_alloc &) {
+    return "there is no memory for a copy of what it may touch";
+  }
+  const bool Crowded = Place.Held && !Held->empty();
+  std::optional<std::string> Failure =
+      runOnGpu(Launch, Place, *Chosen, Code, Settings.ZeroCopy);
+  // Held data may be taking the room that it needs.
+  if (Failure && Crowded && !Chosen->isLost()) {
+    std::exchange(Place.Held, nullptr)->release();
+    Failure = runOnGpu(Launch, Place, *Chosen, Code, Settings.ZeroCopy);
+  }
+  if (!Failure)
+    Copies->writeBack();
+  return Failure;
+}
+
+void Launcher::fallBack(const std::string &Reason) {
+  if (Pragma.Mandatory)
+    throw Error("cannot offload, and the pragma says 'mandatory': " + Reason);
+  if (!Settings.CpuBackup)
+    throw Error("cannot offload, and GFX_CPU_BACKUP=0: " + Reason);
+  if (Settings.Log)
+    say(State.where() + ": fallback to the host: " + Reason);
+  choose(nullptr);
+  Why = {Reason, ""};
+  Spent.Fallbacks = 1;
+}
+
+void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
+  if (Held)
+    Held->release();
+  InDriver.reset();
+  const bool InOrder = Conflict || Pragma.isInOrder();
+  const Variant *Code =
+      InOrder ? nullptr : chooseHostCode(Settings, State, Launch);
+  bool Compiled = Code && Code->OnCpu;
+  bool Serial = !Compiled && (InOrder || hostVersionIsSerial(Launch));
+  logCode(Code, Serial);
+  std::optional<ParallelOnCpu> Announced;
+  if (Settings.Verify && !Serial)
+    Announced.emplace();
+  if (Compiled)
+    runHostCode(Launch, *Code, Shared.Threads);
+  else if (Serial)
+    runSerially(Launch);
+  else
+    runHostVersion(Launch, Shared.Threads);
+}
+
+void Launcher::finish() {
+  Pragma.leave(Spent);
+  Spent.Launches = 1;
+  if (Settings.ShowTime)
+    State.record(deviceLabel(), Spent, Why);
+}
+
+void Launcher::logCode(const Variant *Code, bool Serial) const {
+  if (!Settings.Log)
+    return;
+  bool Generated = Code && (Code->OnGpu || Code->OnCpu);
+  std::string Line = State.where() + ": device=" + deviceLabel() +
+                     " code=" + (Generated ? Code->Origin : "static");
+  if (Chosen)
+    Line += " " + Spent.describeBytes();
+  if (Spent.Pieces != 0 && Chosen)
+    Line += " pieces=" + std::to_string(Spent.Pieces);
+  if (Serial)
+    Line += " serial";
+  if (Generated)
+    Line += Code->Options;
+  if (Code && !Code->Failure.empty())
+    Line += " (" + Code->Failure + ")";
+  say(Line);
+}
+
+} // namespace
+
+void launch(Runtime &Shared, const GfxRegion &Region,
+            std::span<const GfxClause> List, const void *Captures,
+            uint64_t Count, Hold *Held) {
+  try {
+    AbiVersions.require(Region.Version, "the program");
+    Launcher(Shared, Shared.stateOf(Region),
+             Shared.stateOf(Region.OnGpu ? *Region.OnGpu : Region), Region,
+             List, Held)
+        .run(Captures, Count);
+  } catch (const Error &Problem) {
+    stop(locate(Region), Problem.what());
+  }
+}
+
+} // namespace gfx

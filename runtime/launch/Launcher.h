@@ -1,0 +1,16 @@
+// The path of a launch: choose a device, try it, and fall back to the CPU.
+#pragma once
+
+#include "runtime/launch/Runtime.h"
+
+namespace gfx {
+
+class Hold;
+
+/// Runs a region now, on this thread. Its data may stay on the device in Held.
+/// A fatal error stops the program.
+void launch(Runtime &Shared, const GfxRegion &Region,
+            std::span<const GfxClause> List, const void *Captures,
+            uint64_t Count, Hold *Held = nullptr);
+
+} // namespace gfx
