@@ -1,7 +1,8 @@
 // gfx-jit: one kernel's bitcode in, a launch plan and code out. docs/ir.md
 // describes the options, and docs/jit.md the stages.
-#include "jit/kernel/Target.h"
 #include "jit/link/Link.h"
+#include "jit/plan/Plans.h"
+#include "jit/targets/Targets.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -63,12 +64,19 @@ cl::opt<bool> Piece("piece", cl::cat(Ours),
 cl::opt<std::string>
     LastStage("ir-after", cl::value_desc("stage"), cl::cat(Ours),
               cl::desc("Write the IR after a stage, and stop"));
-cl::opt<Output> Emit(
-    "emit", cl::init(Output::Both), cl::cat(Ours), cl::desc("What to write"),
-    cl::values(clEnumValN(Output::Both, "both",
-                          "a GfxPlan, code and a checksum"),
-               clEnumValN(Output::Code, "code", "only the code"),
-               clEnumValN(Output::Plan, "plan", "only the plan, as text")));
+cl::opt<bool> ListPlans("plans", cl::cat(Ours),
+                        cl::desc("List the plans with their scores, and stop"));
+cl::opt<std::string>
+    WantedPlan("plan", cl::cat(Ours),
+               cl::desc("Use a plan that --plans lists, or random:SEED"));
+cl::opt<Output>
+    Emit("emit", cl::init(Output::Both), cl::cat(Ours),
+         cl::desc("What to write"),
+         cl::values(clEnumValN(Output::Both, "both",
+                               "a GfxPlan, code and a checksum"),
+                    clEnumValN(Output::Code, "code", "only the code"),
+                    clEnumValN(Output::Plan, "plan",
+                               "only the plan's grid, as text")));
 
 } // namespace
 
@@ -148,6 +156,10 @@ static TargetOrError createTarget(StringRef Name) {
 
 static std::vector<Stage> selectStages(const gfx::Target &T) {
   std::vector<Stage> Stages = T.stages();
+  if (ListPlans)
+    LastStage = "map";
+  else if (LastStage == "lanes") // Its name in 0.1.
+    LastStage = "spread";
   if (LastStage.empty())
     return Stages;
   std::string Names;
@@ -167,8 +179,8 @@ static std::string generateCode(Module &M, const gfx::Target &T) {
   return check(T.write(M));
 }
 
-static void printPlan(const Kernel &K) {
-  const GfxPlan &Plan = K.Map.Plan;
+static void printGrid(const Kernel &K) {
+  const GfxPlan &Plan = K.Map.Grid;
   outs() << "group-size=" << Plan.GroupSize << " max-groups=" << Plan.MaxGroups
          << " scale=" << Plan.Scale << " tile=";
   interleave(ArrayRef(Plan.Tile).take_front(K.LaunchRank), outs(), "x");
@@ -246,17 +258,20 @@ int main(int Argc, char **Argv) {
     fail("cannot read " + InputName + ": " + Input.getError().message());
   Kernel K = check(readKernel(**Input, parseFacts(), Context));
   K.Limits = parseLimits();
+  K.WantedPlan = WantedPlan;
   for (const Stage &Step : selectStages(*T))
     check(Step.Run(K));
 
-  if (!LastStage.empty()) {
+  if (ListPlans) {
+    printPlans(K, outs());
+  } else if (!LastStage.empty()) {
     outs() << *K.M;
   } else if (Emit == Output::Plan) {
-    printPlan(K);
+    printGrid(K);
   } else {
     std::string Code = generateCode(*K.M, *T);
     if (Emit == Output::Both)
-      printAnswer(bytesOf(K.Map.Plan) + Code);
+      printAnswer(bytesOf(K.Map.Grid) + Code);
     else
       outs() << Code;
   }

@@ -1,5 +1,6 @@
 // Recognises counted inner loops.
 #include "jit/analysis/InnerLoop.h"
+#include "passes/common/Costs.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/PatternMatch.h"
@@ -8,18 +9,6 @@ using namespace llvm;
 namespace pm = llvm::PatternMatch;
 
 namespace gfx {
-
-/// For a loop whose trip count only the iteration knows.
-constexpr double AssumedTrips = 32;
-
-bool ControlFlow::isReducible() const {
-  ReversePostOrderTraversal<const Function *> Order(DT.getRoot()->getParent());
-  return !containsIrreducibleCFG<const BasicBlock *>(Order, LI);
-}
-
-Evolution::Evolution(Function &F)
-    : ControlFlow(F), AC(F), Library(Triple(F.getParent()->getTargetTriple())),
-      TLI(Library), SE(F, TLI, AC, DT, LI) {}
 
 std::optional<InnerLoop> InnerLoop::match(Loop &L) {
   BasicBlock *Latch = L.getLoopLatch();
@@ -63,9 +52,15 @@ bool InnerLoop::mayReorder() const {
   return isParallel() || findOptionMDForLoop(L, "gfx.loop.simd");
 }
 
+bool isReducible(const ControlFlow &Flow) {
+  ReversePostOrderTraversal<const Function *> Order(
+      Flow.DT.getRoot()->getParent());
+  return !containsIrreducibleCFG<const BasicBlock *>(Order, Flow.LI);
+}
+
 SmallVector<InnerLoop> innerLoops(const ControlFlow &Flow) {
   SmallVector<InnerLoop> Found;
-  if (!Flow.isReducible())
+  if (!isReducible(Flow))
     return Found;
   for (Loop *L : Flow.LI.getLoopsInPreorder())
     if (std::optional<InnerLoop> Counted = InnerLoop::match(*L))

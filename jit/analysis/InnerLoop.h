@@ -7,40 +7,9 @@
 #pragma once
 
 #include "jit/kernel/Kernel.h"
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/PostDominators.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "passes/common/FunctionAnalyses.h"
 
 namespace gfx {
-
-/// Valid until the function's blocks change.
-struct ControlFlow {
-  explicit ControlFlow(llvm::Function &F) : DT(F), PDT(F), LI(DT) {}
-
-  /// Whether every call of the function reaches \p Block.
-  bool alwaysRuns(const llvm::BasicBlock *Block) const {
-    return PDT.dominates(Block, DT.getRoot());
-  }
-
-  /// Whether LI has every cycle. It misses those that a goto enters midway.
-  bool isReducible() const;
-
-  llvm::DominatorTree DT;
-  llvm::PostDominatorTree PDT;
-  llvm::LoopInfo LI;
-};
-
-/// The same, with scalar evolution.
-struct Evolution : ControlFlow {
-  explicit Evolution(llvm::Function &F);
-
-  llvm::AssumptionCache AC;
-  llvm::TargetLibraryInfoImpl Library;
-  llvm::TargetLibraryInfo TLI;
-  llvm::ScalarEvolution SE;
-};
 
 struct InnerLoop {
   static std::optional<InnerLoop> match(llvm::Loop &L);
@@ -59,6 +28,9 @@ struct InnerLoop {
   llvm::PHINode *Index;
   llvm::ICmpInst *Test;
 };
+
+/// Whether LoopInfo has every cycle. It misses those that a goto enters midway.
+bool isReducible(const ControlFlow &Flow);
 
 /// The counted loops, each before those that it contains. There are none unless
 /// the flow is reducible, since a loop could repeat with no loop around it.

@@ -24,6 +24,14 @@ Survey::Survey(Kernel &K)
   Fast = Order.front();
 }
 
+Plan Survey::startPlan(PlanKind Kind) const {
+  Plan P;
+  P.Kind = Kind;
+  P.Order = Order;
+  P.Dims.resize(K.Rank);
+  return P;
+}
+
 bool Survey::loopsDiverge() const {
   return any_of(Blocks, [&](BasicBlock *Block) {
     Loop *L = Flow.LI.getLoopFor(Block);

@@ -14,6 +14,9 @@ struct Survey {
   uint64_t count(unsigned Dim) const { return K.Known.count(Dim).value_or(0); }
   uint64_t iterations() const { return K.iterations().value_or(0); }
 
+  /// A plan with one thread and one iteration.
+  Plan startPlan(PlanKind Kind) const;
+
   /// Whether iterations differ in how often some inner loop goes round.
   bool loopsDiverge() const;
 
@@ -37,7 +40,7 @@ struct Survey {
   bool storesRecords() const;
 
   Kernel &K;
-  Evolution Flow;
+  FunctionAnalyses Flow;
   Variance Varies;
   llvm::SmallVector<llvm::BasicBlock *> Blocks;
   std::vector<Access> Accesses;

@@ -5,6 +5,7 @@
 #include "jit/analysis/Linear.h"
 #include "jit/analysis/Variance.h"
 #include "passes/common/Compat.h"
+#include "passes/common/Costs.h"
 #include "passes/common/MathFunctions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
@@ -17,12 +18,8 @@ using namespace llvm::PatternMatch;
 
 namespace gfx {
 
-/// A step of a cache line or more costs the same however long it is.
-constexpr double LineBytes = 64;
 /// Stands for a stride that is not known.
 constexpr double Far = 1e9;
-/// Instructions in a function of <math.h> that is not one itself.
-constexpr double MathCost = 20;
 constexpr unsigned MaxDepth = 64;
 
 namespace {
@@ -88,7 +85,7 @@ double trafficAlong(const Value &Index, ArrayRef<BasicBlock *> Blocks,
         continue;
       // A scattered store both fetches its line and writes it back.
       double Weight = (isa<StoreInst>(I) ? 2 : 1) * frequencyOf(Block, Flow);
-      Traffic += Weight * std::min(Stride.of(Address), LineBytes);
+      Traffic += Weight * std::min<double>(Stride.of(Address), CacheLineBytes);
     }
   return Traffic;
 }
@@ -135,7 +132,7 @@ static double sizeOf(const BasicBlock &Block) {
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     const MathFunction *Math = Callee ? findMathFunction(*Callee) : nullptr;
     Size += Math && !Math->Instruction
-                ? MathCost
+                ? MathCallCost
                 : !isa<GetElementPtrInst, CastInst, PHINode>(I);
   }
   return Size;

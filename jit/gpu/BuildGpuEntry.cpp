@@ -2,8 +2,8 @@
 //
 //   gfx_kernel(i64 %count, ptr addrspace(1) %a, i64 %bits):
 //     thread(%count, addrspacecast %a, float from %bits)
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
 
 using namespace llvm;
 

@@ -9,9 +9,10 @@
 //                                 else
 //                                   body(...) for each of those that do
 //                               partials[group] = the group's sums, combined
+#include "jit/gpu/Gpu.h"
 #include "jit/gpu/GroupReduction.h"
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
+#include "jit/kernel/Optimize.h"
 #include "jit/transforms/Transforms.h"
 
 using namespace llvm;
@@ -140,7 +141,8 @@ private:
   /// This thread's first iteration in a tile.
   Point locate(Value *Tile) {
     Point Indices(K.Rank);
-    Value *Team = B.CreateLShr(toIndex(Gpu.threadId(B)), Log2_32(Map.Lanes));
+    Value *Cluster =
+        B.CreateLShr(toIndex(Gpu.threadId(B)), Log2_32(Map.ClusterSize));
     for (unsigned Dim : Map.Order) {
       const Spacing &Along = Map.Dims[Dim];
       Value *Number = Tile;
@@ -148,12 +150,12 @@ private:
         Tile = B.CreateUDiv(Number, Tiles[Dim]);
         Number = B.CreateURem(Number, Tiles[Dim]);
       }
-      Value *Place = B.CreateNUWMul(B.CreateAnd(Team, Along.Threads - 1),
+      Value *Place = B.CreateNUWMul(B.CreateAnd(Cluster, Along.Threads - 1),
                                     constant(Along.Run));
       Indices[Dim] = B.CreateNUWAdd(cornerOf(Dim, Number), Place);
       if (Along.Lead)
         Indices[Dim] = B.CreateSub(Indices[Dim], constant(Along.Lead));
-      Team = B.CreateLShr(Team, Log2_32(Along.Threads));
+      Cluster = B.CreateLShr(Cluster, Log2_32(Along.Threads));
     }
     return Indices;
   }
@@ -222,7 +224,7 @@ private:
   }
 
   void writePartials() {
-    GroupReduction Combine(B, Gpu, Map.Plan.GroupSize);
+    GroupReduction Combine(B, Gpu, Map.Grid.GroupSize);
     Value *Group = B.CreateZExt(Gpu.groupId(B), B.getInt64Ty());
     for (const auto &[P, R] : K.Reductions) {
       if (R.Op == GFX_OP_PRIVATE)

@@ -4,7 +4,7 @@
 //   udiv i128 %a, %b          a loop of shifts and subtractions
 //   call @llvm.ctpop(%a)  =>  ctpop(low half) + ctpop(high half)
 //   uitofp i128 %a            uitofp(its leading 64 bits) * a power of two
-#include "jit/kernel/Stages.h"
+#include "jit/gpu/Gpu.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 

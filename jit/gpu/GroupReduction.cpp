@@ -1,4 +1,4 @@
-// Lanes combine by shuffles where the target has them. What remains goes to
+// Threads combine by shuffles where the target has them. What remains goes to
 // group memory, where fewer threads fold it at each step: 256, 16, 1.
 #include "jit/gpu/GroupReduction.h"
 #include "jit/kernel/Builder.h"
@@ -12,8 +12,9 @@ constexpr unsigned FanIn = 16;
 
 GroupReduction::GroupReduction(IRBuilder<> &B, const GpuTarget &Gpu,
                                unsigned GroupSize)
-    : B(B), Gpu(Gpu), Lanes(GroupSize >= Gpu.laneCount() ? Gpu.laneCount() : 1),
-      Slots(GroupSize / Lanes), Thread(Gpu.threadId(B)),
+    : B(B), Gpu(Gpu),
+      Shuffled(GroupSize >= Gpu.subGroupSize() ? Gpu.subGroupSize() : 1),
+      Slots(GroupSize / Shuffled), Thread(Gpu.threadId(B)),
       Memory(Gpu.groupMemory(*B.GetInsertBlock()->getModule(),
                              Slots * sizeof(uint64_t))) {}
 
@@ -36,10 +37,10 @@ void GroupReduction::foldSlots(const Reduction &R, unsigned From, unsigned To,
 }
 
 void GroupReduction::emit(const Reduction &R, Value *Part, Value *Result) {
-  for (unsigned Distance = Lanes / 2; Distance > 0; Distance /= 2)
-    Part = R.combine(B, Part, Gpu.exchange(B, Part, Distance, Lanes));
-  emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Lanes - 1)), [&] {
-    B.CreateStore(Part, slot(B.CreateLShr(Thread, Log2_32(Lanes))));
+  for (unsigned Distance = Shuffled / 2; Distance > 0; Distance /= 2)
+    Part = R.combine(B, Part, Gpu.exchange(B, Part, Distance, Shuffled));
+  emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Shuffled - 1)), [&] {
+    B.CreateStore(Part, slot(B.CreateLShr(Thread, Log2_32(Shuffled))));
   });
   Gpu.barrier(B);
 

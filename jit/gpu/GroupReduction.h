@@ -21,8 +21,8 @@ private:
 
   llvm::IRBuilder<> &B;
   const GpuTarget &Gpu;
-  unsigned Lanes; ///< Threads that combine without memory.
-  unsigned Slots; ///< Values that then meet in group memory.
+  unsigned Shuffled; ///< Threads that combine without memory.
+  unsigned Slots;    ///< Values that then meet in group memory.
   llvm::Value *Thread;
   llvm::Value *Memory;
 };

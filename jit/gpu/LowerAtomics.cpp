@@ -6,8 +6,8 @@
 //                                                  fence seq_cst
 //
 // An 8-bit or 16-bit operation works on the aligned word around it.
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
 #include "passes/common/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"

@@ -3,8 +3,8 @@
 //   call @expf(%x)                  call @__nv_expf(%x)
 //   call @llvm.sin.f64(%y)    =>    call @__nv_sin(%y)
 //   frem float %a, %b               call @__nv_fmodf(%a, %b)
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
 
 using namespace llvm;
 

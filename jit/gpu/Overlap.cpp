@@ -9,8 +9,8 @@
 //
 //   c[i] += x;   =>   if (i >= owned) c[i] += x;
 #include "jit/analysis/Dependence.h"
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/transforms/Transforms.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 

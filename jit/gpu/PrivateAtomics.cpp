@@ -9,9 +9,9 @@
 // Adjacent threads use different copies of a bin, in different banks. This
 // needs one operator, results that nobody uses and no other access to the
 // array.
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
 #include "jit/transforms/AddBin.h"
-#include "jit/transforms/Transforms.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -149,7 +149,7 @@ std::optional<Bins> findBins(unsigned Param, const Kernel &K) {
   if (!Kind || (Size != 4 && Size != 8))
     return std::nullopt;
 
-  Evolution Flow(*K.Body);
+  FunctionAnalyses Flow(*K.Body);
   uint64_t Extent = 0;
   for (AtomicRMWInst *Atomic : Atomics) {
     if (Atomic->getOperation() != First.getOperation() ||
@@ -207,7 +207,7 @@ Error privatizeAtomics(Kernel &K, const GpuTarget &Gpu) {
 static void emitShare(const Kernel &K, const GpuTarget &Gpu, IRBuilder<> &B,
                       uint32_t Count, function_ref<void(Value *)> Body) {
   emitLoop(B, Gpu.threadId(B), B.getInt32(Count),
-           B.getInt32(K.Map.Plan.GroupSize), Body);
+           B.getInt32(K.Map.Grid.GroupSize), Body);
 }
 
 void clearBins(const Kernel &K, const GpuTarget &Gpu, IRBuilder<> &B) {

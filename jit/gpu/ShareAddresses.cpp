@@ -6,8 +6,8 @@
 //
 // Loads of one address then become one load. Near offsets have 32 bits.
 #include "jit/analysis/Linear.h"
-#include "jit/kernel/Stages.h"
-#include "jit/transforms/Transforms.h"
+#include "jit/gpu/Gpu.h"
+#include "jit/kernel/Optimize.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace llvm;

@@ -1,16 +1,16 @@
-// Has a team of adjacent threads, its lanes, run one iteration together.
+// Has a cluster of adjacent threads run one iteration together.
 //
-//   for (j = 0; j < n; ++j)          for (j = lane; j < n; j += lanes)
+//   for (j = 0; j < n; ++j)          for (j = place; j < n; j += size)
 //     s += a[i][j] * x[j];      =>     s += a[i][j] * x[j];
-//   y[i] = s;                        s = the sum of every lane's s;
-//                                    if (lane == 0) y[i] = s;
+//   y[i] = s;                        s = the sum of every thread's s;
+//                                    if (place == 0) y[i] = s;
 //
-// Outside the spread loops all lanes compute the same, and the first one makes
-// the stores. A team too large for shuffles is a whole group.
+// Outside the spread loops all threads compute the same, and the first one
+// makes the stores. A cluster too large for shuffles is a whole group.
 #include "jit/analysis/Dependence.h"
 #include "jit/analysis/Linear.h"
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/transforms/Transforms.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -19,7 +19,7 @@ using namespace llvm;
 
 namespace gfx {
 
-/// Whether each lane keeps its own copy of \p Object up to date, and so can
+/// Whether each thread keeps its own copy of \p Object up to date, and so can
 /// read it or branch on it. A sum cannot be kept so: every copy would count.
 static bool isReplicated(const Value *Object, const Kernel &K) {
   const auto *Param = dyn_cast<Argument>(Object);
@@ -36,7 +36,7 @@ static bool isLocalStore(const Instruction &I, const Kernel &K) {
          });
 }
 
-/// Whether it is enough for one lane to write through \p Pointer.
+/// Whether it is enough for one thread to write through \p Pointer.
 static bool isCommon(const Value *Pointer, const Kernel &K) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(Pointer, Objects, nullptr, 0);
@@ -72,13 +72,12 @@ static bool mayReadFlag(LoadInst &Load, const Kernel &K) {
   });
 }
 
-/// Whether lanes may read a flag at different times, and so part ways before a
-/// barrier. There is none inside a spread loop.
-static bool mayPart(const Kernel &K, const ControlFlow &Flow) {
+/// Whether threads may read a flag at different times, and so part ways before
+/// a barrier. There is none inside a spread loop.
+static bool mayPart(ArrayRef<InnerLoop> Spread, const Kernel &K) {
   auto IsSpread = [&](Instruction *I) {
-    return any_of(K.Map.Spread, [&](PHINode *Index) {
-      return Flow.LI.getLoopFor(Index->getParent())->contains(I);
-    });
+    return any_of(Spread,
+                  [&](const InnerLoop &Loop) { return Loop.L->contains(I); });
   };
   SetVector<Instruction *> Unsure;
   for (LoadInst *Load : collect<LoadInst>(*K.Body))
@@ -92,8 +91,8 @@ static bool mayPart(const Kernel &K, const ControlFlow &Flow) {
   });
 }
 
-bool canRunAsTeam(const Kernel &K, const ControlFlow &Flow) {
-  return !mayPart(K, Flow) &&
+bool canRunAsCluster(ArrayRef<InnerLoop> Spread, const Kernel &K) {
+  return !mayPart(Spread, K) &&
          all_of(instructions(*K.Body), [&](Instruction &I) {
            if (isa<StoreInst>(I))
              return isLocalStore(I, K) || isCommon(I.getOperand(1), K);
@@ -108,13 +107,13 @@ bool canRunAsTeam(const Kernel &K, const ControlFlow &Flow) {
 
 namespace {
 
-class Team {
+class Cluster {
 public:
-  Team(Kernel &K, const GpuTarget &Gpu)
-      : K(K), Gpu(Gpu), Lanes(K.Map.Lanes),
-        Shuffled(std::min(Lanes, Gpu.laneCount())),
+  Cluster(Kernel &K, const GpuTarget &Gpu)
+      : K(K), Gpu(Gpu), Size(K.Map.ClusterSize),
+        Shuffled(std::min(Size, Gpu.subGroupSize())),
         B(&*K.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
-        Lane(B.CreateAnd(Gpu.threadId(B), Lanes - 1, "lane")) {}
+        Place(B.CreateAnd(Gpu.threadId(B), Size - 1, "place")) {}
 
   void spread(const InnerLoop &Loop, bool Writes) {
     BasicBlock *Before = Loop.L->getLoopPreheader();
@@ -125,7 +124,7 @@ public:
     SmallVector<Share> Shares = startShares(Loop);
     Value *Works = strideIndex(Loop);
 
-    // A lane with no trips goes straight to where the shares are combined.
+    // A thread with no trips goes straight to where the shares are combined.
     BasicBlock *Enter = Before->splitBasicBlock(Before->getTerminator());
     BasicBlock *Meet = Exit->splitBasicBlock(Exit->getFirstNonPHIIt(), "meet");
     Before->getTerminator()->eraseFromParent();
@@ -137,19 +136,19 @@ public:
       synchronize();
   }
 
-  void leaveToFirstLane(Instruction &Effect, bool OthersRead) {
+  void leaveToFirstThread(Instruction &Effect, bool OthersRead) {
     B.SetInsertPoint(&Effect);
     if (OthersRead)
       synchronize();
     B.SetInsertPoint(Effect.getNextNode());
-    emitIf(B, B.CreateIsNull(Lane),
+    emitIf(B, B.CreateIsNull(Place),
            [&] { Effect.moveBefore(*B.GetInsertBlock(), B.GetInsertPoint()); });
     if (OthersRead)
       synchronize();
   }
 
 private:
-  /// One lane's part of a reduction.
+  /// One thread's part of a reduction.
   struct Share {
     Reduction Kind;
     Value *Start;
@@ -165,7 +164,7 @@ private:
       Reduction Kind = *carriedReduction(*Phi, Loop);
       int Entry = Phi->getBasicBlockIndex(Loop.L->getLoopPreheader());
       Value *Start = B.CreateSelect(
-          B.CreateIsNull(Lane), Phi->getIncomingValue(Entry), Kind.identity());
+          B.CreateIsNull(Place), Phi->getIncomingValue(Entry), Kind.identity());
       Phi->setIncomingValue(Entry, Start);
       Value *Last = Phi->getIncomingValue(1 - Entry);
       bool HasTies = Kind.Element->isFloatingPointTy() &&
@@ -202,14 +201,14 @@ private:
     }
   }
 
-  /// Returns whether this lane has any trips.
+  /// Returns whether this thread has any trips.
   Value *strideIndex(const InnerLoop &Loop) {
     Type *Ty = Loop.Index->getType();
-    Value *First = B.CreateZExt(Lane, Ty), *One = ConstantInt::get(Ty, 1);
+    Value *First = B.CreateZExt(Place, Ty), *One = ConstantInt::get(Ty, 1);
     Value *Works = B.CreateICmpULT(First, Loop.trips());
     Value *Beyond = B.CreateSub(B.CreateSub(Loop.trips(), One), First);
     Loop.Test->setOperand(
-        1, B.CreateAdd(B.CreateLShr(Beyond, Log2_32(Lanes)), One));
+        1, B.CreateAdd(B.CreateLShr(Beyond, Log2_32(Size)), One));
 
     auto *Next = cast<Instruction>(Loop.Test->getOperand(0));
     auto *Count = Next->clone();
@@ -217,7 +216,7 @@ private:
     Loop.Test->setOperand(0, Count);
     Loop.Index->setIncomingValueForBlock(Loop.L->getLoopLatch(), Count);
     B.SetInsertPoint(Loop.L->getHeader()->getFirstInsertionPt());
-    Value *Scaled = B.CreateNUWMul(Loop.Index, ConstantInt::get(Ty, Lanes));
+    Value *Scaled = B.CreateNUWMul(Loop.Index, ConstantInt::get(Ty, Size));
     Loop.Index->replaceUsesWithIf(B.CreateNUWAdd(Scaled, First), [&](Use &U) {
       return U.getUser() != Scaled && U.getUser() != Count;
     });
@@ -250,7 +249,7 @@ private:
   Value *combineAll(const Reduction &Kind, Value *Total) {
     for (unsigned Distance = Shuffled / 2; Distance > 0; Distance /= 2)
       Total = combineWithPartner(Kind, Total, Distance);
-    return Shuffled < Lanes ? combineInMemory(Kind, Total) : Total;
+    return Shuffled < Size ? combineInMemory(Kind, Total) : Total;
   }
 
   /// An extreme of zero has the sign of the zero that the earliest trip found.
@@ -275,19 +274,19 @@ private:
     if (Own->getType()->isIntegerTy() || Kind.Op == GFX_OP_ADD ||
         Kind.Op == GFX_OP_MUL)
       return Kind.combine(B, Own, Other);
-    Value *IsLower = B.CreateIsNull(B.CreateAnd(Lane, Distance));
+    Value *IsLower = B.CreateIsNull(B.CreateAnd(Place, Distance));
     Value *Lower = B.CreateSelect(IsLower, Own, Other);
     return Kind.combine(B, Lower, B.CreateSelect(IsLower, Other, Own));
   }
 
   Value *combineInMemory(const Reduction &Kind, Value *Own) {
-    unsigned Slots = Lanes / Shuffled;
+    unsigned Slots = Size / Shuffled;
     if (!Memory)
       Memory = Gpu.groupMemory(*K.M, Slots * sizeof(uint64_t));
     auto Slot = [&](Value *Number) {
       return B.CreateInBoundsGEP(B.getInt64Ty(), Memory, Number);
     };
-    B.CreateStore(Own, Slot(B.CreateLShr(Lane, Log2_32(Shuffled))));
+    B.CreateStore(Own, Slot(B.CreateLShr(Place, Log2_32(Shuffled))));
     Gpu.barrier(B);
     Value *Total = B.CreateLoad(Kind.Element, Memory);
     for (unsigned Next = 1; Next < Slots; ++Next)
@@ -297,21 +296,21 @@ private:
     return Total;
   }
 
-  void synchronize() { Gpu.synchronizeLanes(B, Lanes); }
+  void synchronize() { Gpu.synchronizeCluster(B, Size); }
 
   Kernel &K;
   const GpuTarget &Gpu;
-  unsigned Lanes;
+  unsigned Size;
   unsigned Shuffled; ///< How many of them combine without memory.
   IRBuilder<> B;
-  Value *Lane;
+  Value *Place;
   Value *Memory = nullptr;
 };
 
 } // namespace
 
 Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
-  if (K.Map.Lanes == 1)
+  if (K.Map.ClusterSize == 1)
     return Error::success();
   ControlFlow Flow(*K.Body);
   SmallVector<InnerLoop> Spread;
@@ -319,7 +318,7 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
     if (is_contained(K.Map.Spread, Loop.Index))
       Spread.push_back(Loop);
 
-  // Lanes wait for one another only if one may read or overwrite what another
+  // Threads wait for one another only if one may read or overwrite what another
   // wrote: by a second store, or by the same one when its loop runs again.
   bool Communicates = any_of(collect<LoadInst>(*K.Body), [&](LoadInst *Load) {
     return !Load->hasMetadata(LLVMContext::MD_invariant_load);
@@ -330,15 +329,15 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
       Effects.push_back(&I);
   Communicates |= Effects.size() > 1;
 
-  Team Lanes(K, Gpu);
+  Cluster Threads(K, Gpu);
   for (const InnerLoop &Loop : Spread) {
     auto IsInside = [&](Instruction *I) { return Loop.L->contains(I); };
-    Lanes.spread(Loop, (Communicates || !Loop.L->isOutermost()) &&
-                           any_of(Effects, IsInside));
+    Threads.spread(Loop, (Communicates || !Loop.L->isOutermost()) &&
+                             any_of(Effects, IsInside));
     erase_if(Effects, IsInside);
   }
   for (Instruction *Effect : Effects)
-    Lanes.leaveToFirstLane(*Effect, Communicates);
+    Threads.leaveToFirstThread(*Effect, Communicates);
   return Error::success();
 }
 

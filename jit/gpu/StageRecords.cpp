@@ -8,8 +8,8 @@
 // Only the fields that the body loads are read, and only those that it stores
 // are written.
 #include "jit/analysis/Linear.h"
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/transforms/Transforms.h"
 
 using namespace llvm;
 

@@ -13,6 +13,7 @@
 // barrier, and the group copies nothing that the loop would not have read.
 #include "jit/analysis/Linear.h"
 #include "jit/analysis/Variance.h"
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
 #include "jit/transforms/Transforms.h"
 
@@ -59,14 +60,15 @@ struct Axis {
 
 /// The shape of the tile for one load.
 struct Shape {
-  Shape(const Access &Read, const Kernel &K,
+  Shape(const Access &Read, const Plan &Layout, const Kernel &K,
         const std::optional<InnerLoop> &Loop) {
-    for (unsigned Dim : K.Map.Order)
-      if (Read.strideAlong(K, Dim) && K.Map.Dims[Dim].tile() > 1)
-        Axes.push_back({Dim, K.Map.Dims[Dim].tile(), Read.strideAlong(K, Dim)});
+    for (unsigned Dim : Layout.Order)
+      if (Read.strideAlong(K, Dim) && Layout.Dims[Dim].tile() > 1)
+        Axes.push_back(
+            {Dim, Layout.Dims[Dim].tile(), Read.strideAlong(K, Dim)});
     if (Loop)
       Axes.push_back(
-          {std::nullopt, K.Map.Slice, Read.Offset.factorOf(Loop->Index)});
+          {std::nullopt, Layout.Slice, Read.Offset.factorOf(Loop->Index)});
 
     auto IsCloser = [](const Axis &A, const Axis &B) {
       return std::abs(A.Stride) < std::abs(B.Stride);
@@ -78,7 +80,7 @@ struct Shape {
       Elements *= Next.Extent;
       // A transposing copy would otherwise put all its stores in one bank.
       if (&Next == &Axes.front() && min_element(Axes, IsCloser) != &Next)
-        Bytes += std::clamp(K.Map.Dims[*Next.Dim].Run * Read.Size, BankBytes,
+        Bytes += std::clamp(Layout.Dims[*Next.Dim].Run * Read.Size, BankBytes,
                             VectorBytes);
     }
     sort(Axes, [](const Axis &A, const Axis &B) {
@@ -97,10 +99,10 @@ class Tile {
 public:
   Tile(const Access &Read, Kernel &K, const GpuTarget &Gpu,
        std::optional<InnerLoop> Loop, IRBuilder<> &B)
-      : Read(Read), K(K), Loop(Loop), Form(Read, K, Loop), B(B),
+      : Read(Read), K(K), Loop(Loop), Form(Read, K.Map, K, Loop), B(B),
         Element(Read.I->getType()), Memory(Gpu.groupMemory(*K.M, Form.Bytes)),
         Thread(Gpu.threadId(B)), Run(chooseRun()) {
-    unsigned Together = Run * K.Map.Plan.GroupSize;
+    unsigned Together = Run * K.Map.Grid.GroupSize;
     for (uint64_t First = 0; First < Form.Elements; First += Together)
       for (unsigned Within = 0; Within < Run; ++Within) {
         AllocaInst *Register = emitLocal(B, Element);
@@ -160,7 +162,7 @@ private:
     uint64_t Length =
         First.Dim ? *K.Known.count(*First.Dim) : *Loop->constantTrips();
     uint64_t Share =
-        std::max<uint64_t>(Form.Elements / K.Map.Plan.GroupSize, 1);
+        std::max<uint64_t>(Form.Elements / K.Map.Grid.GroupSize, 1);
     uint64_t Bytes = VectorBytes | Read.baseAlignment(K, Term) |
                      Read.Offset.Constant |
                      (Length | First.Extent | Share) * Read.Size;
@@ -231,14 +233,10 @@ private:
 
 } // namespace
 
-uint64_t stagedBytes(const Kernel &K) {
-  ControlFlow Flow(*K.Body);
-  uint64_t Bytes = 0;
-  for (LoadInst *Load : K.Map.Staged)
-    Bytes +=
-        alignTo(Shape(*Access::of(*Load, K), K, loopAround(*Load, Flow)).Bytes,
-                VectorBytes);
-  return Bytes;
+uint64_t stagedBytes(LoadInst &Load, const Plan &Layout, const Kernel &K,
+                     const ControlFlow &Flow) {
+  Shape Form(*Access::of(Load, K), Layout, K, loopAround(Load, Flow));
+  return alignTo(Form.Bytes, VectorBytes);
 }
 
 static void emitBarrier(const GpuTarget &Gpu, IRBuilder<> &B) {
@@ -292,7 +290,7 @@ Error stageTiles(Kernel &K, const GpuTarget &Gpu) {
     Each.replaceLoad();
 
   if (Loop) {
-    Evolution Changed(*K.Body);
+    FunctionAnalyses Changed(*K.Body);
     unrollLoop(*Changed.LI.getLoopFor(Loop->Index->getParent()), K.Map.Slice,
                Changed);
   }

@@ -7,8 +7,8 @@
 // Stores must fill their block. Loads may leave gaps, since an aligned block
 // never crosses into another page or allocation of a device.
 #include "jit/analysis/Linear.h"
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/transforms/Transforms.h"
 #include <map>
 
 using namespace llvm;

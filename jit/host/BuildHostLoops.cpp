@@ -8,7 +8,6 @@
 //                               *params[1] = sum
 #include "jit/host/Host.h"
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
 #include "jit/transforms/Transforms.h"
 
 using namespace llvm;

@@ -1,9 +1,12 @@
-// The transformations that the CPU's policy chooses among.
+// The stages that turn one iteration into loops for the CPU, as its plan says.
 #pragma once
 
 #include "jit/kernel/Kernel.h"
 
 namespace gfx {
+
+/// Creates Kernel::Entry, which runs a box of iterations.
+llvm::Error buildHostLoops(Kernel &K);
 
 /// The width of this machine's widest vectors.
 unsigned hostVectorBits();

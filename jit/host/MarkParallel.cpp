@@ -39,7 +39,7 @@ bool isIndependent(const Value *Object, const Kernel &K) {
 /// In the order in which they run.
 std::vector<OwnAccess> findOwnAccesses(const Kernel &K) {
   ControlFlow Flow(*K.Body);
-  bool Reducible = Flow.isReducible();
+  bool Reducible = isReducible(Flow);
   std::vector<OwnAccess> Found;
   for (BasicBlock *Block : ReversePostOrderTraversal(K.Body))
     for (Instruction &I : *Block) {

@@ -49,7 +49,7 @@ bool canVectorize(const Kernel &K) {
   if (!K.Reductions.empty() || !all_of(instructions(*K.Body), canWiden))
     return false;
   ControlFlow Flow(*K.Body);
-  return Flow.isReducible() &&
+  return isReducible(Flow) &&
          all_of(Flow.LI.getLoopsInPreorder(), [&](Loop *L) {
            return L->isLoopSimplifyForm() && L->isLCSSAForm(Flow.DT) &&
                   !L->hasNoExitBlocks();

@@ -21,6 +21,8 @@ struct Kernel {
   std::map<unsigned, Reduction> Reductions; ///< By parameter.
   Facts Known;
   DeviceLimits Limits = {};
+  std::string WantedPlan; ///< The value of --plan.
+  std::vector<Candidate> Candidates;
   Mapping Map;
 
   unsigned paramCount() const { return Body->arg_size() - Rank; }

@@ -1,6 +1,6 @@
-// Runs LLVM's own passes over a kernel.
+// Sets up LLVM's pass managers for a kernel's target.
+#include "jit/kernel/Optimize.h"
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Passes/PassBuilder.h"

@@ -56,17 +56,18 @@ public:
   llvm::Constant *groupMemory(llvm::Module &M, uint64_t Bytes) const;
 
   /// How many threads can exchange values without memory; 1 if none can.
-  virtual unsigned laneCount() const { return 1; }
-  /// The fewest lanes that may exchange values and wait for one another while
-  /// the lanes beside them go another way.
-  virtual unsigned smallestTeam() const { return 2; }
-  /// The \p V of the lane whose number differs by the bit \p Distance, among a
-  /// team of adjacent \p Lanes that all take part.
+  virtual unsigned subGroupSize() const { return 1; }
+  /// The fewest threads that may exchange values and wait for one another while
+  /// the threads beside them go another way.
+  virtual unsigned smallestCluster() const { return 2; }
+  /// The \p V of the thread whose number differs by the bit \p Distance, among
+  /// a cluster of adjacent \p ClusterSize that all take part.
   llvm::Value *exchange(llvm::IRBuilder<> &B, llvm::Value *V, unsigned Distance,
-                        unsigned Lanes) const;
-  /// Waits for such a team, and makes its writes visible to it. A team of more
-  /// than laneCount() is a whole group.
-  virtual void synchronizeLanes(llvm::IRBuilder<> &B, unsigned Lanes) const = 0;
+                        unsigned ClusterSize) const;
+  /// Waits for such a cluster, and makes its writes visible to it. A cluster of
+  /// more than subGroupSize() is a whole group.
+  virtual void synchronizeCluster(llvm::IRBuilder<> &B,
+                                  unsigned ClusterSize) const = 0;
 
   /// The words that a thread's iterations may carry round a loop, and that it
   /// may hold on their way to a tile, before it runs out of registers.
@@ -88,25 +89,9 @@ public:
 protected:
   virtual llvm::Value *exchangeWord(llvm::IRBuilder<> & /*B*/,
                                     llvm::Value *Word, unsigned /*Distance*/,
-                                    unsigned /*Lanes*/) const {
+                                    unsigned /*ClusterSize*/) const {
     return Word;
   }
-
-  /// The stages that every GPU begins with, up to the optimiser.
-  std::vector<Stage> sharedStages() const;
 };
-
-using TargetOrError = llvm::Expected<std::unique_ptr<Target>>;
-TargetOrError createHostTarget();
-/// With no \p SubGroupSizes, the code suits any device.
-TargetOrError createSpirvTarget(llvm::ArrayRef<unsigned> SubGroupSizes);
-/// Names what writes the code of createSpirvTarget().
-std::string describeSpirvWriter();
-TargetOrError createPtxTarget(unsigned Architecture, llvm::StringRef Libdevice);
-
-/// A code generator that fuses only the operations which allow it.
-llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
-createMachine(llvm::StringRef Triple, llvm::StringRef Cpu,
-              llvm::StringRef Features, llvm::CodeGenOptLevel Level);
 
 } // namespace gfx

@@ -3,7 +3,7 @@
 //   %y = call float @gfx.import.0(%x)   =>   %g = load float, ptr @gfx.shared.3
 //                                            %y = fmul float %g, %x
 #include "jit/link/Link.h"
-#include "jit/kernel/Stages.h"
+#include "jit/kernel/Optimize.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/IntrinsicInst.h"

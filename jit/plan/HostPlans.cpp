@@ -1,14 +1,16 @@
-// Every choice that affects the CPU's speed but not a kernel's meaning.
+// Lists, scores and applies the plans for the CPU.
 //
 // Along the fastest dimension, Spacing::Run is the lanes of a vector; with 1,
 // the loops are left to LLVM's vectoriser. Along the next, Run rows go in lock
 // step, and a tile of rows is finished for one vector before the next vector.
 #include "jit/analysis/Survey.h"
 #include "jit/analysis/Traffic.h"
+#include "jit/gpu/Gpu.h"
 #include "jit/host/Divergence.h"
 #include "jit/host/Host.h"
-#include "jit/kernel/Stages.h"
+#include "jit/plan/Plans.h"
 #include "jit/transforms/Transforms.h"
+#include "passes/common/Costs.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -24,7 +26,6 @@ constexpr unsigned LeastLanes = 4, MostLanes = 64;
 constexpr unsigned JammedRows = 4;
 /// The rows that use a strip of memory while it is in the cache.
 constexpr unsigned BlockRows = 32;
-constexpr int64_t CacheLineBytes = 64;
 constexpr uint64_t MaxTableBytes = 32768;
 /// Each box clears and flushes a table, so a launch needs this many iterations
 /// for each entry.
@@ -37,22 +38,24 @@ public:
   explicit VectorPlanner(Kernel &K)
       : Survey(K), Paths(*K.Body->getArg(Fast), Flow) {}
 
-  bool plan() {
+  Candidate draft() const {
+    if (sizeOf(Blocks) > MaxVectorizedSize)
+      return refusePlan(PlanKind::Vector, "its body is too large");
+    if (count(Fast) != 0 && count(Fast) < LeastLanes)
+      return refusePlan(PlanKind::Vector, "its rows are too short");
     std::optional<unsigned> Across = transposedDimension();
     std::optional<unsigned> Second = secondDimension();
-    // Rows in lock step share their gathers.
     bool Jams = Second && canJam(*Second);
-    if (sizeOf(Blocks) > MaxVectorizedSize ||
-        (count(Fast) != 0 && count(Fast) < LeastLanes) ||
-        (!Across && !Jams && !gathersPay()))
-      return false;
-    K.Map.Order = Order;
-    K.Map.Dims[Fast].Run = lanes();
+    Plan P = startPlan(PlanKind::Vector);
+    P.Dims[Fast].Run = lanes();
     if (Second)
-      block(*Second, Jams ? JammedRows : 1);
+      block(P, *Second, Jams ? JammedRows : 1);
     else if (Across)
-      block(*Across, 1);
-    return true;
+      block(P, *Across, 1);
+    // Rows in lock step share their gathers.
+    if (!Across && !Jams && !gathersPay())
+      return {P, -1, "it mostly gathers"};
+    return {P, 1};
   }
 
 private:
@@ -117,10 +120,10 @@ private:
            });
   }
 
-  void block(unsigned Dim, unsigned Rows) {
-    auto *Place = find(K.Map.Order, Dim);
-    std::rotate(K.Map.Order.begin() + 1, Place, Place + 1);
-    K.Map.Dims[Dim] = {1, Rows, BlockRows / Rows};
+  static void block(Plan &P, unsigned Dim, unsigned Rows) {
+    auto *Place = find(P.Order, Dim);
+    std::rotate(P.Order.begin() + 1, Place, Place + 1);
+    P.Dims[Dim] = {1, Rows, BlockRows / Rows};
   }
 
   Divergence Paths;
@@ -128,49 +131,57 @@ private:
 
 } // namespace
 
-/// Works on a copy, since counted loops hide ranges from LLVM's vectoriser.
-static Error planVectors(Kernel &K) {
-  ValueToValueMapTy Unused;
-  Function *Spare = CloneFunction(K.Body, Unused);
-  if (Error Failure = countLoops(K))
-    return Failure;
-  if (!canVectorize(K) || !VectorPlanner(K).plan()) {
-    Spare->takeName(K.Body);
-    std::swap(Spare, K.Body);
-  }
-  Spare->eraseFromParent();
-  return Error::success();
-}
-
-static void planTables(Kernel &K) {
+/// The plain plan has a table in place of each small array that atomics go to.
+static void addTables(Plan &P, const Kernel &K) {
   uint64_t Room = MaxTableBytes;
-  for (unsigned P = 0; P < K.paramCount(); ++P) {
-    std::optional<Bins> Array = findBins(P, K);
+  for (unsigned Param = 0; Param < K.paramCount(); ++Param) {
+    std::optional<Bins> Array = findBins(Param, K);
     if (!Array || Array->IsPartial || Array->Kind.Count == 0 ||
         Array->Kind.bytes() > Room ||
         Array->Kind.Count * IterationsPerEntry >
             K.iterations().value_or(UINT64_MAX))
       continue;
     Room -= Array->Kind.bytes();
-    K.Map.Private.push_back(*Array);
+    P.BinParams.push_back({Param, 1});
   }
 }
 
-Error chooseHostMapping(Kernel &K) {
-  Mapping &Map = K.Map;
-  Map.Order = Survey(K).Order;
-  Map.Dims.assign(K.Rank, {});
-  if (K.Reductions.empty())
-    if (Error Failure = planVectors(K))
+Error planForHost(Kernel &K) {
+  Candidate Plain = {Survey(K).startPlan(PlanKind::Plain)};
+  Candidate Vector = refusePlan(
+      PlanKind::Vector, "it has a reduction, or code with no vector form");
+  // Counted loops hide ranges from LLVM's vectoriser, so the plain plan keeps a
+  // body without them.
+  Function *Counted = nullptr;
+  if (K.Reductions.empty()) {
+    ValueToValueMapTy Unused;
+    Function *Spare = CloneFunction(K.Body, Unused);
+    if (Error Failure = countLoops(K))
       return Failure;
-  planTables(K);
+    if (canVectorize(K))
+      Vector = VectorPlanner(K).draft();
+    Counted = std::exchange(K.Body, Spare);
+  }
+  addTables(Plain.What, K);
+  K.Candidates = {Vector, Plain};
+  if (Error Failure = choosePlan(K))
+    return Failure;
 
-  Map.Plan = {1, 1, 1, {}};
-  std::ranges::fill(Map.Plan.Tile, 1);
+  Mapping &Map = K.Map;
+  if (Map.Kind == PlanKind::Vector) {
+    std::exchange(K.Body, Counted)->eraseFromParent();
+  } else if (Counted) {
+    K.Body->takeName(Counted);
+    Counted->eraseFromParent();
+  }
+  for (Plan::BinParam Param : Map.BinParams)
+    Map.Private.push_back(*findBins(Param.Number, K));
+  Map.Grid = {1, 1, 1, {}};
+  std::ranges::fill(Map.Grid.Tile, 1);
   for (auto [Dim, Along] : enumerate(Map.Dims))
-    Map.Plan.Tile[Dim] = std::min(Along.tile(), std::max(Along.Run, 16U));
+    Map.Grid.Tile[Dim] = std::min(Along.tile(), std::max(Along.Run, 16U));
   unsigned Fast = Map.Order.front();
-  Map.Plan.Tile[Fast] = std::max(Map.Dims[Fast].Run, 16U);
+  Map.Grid.Tile[Fast] = std::max(Map.Dims[Fast].Run, 16U);
   return Error::success();
 }
 

@@ -8,7 +8,8 @@
 // Unlike a noalias parameter, these scopes hold from one iteration to another.
 // Facts about counts and alignment are for the stages that build the loops.
 #include "jit/analysis/Dependence.h"
-#include "jit/kernel/Stages.h"
+#include "jit/kernel/Optimize.h"
+#include "jit/prepare/Prepare.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"

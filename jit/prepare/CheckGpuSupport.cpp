@@ -1,6 +1,6 @@
 // Refuses, with a reason, what no GPU can run. Left alone, these would crash a
 // back end or reach the driver as unresolved names.
-#include "jit/kernel/Stages.h"
+#include "jit/prepare/Prepare.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 

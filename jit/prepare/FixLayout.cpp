@@ -6,7 +6,7 @@
 //   @t = constant [2 x i16] [1, 2]           @t = constant c"\01\00\02\00"
 //
 // Loads and stores of aggregates become one access for each member.
-#include "jit/kernel/Stages.h"
+#include "jit/prepare/Prepare.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/ReplaceConstant.h"
 

@@ -4,7 +4,7 @@
 //   @gfx.body(i64 %i, ptr %a)      @gfx.body(i64 %i, ptr %a, i64 %first)
 //                              =>    %index = add nuw i64 %i, %first
 //     gep float, %a, %i              gep float, %a, %index
-#include "jit/kernel/Stages.h"
+#include "jit/prepare/Prepare.h"
 
 using namespace llvm;
 

@@ -5,7 +5,7 @@
 //   %m = call @llvm.smax(%a, %b)      =>   %m = select (%a > %b), %a, %b
 //   call @llvm.memset(%p, 0, %n)           a loop of stores
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
+#include "jit/kernel/Optimize.h"
 #include "jit/spirv/Legalize.h"
 #include "llvm/IR/IntrinsicInst.h"
 

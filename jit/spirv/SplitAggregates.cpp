@@ -3,7 +3,7 @@
 //
 //   %r = phi {i32, i1} [%a, ...]   =>   %old = phi i32 [%a.0, ...]
 //                                       %ok = phi i1 [%a.1, ...]
-#include "jit/kernel/Stages.h"
+#include "jit/kernel/Optimize.h"
 #include "jit/spirv/Legalize.h"
 
 using namespace llvm;

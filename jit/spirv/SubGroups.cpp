@@ -4,8 +4,7 @@
 //   LocalInvocationId   =>   SubgroupId * 16 + SubgroupLocalInvocationId
 //
 // Only a group's last sub-group may be short, so each number is still taken
-// once. Most other kernels leave the size
-// to the driver.
+// once. Most other kernels leave the size to the driver.
 #include "jit/spirv/SubGroups.h"
 #include "jit/spirv/Legalize.h"
 
@@ -56,11 +55,11 @@ Error requireSubGroups(Kernel &K) {
   if (!Exchanges)
     return Error::success();
   Value *Which = emitPlace(B, "__spirv_BuiltInSubgroupId",
-                           divideCeil(K.Map.Plan.GroupSize, SubGroupSize));
-  Value *Lane =
+                           divideCeil(K.Map.Grid.GroupSize, SubGroupSize));
+  Value *Place =
       emitPlace(B, "__spirv_BuiltInSubgroupLocalInvocationId", SubGroupSize);
   Value *Thread =
-      B.CreateZExt(B.CreateOr(B.CreateShl(Which, Log2_32(SubGroupSize)), Lane),
+      B.CreateZExt(B.CreateOr(B.CreateShl(Which, Log2_32(SubGroupSize)), Place),
                    B.getInt64Ty());
   for (CallInst *Call : Calls)
     if (calls(Call, ThreadIdName))

@@ -12,7 +12,7 @@ constexpr unsigned SubGroupSize = 16;
 /// SPIR-V's own shuffles would need version 1.3.
 constexpr llvm::StringLiteral SubGroupExtension = "SPV_INTEL_subgroups";
 
-/// The \p Word of the lane whose number differs by the bit \p Distance. The
+/// The \p Word of the thread whose number differs by the bit \p Distance. The
 /// whole sub-group must get here.
 llvm::Value *emitShuffle(llvm::IRBuilder<> &B, llvm::Value *Word,
                          unsigned Distance);

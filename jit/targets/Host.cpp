@@ -1,6 +1,10 @@
 // The CPU that gfx-jit itself runs on.
 #include "llvm/TargetParser/Host.h"
-#include "jit/kernel/Stages.h"
+#include "jit/host/Host.h"
+#include "jit/kernel/Optimize.h"
+#include "jit/plan/Plans.h"
+#include "jit/prepare/Prepare.h"
+#include "jit/targets/Targets.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
 
@@ -34,7 +38,7 @@ public:
         {"layout", [this](Kernel &K) { return adoptHost(K); }},
         {"piece", offsetPiece},
         {"facts", applyFacts},
-        {"map", chooseHostMapping},
+        {"map", planForHost},
         {"loops", buildHostLoops},
         {"inline", inlineBody},
         {"optimize",

@@ -1,6 +1,8 @@
 // NVIDIA's GPUs, through PTX and the user's own libdevice.
+#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
-#include "jit/kernel/Stages.h"
+#include "jit/kernel/Optimize.h"
+#include "jit/targets/Targets.h"
 #include "passes/common/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -34,7 +36,7 @@ public:
       : GpuTarget(std::move(Machine)), Sm(Sm), Libdevice(Libdevice) {}
 
   std::vector<Stage> stages() const override {
-    std::vector<Stage> Stages = sharedStages();
+    std::vector<Stage> Stages = gpuStages(*this);
     Stages.push_back(
         {"math", [this](Kernel &K) { return lowerMath(K, *this); }});
     Stages.push_back({"libdevice", [this](Kernel &K) { return link(K); }});
@@ -68,27 +70,27 @@ public:
 
   void barrier(IRBuilder<> &B) const override { compat::emitPtxBarrier(B); }
 
-  /// Before sm_70, the teams of a warp cannot go separate ways.
-  unsigned laneCount() const override { return Sm >= 70 ? WarpSize : 1; }
+  /// Before sm_70, the clusters of a warp cannot go separate ways.
+  unsigned subGroupSize() const override { return Sm >= 70 ? WarpSize : 1; }
   Value *exchangeWord(IRBuilder<> &B, Value *Word, unsigned Distance,
-                      unsigned Lanes) const override {
+                      unsigned ClusterSize) const override {
     return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_bfly_i32,
-                             {teamMask(B, Lanes), Word, B.getInt32(Distance),
-                              B.getInt32(WarpSize - 1)});
+                             {clusterMask(B, ClusterSize), Word,
+                              B.getInt32(Distance), B.getInt32(WarpSize - 1)});
   }
-  void synchronizeLanes(IRBuilder<> &B, unsigned Lanes) const override {
-    if (Lanes > laneCount())
+  void synchronizeCluster(IRBuilder<> &B, unsigned ClusterSize) const override {
+    if (ClusterSize > subGroupSize())
       barrier(B);
     else
       B.CreateIntrinsic(B.getVoidTy(), Intrinsic::nvvm_bar_warp_sync,
-                        {teamMask(B, Lanes)});
+                        {clusterMask(B, ClusterSize)});
   }
 
   bool passesOffsets() const override { return false; }
   void markEntry(Function &Entry, const Mapping &Map) const override {
     Entry.setCallingConv(CallingConv::PTX_Kernel);
     Entry.setConvergent();
-    compat::annotatePtx(Entry, "maxntid", Map.Plan.GroupSize);
+    compat::annotatePtx(Entry, "maxntid", Map.Grid.GroupSize);
     if (Map.LeastResidentGroups > 1)
       compat::annotatePtx(Entry, "minctasm", Map.LeastResidentGroups);
   }
@@ -105,11 +107,12 @@ public:
   bool hasAtomicFloatAdd() const override { return Sm >= 60; }
 
 private:
-  Value *teamMask(IRBuilder<> &B, unsigned Lanes) const {
-    Value *Team = B.getInt32(maskTrailingOnes<uint32_t>(Lanes));
-    return Lanes == WarpSize
-               ? Team
-               : B.CreateShl(Team, B.CreateAnd(threadId(B), WarpSize - Lanes));
+  Value *clusterMask(IRBuilder<> &B, unsigned ClusterSize) const {
+    Value *Cluster = B.getInt32(maskTrailingOnes<uint32_t>(ClusterSize));
+    return ClusterSize == WarpSize
+               ? Cluster
+               : B.CreateShl(Cluster,
+                             B.CreateAnd(threadId(B), WarpSize - ClusterSize));
   }
 
   static const Function *findUnresolved(const Module &M) {

@@ -1,9 +1,11 @@
 // SPIR-V 1.2 for Level Zero and OpenCL. Its only extension is for shuffles, on
 // a device that has sub-groups.
-#include "jit/kernel/Stages.h"
+#include "jit/gpu/Gpu.h"
+#include "jit/kernel/Optimize.h"
 #include "jit/spirv/Legalize.h"
 #include "jit/spirv/SubGroups.h"
 #include "jit/spirv/Translator.h"
+#include "jit/targets/Targets.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 
@@ -29,13 +31,13 @@ public:
       : GpuTarget(std::move(Machine)), SubGroupSizes(SubGroupSizes) {}
 
   std::vector<Stage> stages() const override {
-    std::vector<Stage> Stages = sharedStages();
+    std::vector<Stage> Stages = gpuStages(*this);
     Stages.insert(
         Stages.end(),
         {{"sub-groups",
           [this](Kernel &K) {
-            return laneCount() > 1 ? spirv::requireSubGroups(K)
-                                   : Error::success();
+            return subGroupSize() > 1 ? spirv::requireSubGroups(K)
+                                      : Error::success();
           }},
          {"optimize", [](Kernel &K) { return runPasses(K, Pipeline); }},
          {"math", [this](Kernel &K) { return lowerMath(K, *this); }},
@@ -70,24 +72,27 @@ public:
     emitBarrier(B, spirv::GroupScope, spirv::GroupMemory);
   }
 
-  unsigned laneCount() const override {
+  unsigned subGroupSize() const override {
     return is_contained(SubGroupSizes, spirv::SubGroupSize)
                ? spirv::SubGroupSize
                : 1;
   }
-  /// A sub-group's barrier needs all of its lanes.
-  unsigned smallestTeam() const override { return std::max(laneCount(), 2U); }
+  /// A sub-group's barrier needs all of its threads.
+  unsigned smallestCluster() const override {
+    return std::max(subGroupSize(), 2U);
+  }
   Value *exchangeWord(IRBuilder<> &B, Value *Word, unsigned Distance,
-                      unsigned /*Lanes*/) const override {
+                      unsigned /*ClusterSize*/) const override {
     return spirv::emitShuffle(B, Word, Distance);
   }
-  void synchronizeLanes(IRBuilder<> &B, unsigned Lanes) const override {
+  void synchronizeCluster(IRBuilder<> &B, unsigned ClusterSize) const override {
     emitBarrier(B,
-                Lanes > laneCount() ? spirv::GroupScope : spirv::SubGroupScope,
+                ClusterSize > subGroupSize() ? spirv::GroupScope
+                                             : spirv::SubGroupScope,
                 spirv::GroupMemory | spirv::GlobalMemory);
   }
 
-  // An Intel GPU has 64 registers for each lane, at its usual SIMD width.
+  // An Intel GPU has 64 registers for each thread, at its usual SIMD width.
   unsigned carriedWords() const override { return 16; }
   unsigned prefetchedWords() const override { return 8; }
 
@@ -100,7 +105,7 @@ public:
     Entry.setCallingConv(CallingConv::SPIR_KERNEL);
     Entry.setConvergent();
     Entry.setMetadata("reqd_work_group_size",
-                      MDNode::get(B.getContext(), {Size(Map.Plan.GroupSize),
+                      MDNode::get(B.getContext(), {Size(Map.Grid.GroupSize),
                                                    Size(1), Size(1)}));
   }
 

@@ -4,7 +4,7 @@
 //   %at = phi [%row, ..], [%at + 2, ..]        %index = phi [0], [%index + 1]
 //   br (%at + 2 < %end), ...              =>   %at = %row + 2 * %index
 //                                              br (%index + 1 != %trips), ...
-#include "jit/kernel/Stages.h"
+#include "jit/kernel/Optimize.h"
 #include "jit/transforms/Transforms.h"
 #include "passes/common/Compat.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -108,7 +108,7 @@ Error countLoops(Kernel &K) {
           K, "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
              "simplifycfg,loop-mssa(loop-rotate,licm),loop-simplify,lcssa)"))
     return Failure;
-  Evolution Flow(*K.Body);
+  FunctionAnalyses Flow(*K.Body);
   // Inner loops first, while the outer inductions still show their ranges.
   SmallVector<Loop *, 4> Loops = Flow.LI.getLoopsInPreorder();
   for (Loop *L : reverse(Loops))
@@ -116,7 +116,7 @@ Error countLoops(Kernel &K) {
   return runPasses(K, "function(instsimplify,adce,loop-simplify,lcssa)");
 }
 
-void unrollLoop(Loop &L, unsigned Times, Evolution &Flow) {
+void unrollLoop(Loop &L, unsigned Times, FunctionAnalyses &Flow) {
   Function &F = *L.getHeader()->getParent();
   TargetTransformInfo Costs(F.getDataLayout());
   OptimizationRemarkEmitter Remarks(&F);

@@ -53,7 +53,7 @@ static bool canInterleave(Function &Body) {
     LocalBytes += Size->getFixedValue();
   }
   ControlFlow Flow(Body);
-  return LocalBytes <= MaxLocalBytes && Flow.isReducible() &&
+  return LocalBytes <= MaxLocalBytes && isReducible(Flow) &&
          none_of(instructions(Body), [&](Instruction &I) {
            return (I.isAtomic() || I.isVolatile()) && !I.use_empty() &&
                   Flow.LI.getLoopFor(I.getParent());

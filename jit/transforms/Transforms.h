@@ -1,9 +1,9 @@
-// The transformations that the policy chooses among. Each keeps the meaning of
-// the kernel, given what its comment asks for, and has a file of its own.
+// Changes to a body's loops that serve the CPU and GPUs alike. Each keeps the
+// kernel's meaning, given what its comment asks for, and has a file of its own.
 #pragma once
 
 #include "jit/analysis/InnerLoop.h"
-#include "jit/kernel/Target.h"
+#include "jit/kernel/Kernel.h"
 
 namespace gfx {
 
@@ -12,69 +12,16 @@ llvm::Error countLoops(Kernel &K);
 
 /// Makes each trip of a loop do the work of \p Times. No remainder loop is
 /// made.
-void unrollLoop(llvm::Loop &L, unsigned Times, Evolution &Flow);
+void unrollLoop(llvm::Loop &L, unsigned Times, FunctionAnalyses &Flow);
 
 /// Whether an inner loop can become one more dimension of the space.
 bool canJoin(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow);
 void joinLoop(const InnerLoop &Loop, Kernel &K);
-
-/// Whether the lanes of a team can share the trips of an inner loop.
-bool canSpread(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow);
-/// Whether a team of lanes can run together all that is not in Mapping::Spread.
-bool canRunAsTeam(const Kernel &K, const ControlFlow &Flow);
-/// Applies Mapping::Lanes and Mapping::Spread.
-llvm::Error spreadLoops(Kernel &K, const GpuTarget &Gpu);
-
-/// Whether an iteration may be run again by another thread, its stores aside.
-bool canOverlap(const Kernel &K);
-/// Applies Mapping::Overlaps.
-llvm::Error guardOverlap(Kernel &K);
-
-/// Whether a load can come from a tile that the group has copied together.
-bool canStage(llvm::LoadInst &Load, const Kernel &K, const ControlFlow &Flow);
-/// The group memory that Mapping::Staged takes.
-uint64_t stagedBytes(const Kernel &K);
-/// Applies Mapping::Staged.
-llvm::Error stageTiles(Kernel &K, const GpuTarget &Gpu);
-
-/// How a parameter is an array of records, if a group can copy it as one.
-std::optional<Records> findRecords(unsigned Param, const Kernel &K,
-                                   const ControlFlow &Flow);
-/// Applies Mapping::Copied to the body.
-llvm::Error stageRecords(Kernel &K, const GpuTarget &Gpu);
-/// What the whole group must do around the iterations of the tile at \p Corner.
-void emitWithRecords(const Kernel &K, const GpuTarget &Gpu,
-                     llvm::IRBuilder<> &B, llvm::ArrayRef<llvm::Value *> Params,
-                     llvm::Value *Corner, llvm::function_ref<void()> Iteration);
-
-/// The bins that a parameter's accesses could go to instead, one copy of each.
-std::optional<Bins> findBins(unsigned Param, const Kernel &K);
-/// Applies Mapping::Private to the body.
-llvm::Error privatizeAtomics(Kernel &K, const GpuTarget &Gpu);
-/// What the whole group must do before its first iteration and after its last.
-void clearBins(const Kernel &K, const GpuTarget &Gpu, llvm::IRBuilder<> &B);
-void flushBins(const Kernel &K, const GpuTarget &Gpu, llvm::IRBuilder<> &B,
-               llvm::ArrayRef<llvm::Value *> Params);
 
 /// A function like the body that runs, in lock step, the iterations at all
 /// combinations of \p Offsets from its indices. There is a list for each
 /// dimension.
 llvm::Function *
 jamIterations(Kernel &K, llvm::ArrayRef<llvm::SmallVector<unsigned>> Offsets);
-
-/// Rebuilds linear addresses from shared parts and a constant.
-llvm::Error shareAddresses(Kernel &K);
-/// Merges neighbouring accesses into ones of up to VectorBytes.
-llvm::Error widenAccesses(Kernel &K);
-
-/// Positions that only the grid knows. The body calls for them, and they are
-/// filled in when it is inlined. Both are i32.
-enum class Landmark {
-  Corner, ///< The first index of the group's tile.
-  Owned   ///< The first index that no earlier tile covers.
-};
-llvm::Value *emitLandmark(llvm::IRBuilder<> &B, Landmark Which, unsigned Dim);
-void resolveLandmark(llvm::Function &F, Landmark Which, unsigned Dim,
-                     llvm::Value *Position);
 
 } // namespace gfx

@@ -12,24 +12,30 @@
 namespace gfx {
 
 /// Valid until the function's blocks change.
-struct FunctionAnalyses {
+struct ControlFlow {
+  explicit ControlFlow(llvm::Function &F) : DT(F), PDT(F), LI(DT) {}
+
+  /// Whether every call of the function reaches \p Block.
+  bool alwaysRuns(const llvm::BasicBlock *Block) const {
+    return PDT.dominates(Block, DT.getRoot());
+  }
+
   llvm::DominatorTree DT;
   llvm::PostDominatorTree PDT;
   llvm::LoopInfo LI;
+};
+
+/// The same, with scalar evolution.
+struct FunctionAnalyses : ControlFlow {
+  explicit FunctionAnalyses(llvm::Function &F)
+      : ControlFlow(F), AC(F),
+        Library(llvm::Triple(F.getParent()->getTargetTriple())), TLI(Library),
+        SE(F, TLI, AC, DT, LI) {}
+
   llvm::AssumptionCache AC;
   llvm::TargetLibraryInfoImpl Library;
   llvm::TargetLibraryInfo TLI;
   llvm::ScalarEvolution SE;
-
-  explicit FunctionAnalyses(llvm::Function &F)
-      : DT(F), PDT(F), LI(DT), AC(F),
-        Library(llvm::Triple(F.getParent()->getTargetTriple())), TLI(Library),
-        SE(F, TLI, AC, DT, LI) {}
-
-  /// Whether every call of the function reaches \p I.
-  bool alwaysRuns(const llvm::Instruction &I) const {
-    return PDT.dominates(I.getParent(), DT.getRoot());
-  }
 };
 
 } // namespace gfx

@@ -2,17 +2,13 @@
 #include "passes/footprint/Cost.h"
 #include "passes/clone/Accesses.h"
 #include "passes/clone/PureMath.h"
+#include "passes/common/Costs.h"
 #include "passes/footprint/Inductions.h"
 
 using namespace llvm;
 
 namespace gfx {
 namespace {
-
-/// For an inner loop whose trip count differs between iterations.
-constexpr double AssumedTrips = 32;
-constexpr double MathCallCost = 30;
-constexpr double OpaqueCallCost = 1000;
 
 double costOf(Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);

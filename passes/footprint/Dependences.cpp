@@ -63,7 +63,7 @@ class DependenceFinder {
       if (!Flow.PDT.dominates(L->getHeader(), Block))
         return false;
     }
-    return Flow.alwaysRuns(Block->front());
+    return Flow.alwaysRuns(Block);
   }
 
   /// Whether there are iterations this far apart in dimension \p D.

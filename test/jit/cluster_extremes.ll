@@ -1,11 +1,11 @@
-; A team shares the search for an extreme only if it finds the serial one.
-; DEFINE: %{ir} = %gfx-jit --target=sm_90 --ir-after=lanes --count=0:9000 --disjoint=0 --disjoint=1 --near=0
+; A cluster shares the search for an extreme only if it finds the serial one.
+; DEFINE: %{ir} = %gfx-jit --target=sm_90 --ir-after=spread --count=0:9000 --disjoint=0 --disjoint=1 --near=0
 
-; Where a zero's sign can show, the lanes also agree on which zero came first.
+; Where a zero's sign can show, the threads also agree on which zero came first.
 ; RUN: %{ir} %s | FileCheck %s --check-prefixes=TEAM,ZEROS
 ; RUN: sed 's/ogt float %%x, %%best/olt float %%best, %%x/' %s | %{ir} | FileCheck %s --check-prefixes=TEAM,ZEROS
 ; RUN: sed 's/fcmp ogt/fcmp nnan ugt/' %s | %{ir} | FileCheck %s --check-prefixes=TEAM,ZEROS
-; TEAM: %lane = and
+; TEAM: %place = and
 ; ZEROS: %found = phi
 
 ; RUN: sed 's/llvm.sqrt/llvm.exp/' %s | %{ir} | FileCheck %s --check-prefix=TEAM --implicit-check-not=%found
@@ -16,9 +16,9 @@
 ; RUN: sed 's/ogt/oge/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
 ; RUN: sed 's/float %%x, float %%best/float %%best, float %%x/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
 ; ALONE: @gfx.body
-; ALONE-NOT: %lane
+; ALONE-NOT: %place
 
-; Lanes could see a flag change between their loads of it, and part at a barrier.
+; Threads could see a flag change between their loads of it, and part at a barrier.
 ; RUN: sed 's/load float, ptr %%own/load float, ptr %%y/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
 
 define void @gfx.body(i64 %i, ptr readonly %a, ptr %y) "gfx-rank"="1" {

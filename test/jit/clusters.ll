@@ -1,33 +1,33 @@
-; A team shares the trips of a loop along a row, if its sum may be reordered.
+; A cluster shares the trips of a loop along a row, if its sum may be reordered.
 ; DEFINE: %{facts} = --count=0:9000 --disjoint=0 --disjoint=1 --near=0
-; DEFINE: %{ir} = %gfx-jit --target=sm_90 --ir-after=lanes %{facts}
+; DEFINE: %{ir} = %gfx-jit --target=sm_90 --ir-after=spread %{facts}
 ; RUN: %{ir} %s | FileCheck %s
-; CHECK: %lane = and
+; CHECK: %place = and
 ; CHECK-COUNT-5: call {{.*}}shfl.sync.bfly
-; CHECK: icmp eq i32 %lane, 0
+; CHECK: icmp eq i32 %place, 0
 ; CHECK: store float
-; Every lane keeps the greatest sum, so that all take the same branch.
+; Every thread keeps the greatest sum, so that all take the same branch.
 ; CHECK: {{^}}record:
 ; CHECK-NEXT: store float {{.*}} %best
 
-; The lanes must all see what is written to a private section.
+; The threads must all see what is written to a private section.
 ; RUN: sed 's/"max f32 1"/"private f32 0"/' %s | %{ir} --length=2:1 | FileCheck %s
 
-; Only one lane may add to a sum.
+; Only one thread may add to a sum.
 ; RUN: sed 's/"max f32 1"/"add f32 1"/' %s | %{ir} | FileCheck %s --check-prefix=SUM
 ; SUM: {{^}}record:
-; SUM: icmp eq i32 %lane, 0
+; SUM: icmp eq i32 %place, 0
 ; SUM: store float {{.*}} %best
 
 ; RUN: sed 's/fadd reassoc/fadd/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
-; A store through a pointer of unknown origin may be to a lane's own local.
+; A store through a pointer of unknown origin may be to a thread's own local.
 ; RUN: sed 's/= getelementptr float, ptr %%y, i64 %%i/= inttoptr i64 %%i to ptr/' %s \
 ; RUN:   | %{ir} | FileCheck %s --check-prefix=ALONE
 ; ALONE: @gfx.body
-; ALONE-NOT: %lane
+; ALONE-NOT: %place
 
-; Without shuffles a team is a group, which must fit the device's memory.
-; RUN: %gfx-jit --target=spirv --ir-after=lanes %{facts} %s --local-memory=2112 \
+; Without shuffles a cluster is a group, which must fit the device's memory.
+; RUN: %gfx-jit --target=spirv --ir-after=spread %{facts} %s --local-memory=2112 \
 ; RUN:   | FileCheck %s --check-prefix=GROUP
 ; GROUP: addrspace(3) global [64 x i8]
 

@@ -1,0 +1,61 @@
+// What the plans for a GPU share: the body's survey, the device's room, and the
+// function that drafts each kind of plan.
+#pragma once
+
+#include "jit/analysis/Survey.h"
+#include "jit/analysis/Traffic.h"
+#include "jit/gpu/Gpu.h"
+#include "jit/plan/Plans.h"
+
+namespace gfx {
+
+constexpr unsigned PreferredGroupSize = 256;
+/// Threads along the fastest dimension of a tile that has several.
+constexpr unsigned RowThreads = 32;
+/// Enough groups to fill a compute unit.
+constexpr unsigned GroupsPerUnit = 8;
+/// Inner loops up to this long are unrolled; longer ones join the space.
+constexpr unsigned MaxUnrolledTrips = 32;
+/// Limits on code size, in the instructions of sizeOf.
+constexpr double MaxUnrolledSize = 1024;
+constexpr double MaxJammedSize = 2400;
+/// A body this short waits for memory, so a thread overlaps several.
+constexpr double LightSize = 64;
+/// The iterations that a coarse thread takes along one dimension.
+constexpr unsigned Neighbours = 4;
+
+struct GpuSurvey : Survey {
+  GpuSurvey(Kernel &K, const GpuTarget &Gpu) : Survey(K), Gpu(Gpu) {}
+
+  /// The threads that the device can hold at once.
+  uint64_t resident() const {
+    return uint64_t(K.Limits.ComputeUnits) * GroupsPerUnit * PreferredGroupSize;
+  }
+  /// The group memory that is not needed for reductions or records.
+  uint64_t spareMemory(const Plan &P) const;
+
+  unsigned largestGroup(unsigned Wanted) const;
+  /// With few iterations, smaller groups reach more of the compute units.
+  unsigned fittingGroup(const Plan &P, unsigned Wanted) const;
+  /// Gives a row of threads to the fastest dimension and the rest to the next
+  /// ones. What short dimensions cannot use lengthens the row.
+  void shapeGroup(Plan &P, unsigned Threads, unsigned Row) const;
+
+  // Each gives a plan that keeps the kernel's meaning, or refuses.
+  Candidate draftTile() const;
+  Candidate draftCluster() const;
+  Candidate draftTranspose() const;
+  Candidate draftRecords() const;
+  Candidate draftCoarse() const;
+  Candidate draftPlain() const;
+  /// Adds bins for the small arrays that many iterations update.
+  void addBins(Plan &P) const;
+
+  /// Whether it is better for a cluster to share the trips of a loop.
+  bool shouldSpread(const InnerLoop &Loop) const;
+  void score(Candidate &Legal) const;
+
+  const GpuTarget &Gpu;
+};
+
+} // namespace gfx
