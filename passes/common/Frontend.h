@@ -1,4 +1,4 @@
-// What the pass plugin may ask of the front end.
+// What the front end and the passes say to each other.
 //
 // The front end is a library of its own, GfxFrontend.so, that the plugin opens
 // when it finds itself inside clang. This header names no clang or LLVM type.
@@ -12,6 +12,20 @@ inline constexpr const char *TargetAnnotation = "gfx.target";
 inline constexpr const char *KernelMetadata = "gfx.kernel";
 /// Holds the module as it is with __GFX__ defined. See docs/ir.md.
 inline constexpr const char *DeviceMetadata = "gfx.device";
+
+// Operators of __gfx_variable, beyond those of abi.h.
+
+/// The loop changes copies of the scalar variables from outside it.
+constexpr int CopyScalarsOp = -1;
+/// But it changes this variable itself.
+constexpr int KeepScalarOp = -2;
+
+/// They bracket host code that reads the device's data.
+constexpr int BeginFetchingOp = -3, EndFetchingOp = -4;
+
+/// Kinds of __gfx_clause, for __gfx_fetch and __gfx_fetch_all. Such a clause
+/// stands alone, directly before its transfer.
+constexpr int FetchClause = -1, FetchAllClause = -2;
 
 enum class Severity { Note, Warning, Error };
 

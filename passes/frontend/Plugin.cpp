@@ -26,6 +26,7 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "passes/frontend/ast/Survey.h"
 
 #include <typeinfo>
 
@@ -46,7 +47,7 @@ namespace {
 /// The compiler, while it is working on a source file.
 CompilerInstance *Active = nullptr;
 /// Where the compiler that is making a survey leaves it.
-openmp::Survey *Surveyed = nullptr;
+Survey *Surveyed = nullptr;
 
 using ConsumerList = std::vector<std::unique_ptr<ASTConsumer>>;
 ConsumerList &consumersOf(MultiplexConsumer &All);
@@ -119,7 +120,7 @@ public:
 
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Surveyed) {
-      *Surveyed = openmp::surveyRegions(Context);
+      *Surveyed = surveyRegions(Context);
       return;
     }
     if (UsesMarkers)
@@ -139,7 +140,7 @@ public:
   }
 
 private:
-  const openmp::Findings *findRegion(StringRef Key) {
+  const Findings *findRegion(StringRef Key) {
     if (!Regions) {
       SaveAndRestore Outer(Active);
       SaveAndRestore Into(Surveyed, &Regions.emplace());
@@ -208,7 +209,7 @@ private:
   CompilerInstance &CI;
   Rewriter Tokens;
   Declarations Marks{Tokens.Ranges};
-  std::optional<openmp::Survey> Regions;
+  std::optional<Survey> Regions;
   bool UsesMarkers = false;
 };
 

@@ -78,10 +78,10 @@ struct PredefineHandler : PragmaHandler {
   }
 };
 
-constexpr StringLiteral Names[] = {"offload",      "offload_transfer",
-                                   "offload_wait", "offload_attribute",
-                                   "simd",         "ivdep",
-                                   "cilk"};
+constexpr llvm::StringLiteral Names[] = {"offload",      "offload_transfer",
+                                         "offload_wait", "offload_attribute",
+                                         "simd",         "ivdep",
+                                         "cilk"};
 
 template <size_t Index> struct DialectHandler : PragmaHandler {
   DialectHandler() : PragmaHandler(Names[Index]) {}

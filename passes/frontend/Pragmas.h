@@ -9,9 +9,6 @@
 
 namespace gfx {
 
-constexpr llvm::StringLiteral PragmaBegin = "__gfx_pragma";
-constexpr llvm::StringLiteral PragmaEnd = "__gfx_pragma_end";
-
 /// The value of __cilk: the version of the language that Intel C++ had.
 constexpr llvm::StringLiteral CilkVersion = "200";
 

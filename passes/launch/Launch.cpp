@@ -1,6 +1,7 @@
 // A launch, before and after it is lowered to the ABI.
 #include "passes/launch/Launch.h"
 #include "gfx/abi.h"
+#include "passes/common/Frontend.h"
 #include "passes/kernel/Prepare.h"
 #include "passes/loops/Fetches.h"
 #include "passes/loops/ForCall.h"

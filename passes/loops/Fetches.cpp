@@ -1,5 +1,6 @@
 // Lets host code read data that is on a device.
 #include "passes/loops/Fetches.h"
+#include "passes/common/Frontend.h"
 #include "passes/loops/Marks.h"
 #include "passes/support/Imports.h"
 #include "llvm/ADT/SetVector.h"

@@ -18,13 +18,6 @@ class Function;
 
 namespace gfx {
 
-/// Operators of __gfx_variable.
-constexpr int BeginFetchingOp = -3, EndFetchingOp = -4;
-
-/// Kinds of __gfx_clause, for __gfx_fetch and __gfx_fetch_all. Such a clause
-/// stands alone, directly before its transfer.
-constexpr int FetchClause = -1, FetchAllClause = -2;
-
 /// Inserts the fetches, in unoptimised code, and removes the two markers.
 void insertFetches(llvm::Function &F);
 

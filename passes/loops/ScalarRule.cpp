@@ -1,5 +1,6 @@
 // Gives a loop its own copies of outer scalars.
 #include "passes/loops/ScalarRule.h"
+#include "passes/common/Frontend.h"
 #include "passes/loops/Fetches.h"
 #include "passes/loops/Marks.h"
 #include "passes/support/Imports.h"

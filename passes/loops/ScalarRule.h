@@ -2,7 +2,7 @@
 //
 // In an OpenMP target region, a scalar that is not mapped is firstprivate. The
 // front end sees only tokens, so it states the rule and its exceptions with
-// these operators of __gfx_variable.
+// CopyScalarsOp and KeepScalarOp.
 #pragma once
 
 namespace llvm {
@@ -11,11 +11,6 @@ class LoopInfo;
 } // namespace llvm
 
 namespace gfx {
-
-/// The loop changes copies of the scalar variables from outside it.
-constexpr int CopyScalarsOp = -1;
-/// But it changes this variable itself.
-constexpr int KeepScalarOp = -2;
 
 /// Applies and removes those markers and the ones of Fetches.h, in unoptimised
 /// code.

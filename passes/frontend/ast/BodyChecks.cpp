@@ -3,7 +3,7 @@
 // Templates are checked as they are written, so each error appears once.
 #include "passes/frontend/ast/BodyChecks.h"
 #include "passes/frontend/construct/Counting.h"
-#include "passes/frontend/openmp/Parser.h"
+#include "passes/frontend/construct/Lowering.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
@@ -37,8 +37,7 @@ const VarDecl *controlVariable(const Stmt *S) {
 bool isDataRegion(const Stmt *S) {
   const auto *Block = dyn_cast<CompoundStmt>(S);
   const VarDecl *First = Block ? declaredBy(Block->body_front()) : nullptr;
-  return First && First->getIdentifier() &&
-         First->getName() == openmp::DataRegion;
+  return First && First->getIdentifier() && First->getName() == DataRegion;
 }
 
 /// What \p S assigns to, increments or decrements.

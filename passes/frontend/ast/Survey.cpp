@@ -2,6 +2,8 @@
 #include "passes/frontend/ast/Survey.h"
 #include "passes/frontend/ast/Teamwork.h"
 
+#include "passes/frontend/ast/Privates.h"
+#include "passes/frontend/ast/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -11,20 +13,8 @@
 using namespace clang;
 using namespace llvm;
 
-namespace gfx::openmp {
+namespace gfx {
 namespace {
-
-constexpr llvm::StringLiteral HostPrefix = "gfx host ",
-                              TargetPrefix = "gfx target ";
-
-std::string describe(const SourceManager &SM, SourceLocation Loc) {
-  PresumedLoc Where = SM.getPresumedLoc(SM.getFileLoc(Loc));
-  if (Where.isInvalid())
-    return "";
-  return (Twine(Where.getFilename()) + ":" + Twine(Where.getLine()) + ":" +
-          Twine(Where.getColumn()))
-      .str();
-}
 
 /// Empty unless \p S is a marked block.
 StringRef keyOf(const Stmt *S) {
@@ -39,22 +29,6 @@ StringRef keyOf(const Stmt *S) {
   StringRef Key = Text ? Text->getBytes() : "";
   return Key.starts_with(HostPrefix) || Key.starts_with(TargetPrefix) ? Key
                                                                       : "";
-}
-
-/// Visits \p Root and, while \p Visit returns true, the children in order.
-void walk(const Stmt *Root, function_ref<bool(const Stmt *)> Visit) {
-  SmallVector<const Stmt *> Work = {Root};
-  while (!Work.empty()) {
-    const Stmt *S = Work.pop_back_val();
-    if (!S || !Visit(S))
-      continue;
-    size_t Start = Work.size();
-    if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-      Work.push_back(Captured->getCapturedStmt());
-    else
-      append_range(Work, S->children());
-    std::reverse(Work.begin() + Start, Work.end());
-  }
 }
 
 bool isHiddenScalar(const DeclRefExpr &Name) {
@@ -123,6 +97,14 @@ private:
 void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
                            const DeclContext *Owner) {
   Findings &Found = (Owner->isDependentContext() ? Patterns : Instances)[Key];
+  walk(Region, [&](const Stmt *S) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declarations->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          surveyPrivate(*Variable, Region, Found);
+    return S == Region || keyOf(S).empty();
+  });
+
   std::optional<Refusal> Why = findTeamwork(Region, /*Wary=*/false);
   if (Key.starts_with(TargetPrefix))
     findVariables(Region, Owner, Found);
@@ -177,39 +159,10 @@ void Surveyor::visit(const Decl *D) {
 
 } // namespace
 
-std::optional<Refusal> Findings::refusal(const Preprocessor &PP,
-                                         TokenRange Body,
-                                         SourceLocation Directive) const {
-  if (Teamwork.empty())
-    return std::nullopt;
-  const Token *Cause = find_if(Body, [&](const Token &Tok) {
-    return describe(PP.getSourceManager(), Tok.getLocation()) == Where;
-  });
-  return Refusal{Cause == Body.end() ? Directive : Cause->getLocation(),
-                 Teamwork};
-}
-
-std::string regionKey(const Preprocessor &PP, Place Where,
-                      SourceLocation Directive, TokenRange Body) {
-  // One macro may expand to several regions.
-  const SourceManager &SM = PP.getSourceManager();
-  std::string Words;
-  for (const Token &Tok : Body)
-    Words += wordOf(Tok).str() + " ";
-  return (Twine(Where == Place::Host ? HostPrefix : TargetPrefix) +
-          describe(SM, SM.getExpansionLoc(Directive)) + " " +
-          Twine(size_t(hash_value(Words))))
-      .str();
-}
-
-void markRegion(CodeBuilder Code, StringRef Key) {
-  Code.bindText("key", quote(Key)).write("_Static_assert(1, $key);");
-}
-
 Survey surveyRegions(ASTContext &Context) {
   Surveyor All(Context.getSourceManager());
   All.visit(Context.getTranslationUnitDecl());
   return All.finish();
 }
 
-} // namespace gfx::openmp
+} // namespace gfx

@@ -11,7 +11,7 @@
 using namespace clang;
 using namespace llvm;
 
-namespace gfx::openmp {
+namespace gfx {
 namespace {
 
 bool isTeamCall(StringRef Name) {
@@ -202,4 +202,4 @@ std::optional<Refusal> findTeamwork(const Stmt *Region, bool Wary) {
   return Search(Wary).run(Region);
 }
 
-} // namespace gfx::openmp
+} // namespace gfx

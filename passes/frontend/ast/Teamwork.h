@@ -3,17 +3,17 @@
 // An offloaded loop has no thread ids, locks or thread-local variables.
 #pragma once
 
-#include "passes/frontend/openmp/Directive.h"
+#include "passes/frontend/construct/Construct.h"
 
 namespace clang {
 class Stmt;
 } // namespace clang
 
-namespace gfx::openmp {
+namespace gfx {
 
 /// The first thing in \p Region that needs a team, itself or through a callee.
 /// With \p Wary, so does a function that is neither defined nor marked for the
 /// device, or that is called through a pointer.
 std::optional<Refusal> findTeamwork(const clang::Stmt *Region, bool Wary);
 
-} // namespace gfx::openmp
+} // namespace gfx

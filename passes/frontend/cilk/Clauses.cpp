@@ -9,7 +9,7 @@
 using namespace clang;
 using namespace llvm;
 
-namespace gfx {
+namespace gfx::cilk {
 namespace {
 
 struct Item {
@@ -33,8 +33,8 @@ class ClauseParser {
 public:
   explicit ClauseParser(Preprocessor &PP) : PP(PP) {}
 
-  bool parseOffload(TokenRange Pragma, OffloadKind Kind, OffloadPragma &Result);
-  bool parseSimdClause(const Item &Clause, SimdPragma &Result);
+  bool parseOffload(TokenRange Pragma, OffloadKind Kind, Construct &Result);
+  bool parseSimdClause(const Item &Clause, Construct &Result);
   bool forEachItem(TokenRange Tokens, function_ref<bool(const Item &)> Parse);
   bool checkBrackets(TokenRange Pragma);
 
@@ -48,12 +48,12 @@ private:
   bool parseOperand(const Item &Clause, TokenRange Tokens, Operand &Result);
   bool parseOperands(const Item &Clause, TokenRange Tokens,
                      std::vector<Operand> &Result);
-  bool parseLinear(const Item &Clause, SimdPragma &Result);
-  bool parseTarget(const Item &Clause, OffloadPragma &Result);
+  bool parseLinear(const Item &Clause, Construct &Result);
+  bool parseTarget(const Item &Clause, Construct &Result);
   bool parseModifier(const Item &Modifier, DataClause &Result);
   bool parseData(const Item &Clause, DataClause &Result);
   bool parseOffloadClause(const Item &Clause, OffloadKind Kind,
-                          OffloadPragma &Result);
+                          Construct &Result);
 
   Preprocessor &PP;
   bool SawTarget = false;
@@ -164,7 +164,7 @@ bool ClauseParser::parseOperands(const Item &Clause, TokenRange Tokens,
   });
 }
 
-bool ClauseParser::parseTarget(const Item &Clause, OffloadPragma &Result) {
+bool ClauseParser::parseTarget(const Item &Clause, Construct &Result) {
   if (std::exchange(SawTarget, true))
     return error(Clause, "'target' is given twice");
   SmallVector<TokenRange> Parts = split(Clause.Arguments, tok::colon);
@@ -208,18 +208,21 @@ bool ClauseParser::parseData(const Item &Clause, DataClause &Result) {
 }
 
 bool ClauseParser::parseOffloadClause(const Item &Clause, OffloadKind Kind,
-                                      OffloadPragma &Result) {
+                                      Construct &Result) {
   if (Clause.Name == "target")
     return parseTarget(Clause, Result);
   if (Clause.Name == "if")
-    return parseExpression(Clause, Result.Condition);
+    return parseExpression(Clause, Result.OffloadIf);
   if (Clause.Name == "wait")
     return parseList(Clause, Result.Waits);
   if (Clause.Name == "mandatory" || Clause.Name == "optional") {
-    (Clause.Name == "mandatory" ? Result.Mandatory : SawOptional) = true;
+    if (Clause.Name == "mandatory")
+      Result.Flags |= GFX_CLAUSE_MANDATORY;
+    else
+      SawOptional = true;
     if (Clause.HasParentheses)
       return error(Clause, "'" + Clause.Name + "' takes no argument");
-    return !(Result.Mandatory && SawOptional) ||
+    return !((Result.Flags & GFX_CLAUSE_MANDATORY) && SawOptional) ||
            error(Clause, "'mandatory' and 'optional' exclude each other");
   }
   if (Kind == OffloadKind::Wait)
@@ -232,8 +235,9 @@ bool ClauseParser::parseOffloadClause(const Item &Clause, OffloadKind Kind,
 }
 
 bool ClauseParser::parseOffload(TokenRange Pragma, OffloadKind Kind,
-                                OffloadPragma &Result) {
+                                Construct &Result) {
   Result.Loc = Pragma.front().getLocation();
+  Result.Offloads = true;
   if (!checkBrackets(Pragma) ||
       !forEachItem(Pragma.drop_front(), [&](const Item &Clause) {
         return parseOffloadClause(Clause, Kind, Result);
@@ -247,7 +251,7 @@ bool ClauseParser::parseOffload(TokenRange Pragma, OffloadKind Kind,
 }
 
 /// Unlike OpenMP's, each variable has its own step.
-bool ClauseParser::parseLinear(const Item &Clause, SimdPragma &Result) {
+bool ClauseParser::parseLinear(const Item &Clause, Construct &Result) {
   for (TokenRange Part : split(Clause.Arguments, tok::comma)) {
     SmallVector<TokenRange> Sides = split(Part, tok::colon);
     if (Sides.size() > 2 || Sides[0].size() != 1 || Sides.back().empty() ||
@@ -259,7 +263,7 @@ bool ClauseParser::parseLinear(const Item &Clause, SimdPragma &Result) {
   return true;
 }
 
-bool ClauseParser::parseSimdClause(const Item &Clause, SimdPragma &Result) {
+bool ClauseParser::parseSimdClause(const Item &Clause, Construct &Result) {
   if (Clause.Name == "vectorlength")
     return parseList(Clause, Result.VectorLengths);
   if (Clause.Name == "linear")
@@ -292,33 +296,12 @@ bool ClauseParser::parseSimdClause(const Item &Clause, SimdPragma &Result) {
 
 } // namespace
 
-std::optional<GfxOp> reductionOp(TokenRange Tokens) {
-  if (Tokens.size() != 1)
-    return std::nullopt;
-  const char *Symbol = tok::getPunctuatorSpelling(Tokens[0].getKind());
-  return StringSwitch<std::optional<GfxOp>>(Symbol ? Symbol : wordOf(Tokens[0]))
-      .Case("+", GFX_OP_ADD)
-      .Case("-", GFX_OP_ADD)
-      .Case("*", GFX_OP_MUL)
-      .Case("&", GFX_OP_AND)
-      .Case("|", GFX_OP_OR)
-      .Case("^", GFX_OP_XOR)
-      .Case("&&", GFX_OP_LOGICAL_AND)
-      .Case("||", GFX_OP_LOGICAL_OR)
-      .Case("min", GFX_OP_MIN)
-      .Case("max", GFX_OP_MAX)
-      .Default(std::nullopt);
+bool parseOffload(Preprocessor &PP, TokenRange Pragma, OffloadKind Kind,
+                  Construct &Result) {
+  return ClauseParser(PP).parseOffload(Pragma, Kind, Result);
 }
 
-std::optional<OffloadPragma> parseOffload(Preprocessor &PP, TokenRange Pragma,
-                                          OffloadKind Kind) {
-  OffloadPragma Result;
-  if (!ClauseParser(PP).parseOffload(Pragma, Kind, Result))
-    return std::nullopt;
-  return Result;
-}
-
-bool parseSimd(Preprocessor &PP, TokenRange Pragma, SimdPragma &Result) {
+bool parseSimd(Preprocessor &PP, TokenRange Pragma, Construct &Result) {
   ClauseParser Parser(PP);
   return Parser.checkBrackets(Pragma) &&
          Parser.forEachItem(Pragma.drop_front(), [&](const Item &Clause) {
@@ -337,4 +320,4 @@ bool parseGrainsize(Preprocessor &PP, TokenRange Pragma, TokenRange &Result) {
   return true;
 }
 
-} // namespace gfx
+} // namespace gfx::cilk

@@ -14,7 +14,7 @@
 // The arithmetic is unsigned, so nothing overflows. A pointer or an iterator
 // takes part as an integer that runs from 0 to b - first.
 #include "passes/frontend/construct/Counting.h"
-#include "passes/frontend/construct/Clauses.h"
+#include "passes/frontend/construct/Variables.h"
 
 namespace gfx {
 
@@ -147,8 +147,7 @@ static void bindVariable(CodeBuilder &Code, const LoopHeader &Header) {
                     " + (long)@value)");
 }
 
-void countLoop(CodeBuilder Code, const LoopHeader &Header,
-               const SimdPragma &Simd) {
+void countLoop(CodeBuilder Code, const LoopHeader &Header, const Construct &C) {
   bindVariable(Code, Header);
   Code.bind("limit", Header.Limit, "@end")
       .bind("step", Header.Step, "1")
@@ -157,7 +156,7 @@ void countLoop(CodeBuilder Code, const LoopHeader &Header,
   writeStart(Code, Header, nameOfFirst(Header));
   writeBounds(Code);
   writeCount(Code, Header);
-  startLinears(Code, Simd, wordOf(*Header.Variable));
+  startLinears(Code, C, wordOf(*Header.Variable));
 }
 
 void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder,
@@ -171,21 +170,9 @@ void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder,
          @k < $count; ++@k) {)");
 }
 
-void writeVariables(const CodeBuilder &Code, const LoopHeader &Header,
-                    const SimdPragma &Simd) {
-  // The control variable is private already.
-  SimdPragma Others = Simd;
-  llvm::erase_if(Others.Variables, [&](const SimdVariable &Variable) {
-    return Variable.Op == GFX_OP_PRIVATE && Variable.Name.Base.size() == 1 &&
-           wordOf(Variable.Name.Base[0]) == wordOf(*Header.Variable);
-  });
-  writeVariables(Code, Others);
-}
-
-void openBody(CodeBuilder Code, const LoopHeader &Header,
-              const SimdPragma &Simd) {
+void openBody(CodeBuilder Code, const LoopHeader &Header, const Construct &C) {
   bindVariable(Code, Header);
-  stepLinears(Code, Simd, wordOf(*Header.Variable));
+  stepLinears(Code, C, wordOf(*Header.Variable));
   // Hiding a variable that was declared earlier is our doing, not the user's,
   // so the name is then generated text, which draws no warning.
   if (!Header.Declares)

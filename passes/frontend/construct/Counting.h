@@ -3,7 +3,7 @@
 // The caller writes the body before closeLoop.
 #pragma once
 
-#include "passes/frontend/cilk/Clauses.h"
+#include "passes/frontend/construct/Construct.h"
 #include "passes/frontend/reader/LoopHeader.h"
 #include "passes/frontend/tokens/CodeBuilder.h"
 
@@ -15,17 +15,12 @@ constexpr llvm::StringLiteral LoopCounter = "__gfx_k";
 constexpr llvm::StringLiteral ControlValue = "__gfx_value";
 
 /// Evaluates the start, the limit and the step, and counts the iterations.
-void countLoop(CodeBuilder Code, const LoopHeader &Header,
-               const SimdPragma &Simd);
+void countLoop(CodeBuilder Code, const LoopHeader &Header, const Construct &C);
 /// Starts the loop. Unless the constant \p InOrder holds, it is a marked one.
 void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder = "0",
               llvm::StringRef Count = "@count");
 /// After any markers: gives the iteration its control variable.
-void openBody(CodeBuilder Code, const LoopHeader &Header,
-              const SimdPragma &Simd);
-/// The markers for the variables of \p Simd.
-void writeVariables(const CodeBuilder &Code, const LoopHeader &Header,
-                    const SimdPragma &Simd);
+void openBody(CodeBuilder Code, const LoopHeader &Header, const Construct &C);
 /// \p Closers end what the caller has opened between countLoop and openLoop.
 void closeLoop(CodeBuilder Code, const LoopHeader &Header,
                llvm::StringRef Closers = "");

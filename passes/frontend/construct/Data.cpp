@@ -1,17 +1,18 @@
-// Write the code for OpenMP's clauses.
+// Each operand of a data clause becomes one marker:
 //
-//   map(to : p[0 : n])   =>   __gfx_clause(IN, MAPPED | ALLOC, "p", p, 0, n, 4)
+//   in(p : length(n))    =>   __gfx_clause(IN, ALLOC | FREE, "p", p, 0, n, 4);
+//   map(to : p[0 : n])   =>   __gfx_clause(IN, MAPPED | ALLOC, "p", p, 0, n,
+//   4);
 //
 // A loop's own maps count no references. Data that is present stays where it
 // is, and any other moves for that loop alone, which is what nocopy does.
 #include "passes/frontend/construct/Data.h"
-#include "passes/frontend/construct/Clauses.h"
-#include "passes/loops/Fetches.h"
-#include "passes/loops/ScalarRule.h"
+#include "passes/common/Frontend.h"
+#include "passes/frontend/construct/Operands.h"
 
 using namespace llvm;
 
-namespace gfx::openmp {
+namespace gfx {
 
 /// Binds the names of the variables that hold the bounds of a map.
 static CodeBuilder &bindBounds(CodeBuilder &Code, size_t Number) {
@@ -35,89 +36,157 @@ static void evaluateMap(CodeBuilder Code, const Operand &Name, size_t Number) {
   })");
 }
 
-void evaluateClauses(const CodeBuilder &Outer, const Construct &C) {
-  CodeBuilder Code = Outer;
-  for (TokenRange Hint : C.Hints)
-    Code.bind("hint", Hint, "0").write("(void)($hint);");
-  if (C.mayBeDisabled())
-    Code.write("int @enabled = 1;");
-  if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
-    Code.write("int @asked = 0;");
-  if (!C.Device.empty())
-    Code.bind("device", C.Device).write(R"(
-      const int @device = (int)(($device) * 1);
-      @enabled = @omp_is_device(@device);)");
-  for (const Condition &If : C.Conditions)
-    Code.bind("value", If.Value)
-        .bindText("serialize", If.Serializes ? "@asked = 1;" : "")
-        .write("if (!($value)) { @enabled = 0; $serialize }");
+static void writeSection(CodeBuilder &Code) {
+  Code.write(R"(
+    @clause($kind, @flags, $name, (const void *)__builtin_addressof($object),
+            (long)(($first) * 1), (long)(($count) * 1), sizeof(@type));)");
 }
 
-void writeCondition(CodeBuilder Code, const Construct &C) {
-  if (C.mayBeDisabled())
-    Code.bindNumber("kind", GFX_CLAUSE_IF)
-        .write("@clause($kind, 0, 0, 0, 0, @enabled, 0);");
+static void writeWholeObject(CodeBuilder &Code) {
+  Code.bindNumber("noLength", GFX_CLAUSE_NO_LENGTH).write(R"(
+    @clause(@scalar ? 0 : $kind, @flags | (@pointer ? $noLength : 0), $name,
+            $address, 0, !@pointer, @pointer ? 1 : sizeof(@type));)");
 }
 
-static void writeTarget(CodeBuilder Code, const Construct &C) {
-  Code.bindNumber("target", GFX_CLAUSE_TARGET)
-      .bindNumber("flags", GFX_CLAUSE_MAPPED)
-      .bindText("device", C.Device.empty() ? "-1" : "@device")
-      .write("@clause($target, $flags, 0, 0, 0, $device, 0);");
-  writeCondition(Code, C);
+static void writeWithLength(CodeBuilder &Code) {
+  Code.require("@class == 5 || @scalar",
+               "'length' applies only to pointers and arrays");
+  Code.write(Code.isCXX() ? R"(
+    typedef __remove_pointer(@type) @target;
+    typedef __typeof__(*__builtin_choose_expr(
+        __is_void(@target), (char *)0, (@target *)0)) @pointee;)"
+                          : R"(
+    typedef __typeof__(*__builtin_choose_expr(
+        @class == 5, *(@type *)0, (@type *)0)) @target;
+    typedef __typeof__(*__builtin_choose_expr(
+        __builtin_types_compatible_p(@target, void), (char *)0, (@target *)0))
+        @pointee;)");
+  declareElement(Code, "@pointee");
+  Code.write(R"(
+    @clause(@scalar ? 0 : $kind, @flags, $name, $address, 0, @length,
+            sizeof(@element));)");
 }
 
-void writeSerial(CodeBuilder Code, const Order &How) {
-  if (How.Serial != Never)
-    Code.bindNumber("kind", GFX_CLAUSE_GRAINSIZE)
-        .bindText("serial", How.Serial)
-        .bindNumber("size", GFX_GRAINSIZE_IN_ORDER)
-        .write("@clause($kind, 0, 0, 0, 0, $serial * $size, 0);");
+static void writeDataClause(const CodeBuilder &Outer,
+                            const DataClause &Clause) {
+  CodeBuilder Code = Outer.at(Clause.Operands.front().location());
+  StringRef Default = Clause.Kind == GFX_CLAUSE_NOCOPY ? "0" : "1";
+  Code.bindNumber("kind", Clause.Kind)
+      .bindNumber("alloc", GFX_CLAUSE_ALLOC)
+      .bindNumber("free", GFX_CLAUSE_FREE)
+      .bind("allocIf", Clause.AllocIf, Default)
+      .bind("freeIf", Clause.FreeIf, Default)
+      .bind("length", Clause.Length)
+      .bind("align", Clause.Align)
+      .write("{ const int @flags = !!($allocIf) * $alloc | "
+             "!!($freeIf) * $free;");
+  if (!Clause.Length.empty())
+    Code.write("const long @length = (long)(($length) * 1);");
+  if (!Clause.Align.empty()) {
+    Code.write("enum { @align = ($align) };");
+    Code.require("@align > 0 && !(@align & (@align - 1))",
+                 "'align' needs a power of two");
+  }
+
+  for (const Operand &Name : Clause.Operands) {
+    CodeBuilder Item = openOperand(Code, Name);
+    // A scalar's address is not taken, so that it can stay in a register.
+    Item.bindText("address",
+                  Name.isThis()
+                      ? "(const void *)($base)"
+                      : "(const void *)__builtin_choose_expr(@scalar, 0, "
+                        "__builtin_choose_expr(@class == 5, ($base), "
+                        "__builtin_addressof($base)))");
+    if (Name.isSection())
+      writeSection(Item);
+    else if (Clause.Length.empty())
+      writeWholeObject(Item);
+    else
+      writeWithLength(Item);
+    Item.write("}");
+  }
+  Code.write("}");
 }
 
-static CodeBuilder codeFor(const CodeBuilder &Outer, const Map &Item,
-                           unsigned Flags) {
-  CodeBuilder Code = Outer.at(Item.Name.location());
-  Code.bindNumber("kind", Item.Kind)
-      .bindNumber("flags", Item.Flags | Flags | GFX_CLAUSE_MAPPED)
+static void writeTag(const CodeBuilder &Code, GfxClauseKind Kind,
+                     TokenRange Tag) {
+  Code.at(Tag.front().getLocation())
+      .bindNumber("kind", Kind)
+      .bindText("name", quote(spell(Code.preprocessor(), Tag)))
+      .bind("tag", Tag)
+      .write("@clause($kind, 0, $name, (const void *)($tag), 0, 0, 0);");
+}
+
+static CodeBuilder codeForMap(const CodeBuilder &Outer, const DataClause &Map,
+                              const Operand &Name, unsigned Step) {
+  CodeBuilder Code = Outer.at(Name.location());
+  Code.bindNumber("kind", Map.Kind)
+      .bindNumber("flags", Map.Flags | Step)
       .bindNumber("scalar", GFX_CLAUSE_SCALAR)
-      .bindText("name", quote(spell(Code.preprocessor(), Item.Name.Base)));
+      .bindText("name", quote(spell(Code.preprocessor(), Name.Base)));
   return Code;
 }
 
-void writeLoopClauses(const CodeBuilder &Outer, const Construct &C) {
-  writeTarget(Outer, C);
-  for (const Map &Item : C.Maps) {
-    CodeBuilder Code = openOperand(codeFor(Outer, Item, 0), Item.Name);
-    bool Moves = Item.Flags & GFX_CLAUSE_ALWAYS;
-    if (!Moves)
-      Code.bindNumber("kind", GFX_CLAUSE_NOCOPY).bindNumber("flags", 0);
-    if (!Item.Name.isSection())
-      Code.bindText("count", "1");
-    // A clause of no kind vanishes, so a scalar can stay in a register.
-    Code.bindNumber("needless", !Item.Name.isSection() && !Moves).write(R"(
-      @clause($needless && (@scalar || @pointer) ? 0 : $kind, $flags, $name,
-              (const void *)__builtin_addressof($object),
-              (long)(($first) * 1), (long)(($count) * 1), sizeof(@type));
-    })");
-  }
+static void writeLoopMap(const CodeBuilder &Outer, const DataClause &Map,
+                         const Operand &Name) {
+  CodeBuilder Code = openOperand(codeForMap(Outer, Map, Name, 0), Name);
+  bool Moves = Map.Flags & GFX_CLAUSE_ALWAYS;
+  if (!Moves)
+    Code.bindNumber("kind", GFX_CLAUSE_NOCOPY).bindNumber("flags", 0);
+  if (!Name.isSection())
+    Code.bindText("count", "1");
+  // A clause of no kind vanishes, so a scalar can stay in a register.
+  Code.bindNumber("needless", !Name.isSection() && !Moves).write(R"(
+    @clause($needless && (@scalar || @pointer) ? 0 : $kind, $flags, $name,
+            (const void *)__builtin_addressof($object),
+            (long)(($first) * 1), (long)(($count) * 1), sizeof(@type));
+  })");
 }
 
 void evaluateMaps(const CodeBuilder &Code, const Construct &C) {
-  for (auto [Number, Item] : enumerate(C.Maps))
-    evaluateMap(Code, Item.Name, Number);
+  size_t Number = 0;
+  for (const DataClause &Clause : C.Data)
+    for (const Operand &Name : Clause.Operands)
+      if (Clause.Flags & GFX_CLAUSE_MAPPED)
+        evaluateMap(Code, Name, Number++);
 }
 
-void writeTransfer(const CodeBuilder &Outer, const Construct &C,
-                   unsigned Step) {
-  writeTarget(Outer, C);
-  for (auto [Number, Item] : enumerate(C.Maps)) {
-    CodeBuilder Code = codeFor(Outer, Item, Step);
-    bindBounds(Code, Number).write(R"(
-      @clause($kind, $flags | $single * $scalar, $name, $at, $from, $items,
-              $size);)");
+void writeClauses(const CodeBuilder &Outer, const Construct &C,
+                  std::optional<unsigned> Step) {
+  CodeBuilder Code = Outer.at(C.Loc);
+  Code.bind("device", C.Device, "-1");
+  if (C.hasNumberedHost() && !C.Device.empty())
+    Code.bindText("device", "@device");
+  Code.bindNumber("kind", GFX_CLAUSE_TARGET)
+      .bindNumber("flags", C.Flags)
+      .write("@clause($kind, $flags, 0, 0, 0, (long)(($device) * 1), 0);");
+  Code.bindNumber("kind", GFX_CLAUSE_IF).bind("condition", C.OffloadIf);
+  if (!C.OffloadIf.empty())
+    Code.write("@clause($kind, 0, 0, 0, 0, !!($condition), 0);");
+  if (C.mayBeDisabled())
+    Code.write("@clause($kind, 0, 0, 0, 0, @enabled, 0);");
+
+  size_t Number = 0;
+  for (const DataClause &Clause : C.Data) {
+    if (!(Clause.Flags & GFX_CLAUSE_MAPPED)) {
+      writeDataClause(Code, Clause);
+      continue;
+    }
+    for (const Operand &Name : Clause.Operands) {
+      if (!Step) {
+        writeLoopMap(Code, Clause, Name);
+        continue;
+      }
+      CodeBuilder Item = codeForMap(Code, Clause, Name, *Step);
+      bindBounds(Item, Number++).write(R"(
+        @clause($kind, $flags | $single * $scalar, $name, $at, $from, $items,
+                $size);)");
+    }
   }
-  CodeBuilder(Outer).bindPosition().write("@transfer($position);");
+  for (TokenRange Tag : C.Waits)
+    writeTag(Code, GFX_CLAUSE_WAIT, Tag);
+  if (!C.Signal.empty())
+    writeTag(Code, GFX_CLAUSE_SIGNAL, C.Signal);
 }
 
 void writeFetching(const CodeBuilder &Outer, function_ref<void()> Write) {
@@ -134,51 +203,4 @@ void writeFetchAll(CodeBuilder Code) {
     if (@clause($kind, 0, 0, 0, 0, 0, 0), @transfer($position), 0) {} else)");
 }
 
-void openScalarCopy(const CodeBuilder &Outer, const Token &Name) {
-  CodeBuilder Code = Outer.at(Name.getLocation());
-  Code.bind("old", Name).bindText("new", wordOf(Name));
-  // Another instance of a template may have a class here, which is not copied.
-  Code.write(Code.isCXX() ? R"({
-    typedef __typeof__($old) @own;
-    typedef __remove_pointer(__typeof__(__builtin_choose_expr(
-        __is_scalar(@own), (@own *)0, (char *)0))) @scalar;
-    typedef decltype(__builtin_choose_expr(
-        __is_scalar(@own), @scalar(), ($old))) @copy;)"
-                          : "{ typedef __typeof__($old) @copy;");
-  Code.write("@copy @value = $old; @copy $new = @value; (void)$new;");
-}
-
-void openPrivate(const CodeBuilder &Outer, const Token &Name,
-                 bool Initialized) {
-  // As generated text, the new name draws no warning for hiding the old.
-  CodeBuilder Code = Outer.at(Name.getLocation());
-  Code.bind("old", Name).bindText("new", wordOf(Name));
-  if (!Initialized)
-    Code.write("{ typedef __typeof__($old) @own; @own $new;");
-  else if (Code.isCXX())
-    Code.write(R"({
-      typedef __typeof__($old) @own;
-      struct @box { @own @value; } @copy = *(@box *)__builtin_addressof($old);
-      @own &$new = @copy.@value;)");
-  else
-    Code.write(R"({
-      typedef __typeof_unqual__($old) @own;
-      const void *@original = (const void *)&$old;
-      @own $new;
-      __builtin_memcpy(&$new, @original, sizeof(@own));)");
-  Code.write("(void)&$new;");
-}
-
-void writeScalarRule(const CodeBuilder &Outer, const Construct &C) {
-  if (C.MapsScalars)
-    return;
-  CodeBuilder Code = Outer;
-  Code.bindNumber("copies", CopyScalarsOp)
-      .bindNumber("keeps", KeepScalarOp)
-      .write("@variable($copies, 0, 0, 0, 0, 0);");
-  for (TokenRange Name : C.Mapped)
-    Code.bind("name", Name).write(R"(
-      @variable($keeps, 0, (const void *)__builtin_addressof($name), 0, 0, 0);)");
-}
-
-} // namespace gfx::openmp
+} // namespace gfx

@@ -1,62 +1,37 @@
-// Lower the loops that OpenMP directives govern.
-//
-// They become what a cilk_for becomes, and their bodies are copied through the
-// rewriter, which hands any directive in there back to Lowering.
+// Writes the statement that a construct governs, which starts the input. A loop
+// becomes one that counts from 0, with markers for its variables.
 #pragma once
 
+#include "passes/frontend/construct/Context.h"
 #include "passes/frontend/construct/Order.h"
 #include "passes/frontend/reader/LoopHeader.h"
-#include "passes/frontend/reader/Statements.h"
-#include "passes/frontend/tokens/CodeBuilder.h"
 
-namespace gfx::openmp {
+namespace gfx {
 
-class LoopWriter {
+class LoopWriter : Context {
 public:
-  LoopWriter(clang::Preprocessor &PP, TokenStream &In, TokenList &Out,
-             StatementCopier &Copier)
-      : PP(PP), In(In), Out(Out), Copier(Copier) {}
+  /// \p Found is null if nothing is known about the private variables.
+  LoopWriter(const Context &Shared, Construct C, const Findings *Found,
+             const Order &How, bool Offload)
+      : Context(Shared), C(std::move(C)), Found(Found), How(How),
+        Offload(Offload) {}
 
-  /// The next statement as it is written, which stays in the input.
-  TokenList peekStatement();
-  /// Removes braces that hold just one statement, if that starts with \p First.
-  /// Returns whether the input now starts with such a statement.
-  bool unwrap(tok::TokenKind First);
-  /// The header of the next statement, if that is a loop that can be counted.
-  std::optional<LoopHeader> peekHeader(bool Quiet);
-
-  struct Options {
-    bool Offload = false;
-    /// Scalars are firstprivate, unless they are mapped.
-    bool IsTarget = false;
-    /// It is inside no other construct.
-    bool Launches = false;
-    std::string InOrder = Never;
-    TokenRange Chunk = {};
-  };
-  /// Lowers the loop that peekHeader has accepted.
-  void writeNest(const Construct &C, const LoopHeader &Header,
-                 const Options &How);
-  /// Lowers any statement, as a loop of one iteration.
-  void writeOnce(const Construct &C, SourceLocation Loc, const Options &How);
-  /// Lowers an inner loop that has only 'simd'.
-  void writeSimd(const Construct &C, const LoopHeader &Header);
-  /// Copies the next statement, giving it the private variables.
-  void writeBody(const Construct &C, llvm::ArrayRef<llvm::StringRef> Controls);
+  /// Without a \p Header, the statement is not a loop of the construct's.
+  void write(const LoopHeader *Header);
 
 private:
-  void writeLevel(const Construct &C, const LoopHeader &Header,
-                  const Options &How,
-                  llvm::SmallVector<llvm::StringRef> Controls);
-  void openOnce(CodeBuilder Code, const Construct &C, const Options &How);
-  std::string openThread(const CodeBuilder &Code, Construct &C,
-                         llvm::StringRef Control);
-  TokenList takeStatement();
+  void writeLevel(const LoopHeader &Header);
+  void writeSimd(const LoopHeader *Header);
+  void writeBody();
+  void openOnce(CodeBuilder Code);
+  std::string openThread(const CodeBuilder &Code);
 
-  clang::Preprocessor &PP;
-  TokenStream &In;
-  TokenList &Out;
-  StatementCopier &Copier;
+  Construct C;
+  const Findings *Found;
+  const Order &How;
+  bool Offload;
+  /// The control variables of the levels so far.
+  llvm::SmallVector<llvm::StringRef> Controls;
 };
 
-} // namespace gfx::openmp
+} // namespace gfx

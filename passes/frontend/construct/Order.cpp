@@ -3,7 +3,7 @@
 
 using namespace llvm;
 
-namespace gfx::openmp {
+namespace gfx {
 namespace {
 
 std::string either(const std::string &A, const std::string &B) {
@@ -44,27 +44,28 @@ Order combine(const CodeBuilder &Code, const Construct &C, Levels Here,
               const std::string &NotThreaded,
               function_ref<std::string(TokenRange)> Ask) {
   Here.Limited = either(Here.Limited, anyIsOne(Code, C.ThreadLimits, Ask));
-  if (C.has("teams"))
+  if (C.has(StartsTeams))
     Here.OneTeam = anyIsOne(Code, C.TeamCounts, Ask);
-  if (C.has("parallel")) {
+  if (C.has(StartsThreads)) {
     Here.InParallel = true;
     Here.OneThread = either(either(Here.Limited, NotThreaded),
                             anyIsOne(Code, C.ThreadCounts, Ask));
   }
-  if (!C.has("distribute") && !C.has("for") && !C.has("loop") && !C.has("simd"))
+  if (!C.has(LoopLevels))
     return {Never, Here};
 
   // 'loop' says that its iterations are independent, so it needs no 'parallel'.
   std::string InOrder = Always;
-  if (C.has("distribute") || C.has("loop"))
+  if (C.has(AmongTeams | AmongAll))
     InOrder = Here.OneTeam;
-  if (C.has("for") || C.has("loop"))
-    InOrder = both(InOrder, C.has("for") || Here.InParallel ? Here.OneThread
-                                                            : Here.Limited);
+  if (C.has(AmongThreads | AmongAll))
+    InOrder =
+        both(InOrder, C.has(AmongThreads) || Here.InParallel ? Here.OneThread
+                                                             : Here.Limited);
   // A 'safelen' says that some iterations depend on others.
   Order Result = {C.HasSafelen ? Always : InOrder,
                   {Always, Always, Here.Limited}};
-  bool TeamIsThread = !C.has("for") || Here.OneThread != Never;
+  bool TeamIsThread = !C.has(AmongThreads) || Here.OneThread != Never;
   TokenRange Chunk =
       TeamIsThread && !C.TeamChunk.empty() ? C.TeamChunk : C.ThreadChunk;
   if (Result.InOrder != Always && C.Collapse == 1 && literal(Code, Chunk) != 1)
@@ -75,13 +76,35 @@ Order combine(const CodeBuilder &Code, const Construct &C, Levels Here,
   return Result;
 }
 
+void evaluateHints(CodeBuilder Code, const Construct &C) {
+  for (TokenRange Hint : C.Hints)
+    Code.bind("hint", Hint, "0").write("(void)($hint);");
+}
+
 } // namespace
+
+void evaluateClauses(const CodeBuilder &Outer, const Construct &C) {
+  CodeBuilder Code = Outer;
+  evaluateHints(Code, C);
+  if (C.mayBeDisabled())
+    Code.write("int @enabled = 1;");
+  if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
+    Code.write("int @asked = 0;");
+  if (C.hasNumberedHost() && !C.Device.empty())
+    Code.bind("device", C.Device).write(R"(
+      const int @device = (int)(($device) * 1);
+      @enabled = @omp_is_device(@device);)");
+  for (const Condition &If : C.Conditions)
+    Code.bind("value", If.Value)
+        .bindText("serialize", If.Serializes ? "@asked = 1;" : "")
+        .write("if (!($value)) { @enabled = 0; $serialize }");
+}
 
 Order allInOrder() { return {Always, {Always, Always, Always}}; }
 
-Order orderLaunch(const CodeBuilder &Outer, const Construct &C, Place Where,
-                  bool HoldsLoops) {
+Order orderLaunch(const CodeBuilder &Outer, const Construct &C) {
   CodeBuilder Code = Outer;
+  evaluateClauses(Code, C);
   unsigned Asked = 0;
   Order Result = combine(Code, C, {}, Never, [&](TokenRange Count) {
     std::string Name = (AskedPrefix + Twine(Asked++)).str();
@@ -99,19 +122,19 @@ Order orderLaunch(const CodeBuilder &Outer, const Construct &C, Place Where,
   LeaveToLaunch(Result.InOrder, true);
   for (std::string *Answer : {&Result.Inside.OneTeam, &Result.Inside.OneThread,
                               &Result.Inside.Limited})
-    LeaveToLaunch(*Answer, HoldsLoops);
+    LeaveToLaunch(*Answer, C.HoldsLoops);
 
   for (const Condition &If : C.Conditions)
     if (If.Serializes && literal(Code, If.Value) == 0)
       return allInOrder();
-  if (Result.InOrder == Always && !HoldsLoops)
+  if (Result.InOrder == Always && !C.HoldsLoops)
     return Result;
   if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
     Result.Serial = either(Result.Serial, "@asked");
   // The host's number of threads does not apply on a device.
-  if (Where == Place::Host)
+  if (C.Is == Role::HostLoop)
     Result.Serial = either(Result.Serial, "@omp_has_one_thread()");
-  else if (C.mayBeDisabled() && !C.has("teams"))
+  else if (C.mayBeDisabled() && !C.has(StartsTeams))
     Result.Serial =
         either(Result.Serial, "(!@enabled && @omp_has_one_thread())");
   if (Result.Serial != Never)
@@ -134,13 +157,16 @@ Order orderInner(const CodeBuilder &Outer, const Construct &C,
       $open $name = __builtin_constant_p($value) ? ($value) <= $most : 1 $close;)");
     return Name;
   };
+  evaluateHints(Code, C);
   std::string NotThreaded = Never;
-  for (const Condition &If : C.Conditions)
+  for (const Condition &If : C.Conditions) {
+    Code.bind("value", If.Value).write("(void)($value);");
     NotThreaded = either(NotThreaded, MayBeAtMost(If.Value, 0));
+  }
   return combine(Code, C, Around, NotThreaded, [&](TokenRange Count) {
     Code.bind("count", Count).write("(void)($count);");
     return MayBeAtMost(Count, 1);
   });
 }
 
-} // namespace gfx::openmp
+} // namespace gfx

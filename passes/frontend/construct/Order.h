@@ -7,10 +7,10 @@
 // works out.
 #pragma once
 
-#include "passes/frontend/openmp/Directive.h"
+#include "passes/frontend/construct/Construct.h"
 #include "passes/frontend/tokens/CodeBuilder.h"
 
-namespace gfx::openmp {
+namespace gfx {
 
 inline constexpr const char *Always = "1", *Never = "0";
 
@@ -36,14 +36,13 @@ struct Order {
   TokenRange Chunk = {};
 };
 
-enum class Place { Target, Host };
+/// Evaluates the device, the conditions and the hints, for the markers to use.
+void evaluateClauses(const CodeBuilder &Code, const Construct &C);
 
-/// For a construct that launches. Follows evaluateClauses. \p HoldsLoops says
-/// that there are loop directives in its body.
-Order orderLaunch(const CodeBuilder &Code, const Construct &C, Place Where,
-                  bool HoldsLoops);
+/// For a target or a host loop. It begins with evaluateClauses.
+Order orderLaunch(const CodeBuilder &Code, const Construct &C);
 
-/// For a construct inside another. A number of threads that is no constant may
+/// For any other construct. A number of threads that is no constant may
 /// be one. \p Depth tells its names from those of the constructs around it.
 Order orderInner(const CodeBuilder &Code, const Construct &C,
                  const Levels &Around, unsigned Depth);
@@ -51,4 +50,4 @@ Order orderInner(const CodeBuilder &Code, const Construct &C,
 /// The order of a construct in which nothing is shared out.
 Order allInOrder();
 
-} // namespace gfx::openmp
+} // namespace gfx

@@ -1,84 +1,48 @@
-// Parse an OpenMP directive.
-//
-// Expressions stay tokens, which live as long as the preprocessor.
+// Finds out which OpenMP directive a pragma is, from LLVM's tables.
 #pragma once
 
-#include "passes/frontend/cilk/Clauses.h"
+#include "passes/frontend/tokens/Tokens.h"
+#include "llvm/Frontend/OpenMP/OMP.h"
 
 namespace gfx::openmp {
+
+using Kind = llvm::omp::Directive;
+using enum llvm::omp::Directive;
 
 struct Directive {
   /// \p Pragma includes the annotations at its two ends.
   Directive(clang::Preprocessor &PP, TokenRange Pragma);
 
-  bool has(llvm::StringRef Word) const;
-  bool startsWith(llvm::StringRef Word) const;
+  bool has(Kind Leaf) const { return llvm::is_contained(Leaves, Leaf); }
+  /// Whether it is one of these, and not combined with another.
+  template <typename... Kinds> bool is(Kinds... Any) const {
+    return Leaves.size() == 1 && (has(Any) || ...);
+  }
+  bool allows(llvm::omp::Clause Wanted) const;
+  /// The Levels of a construct that it has.
+  unsigned levels() const;
+
   /// Whether it is made of target, teams, parallel and the loop constructs.
   bool isCompute() const;
+  bool isData() const {
+    return is(OMPD_target_data, OMPD_target_enter_data, OMPD_target_exit_data,
+              OMPD_target_update);
+  }
+  bool isDeclareTarget() const {
+    return is(OMPD_declare_target, OMPD_begin_declare_target,
+              OMPD_end_declare_target);
+  }
   bool governsLoop() const;
   /// Whether it is a parallel loop of the host that could be offloaded.
   bool isHostLoop() const;
 
   SourceLocation Loc;
-  /// Such as "target enter data".
+  /// As it is written, such as "target enter data".
   std::string Name;
+  /// The directives that it combines, outermost first.
+  llvm::SmallVector<Kind> Leaves;
+  /// These live as long as the preprocessor.
   TokenRange Clauses;
-};
-
-/// Why something cannot be lowered.
-struct Refusal {
-  SourceLocation Loc;
-  std::string Reason;
-};
-
-/// An operand of map, to or from.
-struct Map {
-  Operand Name;
-  GfxClauseKind Kind;
-  unsigned Flags;
-};
-
-/// An operand of private or firstprivate.
-struct Private {
-  Token Name;
-  bool Initialized;
-  /// There is one for the whole region, and not one for each thread.
-  bool Single;
-  /// It is shared by the threads of a team.
-  bool OfTeam;
-};
-
-struct Condition {
-  TokenRange Value;
-  /// Its being false asks for one thread.
-  bool Serializes;
-};
-
-/// The clauses of a directive, or of several that nest directly.
-struct Construct {
-  /// Adds the clauses of \p D, up to the first that is wrong or unsupported.
-  std::optional<Refusal> add(clang::Preprocessor &PP, const Directive &D);
-
-  /// Whether one of its directives has this word.
-  bool has(llvm::StringRef Word) const;
-  /// Whether a clause can keep it from the device.
-  bool mayBeDisabled() const { return !Device.empty() || !Conditions.empty(); }
-
-  std::string Words;
-  std::vector<Map> Maps;
-  std::vector<Private> Privates;
-  SimdPragma Reductions;
-  /// Variables that are not firstprivate, should they be scalars.
-  std::vector<TokenRange> Mapped;
-  bool MapsScalars = false;
-  std::vector<Condition> Conditions;
-  std::vector<TokenRange> TeamCounts, ThreadCounts, ThreadLimits;
-  /// Of dist_schedule and of schedule.
-  TokenRange TeamChunk, ThreadChunk;
-  bool HasSafelen = false;
-  std::vector<TokenRange> Hints;
-  TokenRange Device;
-  unsigned Collapse = 1;
 };
 
 } // namespace gfx::openmp

@@ -64,7 +64,7 @@ std::string CodeBuilder::substituteText(StringRef Template) const {
 FileID CodeBuilder::createBuffer(StringRef Text) const {
   SourceManager &SM = PP.getSourceManager();
   FileID File =
-      SM.createFileID(MemoryBuffer::getMemBufferCopy(Text, "<gfx-offload>"),
+      SM.createFileID(MemoryBuffer::getMemBufferCopy(Text, GeneratedBuffer),
                       SrcMgr::C_System, 0, 0, SM.getExpansionLoc(Loc));
   PresumedLoc Where = SM.getPresumedLoc(Loc);
   int Name = SM.getLineTableFilenameID(Where.getFilename());

@@ -10,6 +10,9 @@
 
 namespace gfx {
 
+/// The name of each buffer that holds generated text.
+constexpr llvm::StringLiteral GeneratedBuffer = "<gfx-offload>";
+
 /// A copy starts with the bindings of the original, and appends to the same
 /// output. All that it writes is attributed to the line of \p Loc.
 class CodeBuilder {

@@ -2,6 +2,7 @@
 //
 // Finds brackets and separators in tokens, and turns tokens back into text.
 #include "passes/frontend/tokens/Tokens.h"
+#include "clang/Basic/DiagnosticFrontend.h"
 
 using namespace clang;
 using namespace llvm;
@@ -12,6 +13,12 @@ StringRef wordOf(const Token &Tok) {
   if (Tok.isAnnotation() || !Tok.getIdentifierInfo())
     return "";
   return Tok.getIdentifierInfo()->getName();
+}
+
+const Token *findWord(TokenRange Body, StringRef Word) {
+  const Token *Found =
+      find_if(Body, [&](const Token &Tok) { return wordOf(Tok) == Word; });
+  return Found == Body.end() ? nullptr : Found;
 }
 
 bool isOpening(const Token &Tok) {
@@ -83,6 +90,11 @@ bool fail(Preprocessor &PP, SourceLocation Loc, const Twine &Message) {
   Diags.Report(Loc, Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
       << Message.str();
   return false;
+}
+
+void warn(Preprocessor &PP, SourceLocation Loc, const Twine &Message) {
+  PP.getDiagnostics().Report(Loc, diag::warn_fe_backend_plugin)
+      << Message.str();
 }
 
 bool failFatally(Preprocessor &PP, SourceLocation Loc, const Twine &Message) {

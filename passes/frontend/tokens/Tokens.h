@@ -15,8 +15,15 @@ using clang::Token;
 using TokenList = std::vector<Token>;
 using TokenRange = llvm::ArrayRef<Token>;
 
+/// One of Intel's pragmas reaches the rewriter between these two words.
+constexpr llvm::StringLiteral PragmaBegin = "__gfx_pragma";
+constexpr llvm::StringLiteral PragmaEnd = "__gfx_pragma_end";
+
 /// The text of an identifier or keyword; empty for any other token.
 llvm::StringRef wordOf(const Token &Tok);
+
+/// The first \p Word in \p Body, or null.
+const Token *findWord(TokenRange Body, llvm::StringRef Word);
 
 bool isOpening(const Token &Tok);
 bool isClosing(const Token &Tok);
@@ -41,7 +48,10 @@ std::string quote(llvm::StringRef Text);
 bool fail(clang::Preprocessor &PP, SourceLocation Loc,
           const llvm::Twine &Message);
 
-/// Likewise, and the rest of the file is dropped.
+void warn(clang::Preprocessor &PP, SourceLocation Loc,
+          const llvm::Twine &Message);
+
+/// Reports an error, and the rest of the file is dropped.
 bool failFatally(clang::Preprocessor &PP, SourceLocation Loc,
                  const llvm::Twine &Message);
 

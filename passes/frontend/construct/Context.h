@@ -1,0 +1,53 @@
+// What the dialects' parsers and the lowering share.
+#pragma once
+
+#include "passes/frontend/construct/Findings.h"
+#include "passes/frontend/construct/MarkedRanges.h"
+#include "passes/frontend/reader/Statements.h"
+#include "passes/frontend/reader/Triggers.h"
+
+namespace gfx {
+
+struct RewriteOptions {
+  /// Without this, offload pragmas are only checked.
+  bool Offload = true;
+  /// OpenMP's target constructs are lowered.
+  bool OpenMP = false;
+  /// Every outermost cilk_for and 'omp parallel for' is offloaded.
+  bool OffloadAll = false;
+  /// Without this, directives that would need libomp are dropped.
+  bool HostOpenMP = true;
+};
+
+/// One file that is being compiled.
+struct Unit : RewriteOptions {
+  clang::Preprocessor &PP;
+  /// Called before any code that calls a marker is written.
+  std::function<void()> OnMarker;
+  Triggers Words{PP, OpenMP};
+  MarkedRanges Ranges{PP};
+  /// What the survey says of a region, or null. In the compiler that makes the
+  /// survey, this is not set.
+  std::function<const Findings *(llvm::StringRef Key)> FindRegion = {};
+  /// A target region that the survey lacks, as it may after an error.
+  SourceLocation Unsurveyed = {};
+  /// Some parallel loop of OpenMP's host directives has been offloaded.
+  bool HasHostLoops = false;
+  /// Called with each name that 'declare target' lists.
+  std::function<void(const Token &)> OnDeclareTarget = {};
+};
+
+/// One stretch of reading ahead in it. The copier moves tokens from In to Out,
+/// and has any construct among them rewritten on the way.
+struct Context {
+  CodeBuilder codeAt(SourceLocation Loc) const { return {PP, Out, Loc}; }
+  Trigger next() const { return File.Words.classify(In.peek()); }
+
+  Unit &File;
+  clang::Preprocessor &PP;
+  TokenStream &In;
+  TokenList &Out;
+  StatementCopier &Copier;
+};
+
+} // namespace gfx

@@ -1,0 +1,47 @@
+// The two compilers share no source locations, so they go by file and line.
+#include "passes/frontend/construct/Findings.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gfx {
+
+std::string describe(const SourceManager &SM, SourceLocation Loc) {
+  PresumedLoc Where = SM.getPresumedLoc(SM.getFileLoc(Loc));
+  if (Where.isInvalid())
+    return "";
+  return (Twine(Where.getFilename()) + ":" + Twine(Where.getLine()) + ":" +
+          Twine(Where.getColumn()))
+      .str();
+}
+
+std::optional<Refusal> Findings::refusal(const Preprocessor &PP,
+                                         TokenRange Body,
+                                         SourceLocation Directive) const {
+  if (Teamwork.empty())
+    return std::nullopt;
+  const Token *Cause = find_if(Body, [&](const Token &Tok) {
+    return describe(PP.getSourceManager(), Tok.getLocation()) == Where;
+  });
+  return Refusal{Cause == Body.end() ? Directive : Cause->getLocation(),
+                 Teamwork};
+}
+
+std::string regionKey(const Preprocessor &PP, const Construct &C,
+                      TokenRange Body) {
+  // One macro may expand to several regions.
+  const SourceManager &SM = PP.getSourceManager();
+  std::string Words;
+  for (const Token &Tok : Body)
+    Words += wordOf(Tok).str() + " ";
+  return (Twine(C.Is == Role::Target ? TargetPrefix : HostPrefix) +
+          describe(SM, SM.getExpansionLoc(C.Loc)) + " " +
+          Twine(size_t(hash_value(Words))))
+      .str();
+}
+
+void markRegion(CodeBuilder Code, StringRef Key) {
+  Code.bindText("key", quote(Key)).write("_Static_assert(1, $key);");
+}
+
+} // namespace gfx

@@ -1,0 +1,175 @@
+// The code for a construct is, in outline,
+//
+//   { its expressions, each evaluated once
+//     the markers for its launch
+//     { the variables of which the whole region has one
+//       its loop } }
+#include "passes/frontend/construct/Lowering.h"
+#include "passes/frontend/construct/Data.h"
+#include "passes/frontend/construct/Loops.h"
+#include "passes/frontend/construct/Variables.h"
+#include "passes/frontend/reader/Lookahead.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gfx {
+
+/// Declares the variables of which a target region has one copy, and returns
+/// the braces that end them.
+static std::string openSingles(const CodeBuilder &Code, const Construct &C,
+                               const Findings &Found, TokenRange Body) {
+  std::string Closers;
+  std::set<std::string> Listed;
+  for (const Private &Own : C.Privates) {
+    Listed.insert(wordOf(Own.Name).str());
+    if (!Own.Single)
+      continue;
+    openPrivate(Code, Own.Name, Own.Initialized);
+    Closers += "}";
+  }
+  for (TokenRange Name : C.Mapped)
+    Listed.insert(spell(Code.preprocessor(), stripParentheses(Name)));
+  for (const std::string &Name : Found.HiddenScalars)
+    if (const Token *Use = findWord(Body, Name);
+        Use && !C.MapsScalars && !Listed.contains(Name)) {
+      openScalarCopy(Code, *Use);
+      Closers += "}";
+    }
+  return Closers;
+}
+
+/// The clause by which a launch on the CPU gets larger tasks, or just one.
+static void writeGrainsize(CodeBuilder Code, const Construct &C,
+                           const Order &How) {
+  Code.bindNumber("kind", GFX_CLAUSE_GRAINSIZE);
+  if (!C.Grainsize.empty())
+    Code.at(C.Grainsize.front().getLocation())
+        .bind("size", C.Grainsize)
+        .write("@clause($kind, 0, 0, 0, 0, (long)(($size) * 1), 0);");
+  if (How.Serial != Never)
+    Code.bindText("serial", How.Serial)
+        .bindNumber("size", GFX_GRAINSIZE_IN_ORDER)
+        .write("@clause($kind, 0, 0, 0, 0, $serial * $size, 0);");
+}
+
+const Findings *Lowering::findRegion(const Construct &C,
+                                     TokenRange Body) const {
+  return File.FindRegion && C.Is != Role::Free
+             ? File.FindRegion(regionKey(PP, C, Body))
+             : nullptr;
+}
+
+const Private *Lowering::findCarried(const Construct &C,
+                                     TokenRange Body) const {
+  if (!File.FindRegion || C.Privates.empty())
+    return nullptr;
+  const Findings *Found = findRegion(C, Body);
+  for (const Private &Own : C.Privates)
+    if (!Own.Single && (Own.Initialized || canRepeat(Body)) &&
+        (!Found || Found->Carried.contains(wordOf(Own.Name).str())))
+      return &Own;
+  return nullptr;
+}
+
+/// Without offloading, the clauses are still checked.
+void Lowering::writeMarkers(CodeBuilder Code, const Construct &C,
+                            std::optional<unsigned> Step) {
+  Code.write(File.Offload ? "{" : "if (0) {");
+  writeClauses(Code, C, Step);
+  Code.bindPosition().write(Step ? "@transfer($position); }" : "}");
+}
+
+void Lowering::writeVersion(Construct C, const LoopHeader *Header,
+                            TokenRange Body, const Order &How) {
+  SaveAndRestore Inside(Around, How.Inside);
+  SaveAndRestore Deeper(Depth, Depth + (C.Is != Role::Free));
+  SaveAndRestore Loop(InLoop, true);
+  CodeBuilder Code = codeAt(C.Loc);
+  // A loop that runs in order reduces in place, so it needs a section's extent.
+  if (C.Is == Role::Target && How.InOrder == Always)
+    for (const LoopVariable &Variable : C.Variables)
+      if (Variable.Name.isSection())
+        C.Data.push_back(
+            {GFX_CLAUSE_INOUT, GFX_CLAUSE_MAPPED, {Variable.Name}});
+  if (C.Offloads)
+    writeMarkers(Code, C, std::nullopt);
+  writeGrainsize(Code, C, How);
+
+  Code.write("{");
+  if (!File.FindRegion && C.Is != Role::Free)
+    markRegion(Code, regionKey(PP, C, Body));
+  const Findings *Found = findRegion(C, Body);
+  std::string Closers;
+  auto OpenSingles = [&] {
+    Closers = openSingles(Code, C, Found ? *Found : Findings(), Body);
+  };
+  if (C.Is == Role::Target && File.Offload)
+    writeFetching(Code, OpenSingles);
+  else if (C.Is == Role::Target)
+    OpenSingles();
+  // One of the host's threads is faster than one of a GPU's.
+  bool StaysHome = (C.Flags & GFX_CLAUSE_HOST_LOOP) && How.InOrder == Always;
+  LoopWriter(*this, C, Found, How, C.Offloads && File.Offload && !StaysHome)
+      .write(Header);
+  Code.write(Closers + "}");
+}
+
+void Lowering::lower(Construct C, const LoopHeader *Header, TokenRange Body) {
+  File.OnMarker();
+  // A serial loop must stay next to the hints above it.
+  if (C.Is == Role::Free && !Header)
+    return LoopWriter(*this, C, nullptr, {}, false).write(nullptr);
+  CodeBuilder Code = codeAt(C.Loc);
+  Code.write("{");
+  const bool Launches = C.Is == Role::Target || C.Is == Role::HostLoop;
+  Order How =
+      Launches ? orderLaunch(Code, C) : orderInner(Code, C, Around, Depth);
+  // If there may turn out to be one thread, and it would keep a private
+  // variable from one iteration to the next, the loop gets a second version.
+  const std::string &MayBeOne = How.InOrder == Never ? How.Serial : How.InOrder;
+  if (MayBeOne == Never || MayBeOne == Always || !findCarried(C, Body)) {
+    writeVersion(C, Header, Body, How);
+  } else if (!canRepeat(Body) || Depth > 2) {
+    // Versions of versions would multiply.
+    writeVersion(C, Header, Body, allInOrder());
+  } else {
+    Code.bindText("one", MayBeOne).write("if ($one) {");
+    In.putBack(Body);
+    writeVersion(C, Header, Body, allInOrder());
+    Code.write("} else {");
+    writeVersion(C, Header, Body, {Never, How.Inside, Never, How.Chunk});
+    Code.write("}");
+  }
+  Code.write("}");
+}
+
+/// Writes a first transfer, and leaves open the block of its expressions.
+CodeBuilder Lowering::openTransfers(const Construct &C, unsigned Step) {
+  File.OnMarker();
+  CodeBuilder Code = codeAt(C.Loc);
+  Code.write("{");
+  evaluateClauses(Code, C);
+  evaluateMaps(Code, C);
+  writeMarkers(Code, C, Step);
+  return Code;
+}
+
+void Lowering::lowerTransfer(const Construct &C, unsigned Step) {
+  openTransfers(C, Step).write("}");
+}
+
+bool Lowering::lowerDataRegion(const Construct &C) {
+  CodeBuilder Code = openTransfers(C, GFX_CLAUSE_ALLOC);
+  Code.bindText("marker", DataRegion).write("{ int $marker;");
+  size_t Start = Out.size();
+  Copier.copyStatement();
+  bool HasStatement = Out.size() != Start;
+  Code.write("}");
+  writeMarkers(Code, C, GFX_CLAUSE_FREE);
+  Code.write("}");
+  return HasStatement;
+}
+
+} // namespace gfx

@@ -1,0 +1,33 @@
+// Recognises the tokens that start a construct of some dialect.
+#pragma once
+
+#include "passes/frontend/tokens/Tokens.h"
+
+namespace gfx {
+
+enum class Trigger {
+  None,
+  Pragma,
+  LoopHint,
+  CilkFor,
+  Simd,
+  Spawn,
+  Sync,
+  Attribute,
+  Directive,
+  DeviceCall,
+  NotYet
+};
+
+class Triggers {
+public:
+  /// With \p OpenMP, its target constructs are ours.
+  Triggers(clang::Preprocessor &PP, bool OpenMP);
+  Trigger classify(const Token &Tok) const;
+
+private:
+  clang::Preprocessor &PP;
+  llvm::SmallDenseMap<const clang::IdentifierInfo *, Trigger, 32> Words;
+};
+
+} // namespace gfx
