@@ -42,6 +42,8 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
   std::string Described;
   for (const Fact &Known : Assumed)
     Described += " " + Command.emplace_back(Known.option());
+  if (!Settings.Plan.empty())
+    Described += " " + Command.emplace_back("--plan=" + Settings.Plan);
 
   const Dump Files(Settings, Source, std::span(Command).subspan(1));
   auto Accept = [&](Bytes Output, const char *Origin) {

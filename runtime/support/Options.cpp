@@ -81,6 +81,15 @@ void readDevice(Options &Result, std::span<const std::string_view> Backends) {
   Result.DeviceNumber = *Number;
 }
 
+/// Only these two suit every kernel.
+std::string readPlan() {
+  std::string Text = variable("GFX_PLAN");
+  bool IsRandom = Text.starts_with("random:") && parseNumber(Text.substr(7));
+  if (!Text.empty() && Text != "plain" && !IsRandom)
+    reject("GFX_PLAN", "plain or random:SEED");
+  return Text;
+}
+
 /// The program may change its working folder later.
 fs::path anchored(const fs::path &Path) {
   std::error_code Ignored;
@@ -188,6 +197,7 @@ Options Options::fromEnvironment(std::span<const std::string_view> Backends) {
   if (!variable("GFX_GPU_TIMEOUT").empty())
     readNumber("GFX_GPU_TIMEOUT", Result.GpuTimeout.emplace(), 0, 86400);
   readNumber("GFX_CACHE_SIZE", Result.CacheSize, 0, UINT64_MAX);
+  Result.Plan = readPlan();
   Result.CacheDir = findCacheDir();
   Result.Libdevice = findLibdevice();
   if (fs::path Chosen = variable("GFX_TRACE"); !Chosen.empty())

@@ -34,6 +34,7 @@ struct Options {
   std::optional<unsigned> GpuTimeout;     ///< In seconds; 0 for none.
   uint64_t CacheSize = uint64_t{1} << 28; ///< In bytes.
 
+  std::string Plan; ///< For gfx-jit; empty leaves the choice to it.
   std::filesystem::path CacheDir;  ///< Empty for no cache.
   std::filesystem::path Libdevice; ///< Empty when there is none.
   std::filesystem::path TraceFile; ///< Empty for no trace.
