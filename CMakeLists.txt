@@ -60,6 +60,7 @@ add_library(gfx_llvm_headers INTERFACE)
 target_include_directories(gfx_llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(gfx_llvm_headers INTERFACE -fno-exceptions)
 
+include(utils/cmake/Layers.cmake)
 add_subdirectory(passes)
 add_subdirectory(jit)
 # What comes before this runs inside clang or beside LLVM, which have no sanitizer.

@@ -1,16 +1,12 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX /orc/)
-add_executable(gfx-jit ${sources} ../passes/common/MathFunctions.cpp)
-target_link_libraries(gfx-jit PRIVATE gfx_llvm_headers LLVM)
-target_precompile_headers(gfx-jit PRIVATE
-  <llvm/Analysis/LoopInfo.h>
-  <llvm/Analysis/ScalarEvolution.h>
-  <llvm/Analysis/ValueTracking.h>
-  <llvm/IR/IRBuilder.h>
-  <llvm/IR/InstIterator.h>
-  <llvm/IR/IntrinsicInst.h>
-  <llvm/IR/Module.h>
-  <llvm/Target/TargetMachine.h>)
+add_executable(gfx-jit)
+target_link_libraries(gfx-jit PRIVATE gfx_common LLVM)
+gfx_add_layers(gfx-jit
+  FOLDERS kernel analysis "prepare transforms" "gpu host" "plan spirv" "targets link" .
+  ABOVE passes/common
+  LINKS gfx_llvm_headers
+  PRECOMPILE <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ScalarEvolution.h>
+             <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
+             <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/Target/TargetMachine.h>)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS GFX_VERSION="${PROJECT_VERSION}")
 
@@ -37,5 +33,6 @@ else()
   endif()
 endif()
 
-add_library(gfxorc SHARED orc/HostLoader.cpp)
-target_link_libraries(gfxorc PRIVATE gfx_llvm_headers LLVM)
+add_library(gfxorc SHARED)
+target_link_libraries(gfxorc PRIVATE LLVM)
+gfx_add_layers(gfxorc FOLDERS orc ABOVE passes/common LINKS gfx_llvm_headers)

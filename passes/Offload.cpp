@@ -130,14 +130,6 @@ void removeScaffolding(Module &M, ArrayRef<Function *> Iterations) {
 
 } // namespace
 
-SmallVector<Function *> outlineModule(Module &M) {
-  SmallVector<Function *> Iterations;
-  for (Function *F : to_vector(make_pointer_range(M)))
-    if (!F->isDeclaration() && (readMarkers(*F) || hasMarkedLoop(*F)))
-      append_range(Iterations, outlineLoops(*F));
-  return Iterations;
-}
-
 bool offloadModule(Module &M) {
   // A bad name is an error even in a file without loops.
   std::ignore = namedArchitectures(M.getContext());

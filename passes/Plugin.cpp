@@ -2,6 +2,7 @@
 #include "passes/Offload.h"
 #include "passes/common/Compat.h"
 #include "passes/launch/Launch.h"
+#include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
 #include "passes/residency/Residency.h"
 #include "passes/support/Diagnostics.h"

@@ -5,6 +5,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "passes/common/UpdateChain.h"
 
 using namespace llvm;
 
@@ -144,125 +145,46 @@ bool showsSignOfZero(Value &V) {
 
 namespace {
 
-/// The values inside a loop that are computed from one of its phis.
-class Recurrence {
+/// Allows only the steps that threads may take in any order.
+class Recurrence : UpdateChain {
 public:
-  Recurrence(PHINode &Phi, const InnerLoop &Loop) : Loop(Loop) {
-    Chain.insert(&Phi);
-    for (unsigned Next = 0; Next < Chain.size(); ++Next)
-      for (User *U : Chain[Next]->users())
-        if (Loop.L->contains(cast<Instruction>(U)))
-          Chain.insert(U);
-  }
+  Recurrence(PHINode &Phi, const InnerLoop &Loop)
+      : UpdateChain(Phi, [&](User *U) { return Loop.L->contains(cast<Instruction>(U)); }), Phi(Phi), Loop(Loop) {}
 
   std::optional<Reduction> classify() {
-    auto &Phi = *cast<PHINode>(Chain.front());
     Type *Ty = Phi.getType();
-    bool IsWord = Ty->isFloatTy() || Ty->isDoubleTy() ||
-                  (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
-    if (!IsWord || !has(Phi.getIncomingValueForBlock(Loop.L->getLoopLatch())) ||
-        !all_of(drop_begin(Chain),
-                [&](Value *V) { return fits(*cast<Instruction>(V)); }) ||
-        !Op)
+    bool IsWord = Ty->isFloatTy() || Ty->isDoubleTy() || (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
+    if (!IsWord || !reduces(Phi.getIncomingValueForBlock(Loop.L->getLoopLatch())))
       return std::nullopt;
-    return Reduction{*Op, Ty, Signed, 1};
+    return Reduction{*Op, Ty, !Unsigned.value_or(false), 1};
   }
 
 private:
-  bool has(Value *V) const { return Chain.contains(V); }
-
-  bool is(GfxOp Found, bool IsSigned = true) {
-    bool Agrees = !Op || (Op == Found && Signed == IsSigned);
-    Op = Found;
-    Signed = IsSigned;
-    return Agrees;
-  }
-
   /// Only `x > best ? x : best` passes over a NaN and keeps the first of two
   /// zeros. Its other spellings count where those cannot make a difference.
-  bool isExtremum(SelectInst &Select) {
-    auto *Compare = dyn_cast<FCmpInst>(Select.getCondition());
-    if (!Compare || !Loop.mayReorder())
-      return false;
-    CmpInst::Predicate Wins = Compare->getPredicate();
-    Value *X = Select.getTrueValue(), *Best = Select.getFalseValue();
-    if (has(X)) {
-      std::swap(X, Best);
-      Wins = CmpInst::getInversePredicate(Wins);
-    }
-    if (Compare->getOperand(0) == Best && Compare->getOperand(1) == X)
-      Wins = CmpInst::getSwappedPredicate(Wins);
-    else if (Compare->getOperand(0) != X || Compare->getOperand(1) != Best)
-      return false;
-    if (Compare->hasNoNaNs())
-      Wins = CmpInst::getOrderedPredicate(Wins);
-    if (!showsSignOfZero(*Chain.front()))
-      Wins = CmpInst::getStrictPredicate(Wins);
-    return Wins == CmpInst::FCMP_OGT
-               ? is(GFX_OP_MAX)
-               : Wins == CmpInst::FCMP_OLT && is(GFX_OP_MIN);
+  bool fits(const Extremum &Step) override {
+    GfxOp Found = *extremumOf(Step.Wins);
+    if (Step.IsFunction)
+      return is(Found == GFX_OP_MAX ? GFX_OP_FMAX : GFX_OP_FMIN);
+    if (CmpInst::isIntPredicate(Step.Wins))
+      return isUnsigned(CmpInst::isUnsigned(Step.Wins)) && is(Found);
+    return Loop.mayReorder() && CmpInst::isOrdered(Step.Wins) &&
+           (CmpInst::isStrictPredicate(Step.Wins) || !showsSignOfZero(Phi)) && is(Found);
   }
 
-  bool fits(IntrinsicInst &Call, bool Reorders) {
-    if (auto *Extremum = dyn_cast<MinMaxIntrinsic>(&Call))
-      return is(ICmpInst::isGT(Extremum->getPredicate()) ? GFX_OP_MAX
-                                                         : GFX_OP_MIN,
-                Extremum->isSigned());
-    switch (Call.getIntrinsicID()) {
-    case Intrinsic::minnum:
-      return is(GFX_OP_FMIN);
-    case Intrinsic::maxnum:
-      return is(GFX_OP_FMAX);
-    case Intrinsic::fmuladd:
-      return Reorders && has(Call.getArgOperand(2)) && is(GFX_OP_ADD);
-    default:
+  bool fits(Instruction &I) override {
+    auto *Call = dyn_cast<CallInst>(&I);
+    Intrinsic::ID Id = Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
+    bool Rounds = isa<FPMathOperator>(I) && (I.isBinaryOp() || Id == Intrinsic::fmuladd);
+    // An explicit fma asks for its own rounding.
+    if ((Call && (!Id || Id == Intrinsic::fma)) || (isa<PHINode>(I) && I.getParent() == Phi.getParent()) ||
+        (Rounds && !I.hasAllowReassoc() && !Loop.mayReorder()))
       return false;
-    }
+    return UpdateChain::fits(I);
   }
 
-  bool fits(Instruction &I) {
-    auto Has = [&](Value *V) { return has(V); };
-    if (auto *Phi = dyn_cast<PHINode>(&I))
-      return Phi->getParent() != Loop.L->getHeader() &&
-             all_of(I.operands(), Has);
-    if (auto *Select = dyn_cast<SelectInst>(&I))
-      return has(Select->getCondition())
-                 ? isExtremum(*Select)
-                 : all_of(drop_begin(I.operands()), Has);
-    if (count_if(I.operands(), Has) != 1)
-      return false;
-
-    bool Reorders =
-        !isa<FPMathOperator>(I) || I.hasAllowReassoc() || Loop.mayReorder();
-    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-      return fits(*Call, Reorders);
-    switch (I.getOpcode()) {
-    case Instruction::FCmp:
-      return all_of(I.users(), IsaPred<SelectInst>);
-    case Instruction::Sub:
-    case Instruction::FSub:
-      return Reorders && has(I.getOperand(0)) && is(GFX_OP_ADD);
-    case Instruction::Add:
-    case Instruction::FAdd:
-      return Reorders && is(GFX_OP_ADD);
-    case Instruction::Mul:
-    case Instruction::FMul:
-      return Reorders && is(GFX_OP_MUL);
-    case Instruction::And:
-      return is(GFX_OP_AND);
-    case Instruction::Or:
-      return is(GFX_OP_OR);
-    case Instruction::Xor:
-      return is(GFX_OP_XOR);
-    default:
-      return false;
-    }
-  }
-
+  PHINode &Phi;
   const InnerLoop &Loop;
-  SetVector<Value *> Chain;
-  std::optional<GfxOp> Op;
-  bool Signed = true;
 };
 
 } // namespace

@@ -7,13 +7,10 @@
 // A pointer that is compared, converted or stored takes its value on the host.
 // So any pointer that the body loads is a host address.
 #include "jit/link/Link.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/Utils/Local.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "passes/common/Pointers.h"
 
 using namespace llvm;
 
@@ -24,29 +21,12 @@ constexpr uint32_t ReadAndWritten = GFX_PARAM_READ | GFX_PARAM_WRITTEN;
 
 bool isPointer(const Value *V) { return V->getType()->isPointerTy(); }
 
-/// The pointers from which \p Pointer may be derived.
-SmallVector<Value *, 1> findRoots(Value *Pointer) {
-  SmallVector<Value *, 1> Roots;
-  SmallSetVector<Value *, 8> Seen;
-  Seen.insert(Pointer);
-  for (unsigned Index = 0; Index < Seen.size(); ++Index) {
-    Value *V = Seen[Index];
-    if (isa<GEPOperator, FreezeInst, PHINode, SelectInst>(V))
-      Seen.set_union(to_vector(
-          make_filter_range(cast<User>(V)->operand_values(), isPointer)));
-    else if (!isa<ConstantPointerNull, UndefValue>(V))
-      Roots.push_back(V);
-  }
-  return Roots;
-}
-
 class InterfaceBuilder {
   Kernel &K;
   std::vector<LinkedParam> &Params;
   /// For each parameter, the value that stands for it in the body.
   SmallVector<Value *> Sources;
   DenseMap<Value *, unsigned> Numbers;
-  DenseMap<Value *, Value *> HostAddresses;
   uint32_t Needs = 0;
 
   void addParam(Value *Source, LinkedParam::Origin From, uint32_t Number) {
@@ -66,99 +46,39 @@ class InterfaceBuilder {
     }
   }
 
-  bool mayMove(Value *V) const {
-    return isPointer(V) && any_of(findRoots(V), [&](Value *Root) {
-             return Numbers.contains(Root);
-           });
+  SmallVector<Value *, 1> rootsOf(Value *Pointer) const {
+    return findRoots(Pointer, [&](Value *V) { return Numbers.contains(V); });
   }
 
-  Value *computeHostAddress(Value *Pointer) {
-    auto *I = dyn_cast<Instruction>(Pointer);
-    IRBuilder<> B(K.M->getContext());
-    B.SetInsertPoint(I ? *I->getInsertionPointAfterDef()
-                       : K.Body->getEntryBlock().getFirstInsertionPt());
-    Type *Long = B.getInt64Ty();
-    if (Numbers.contains(Pointer)) {
-      Value *StandIn = B.CreateFreeze(PoisonValue::get(Long));
+  void addHostAddresses() {
+    auto AddressOf = [&](IRBuilderBase &B, Value *Pointer) {
+      Value *StandIn = B.CreateFreeze(PoisonValue::get(B.getInt64Ty()));
       addParam(StandIn, LinkedParam::AddressOf, Numbers.lookup(Pointer));
       return StandIn;
-    }
-    if (isa<GetElementPtrInst>(Pointer))
-      return B.CreateAdd(hostAddress(I->getOperand(0)),
-                         emitGEPOffset(&B, K.M->getDataLayout(), I));
-    if (isa<SelectInst>(Pointer))
-      return B.CreateSelect(I->getOperand(0), hostAddress(I->getOperand(1)),
-                            hostAddress(I->getOperand(2)));
-    if (isa<FreezeInst>(Pointer))
-      return B.CreateFreeze(hostAddress(I->getOperand(0)));
-    auto *Phi = dyn_cast<PHINode>(Pointer);
-    if (!Phi)
-      return B.CreatePtrToInt(Pointer, Long);
-    B.SetInsertPoint(Phi);
-    PHINode *Twin = B.CreatePHI(Long, Phi->getNumIncomingValues());
-    HostAddresses[Phi] = Twin;
-    for (auto [Incoming, From] : zip(Phi->incoming_values(), Phi->blocks()))
-      Twin->addIncoming(hostAddress(Incoming), From);
-    return Twin;
+    };
+    useHostAddresses(*K.Body, [&](Value *V) { return Numbers.contains(V); }, AddressOf, [](Value *) { return false; });
   }
 
-  Value *hostAddress(Value *Pointer) {
-    if (Value *Known = HostAddresses.lookup(Pointer))
-      return Known;
-    Value *Address = computeHostAddress(Pointer);
-    return HostAddresses[Pointer] = Address;
-  }
-
-  static bool haveOneRoot(Value *Left, Value *Right) {
-    auto Roots = findRoots(Left);
-    return Roots.size() == 1 && Roots == findRoots(Right);
-  }
-
-  /// Leaves what it replaces in place, without uses.
-  void useHostAddresses(Instruction &I) {
-    if (none_of(I.operand_values(), [&](Value *V) { return mayMove(V); }))
-      return;
-    IRBuilder<> B(&I);
-    Value *First = I.getOperand(0);
-    if (isa<PtrToIntInst>(I)) {
-      I.replaceAllUsesWith(
-          B.CreateZExtOrTrunc(hostAddress(First), I.getType()));
-    } else if (auto *Compare = dyn_cast<ICmpInst>(&I)) {
-      if (!haveOneRoot(First, I.getOperand(1)))
-        I.replaceAllUsesWith(B.CreateICmp(Compare->getPredicate(),
-                                          hostAddress(First),
-                                          hostAddress(I.getOperand(1))));
-    } else if (isa<StoreInst>(I)) {
-      if (mayMove(First))
-        I.setOperand(0, hostAddress(First));
-    } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
-      if (isPointer(I.getOperand(1)))
-        Needs |= GFX_NEEDS_HOST_ADDRESSES;
-    } else if (!isa<LoadInst, MemIntrinsic, GetElementPtrInst, PHINode,
-                    SelectInst, FreezeInst>(I)) {
-      Needs |= GFX_NEEDS_HOST_ADDRESSES;
-    }
-  }
-
-  void noteAccess(Value *Pointer, uint32_t Flags) {
-    for (Value *Root : findRoots(Pointer))
-      if (Numbers.contains(Root))
-        Params[Numbers.lookup(Root)].Flags |= Flags;
-      else if (!isa<AllocaInst, GlobalVariable>(Root))
-        Needs |= GFX_NEEDS_HOST_ADDRESSES;
+  /// Whether \p I may still show the address that a parameter has on a device.
+  bool showsAddress(Instruction &I) const {
+    auto MayMove = [&](Value *V) {
+      return isPointer(V) && any_of(rootsOf(V), [&](Value *Root) { return Numbers.contains(Root); });
+    };
+    if (none_of(I.operand_values(), MayMove))
+      return false;
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+      return isPointer(I.getOperand(1));
+    return !isa<LoadInst, StoreInst, MemIntrinsic, GetElementPtrInst, PHINode, SelectInst, FreezeInst, ICmpInst>(I);
   }
 
   void noteAccesses(Instruction &I) {
-    if (isa<LoadInst>(I))
-      noteAccess(I.getOperand(0), GFX_PARAM_READ);
-    else if (isa<StoreInst>(I))
-      noteAccess(I.getOperand(1), GFX_PARAM_WRITTEN);
-    else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
-      noteAccess(I.getOperand(0), ReadAndWritten);
-    if (auto *Copy = dyn_cast<MemTransferInst>(&I))
-      noteAccess(Copy->getRawSource(), GFX_PARAM_READ);
-    if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
-      noteAccess(Fill->getRawDest(), GFX_PARAM_WRITTEN);
+    forEachAccess(I, [&](Value *Pointer, Value *, bool Reads, bool Writes) {
+      for (Value *Root : rootsOf(Pointer))
+        if (Numbers.contains(Root))
+          Params[Numbers.lookup(Root)].Flags |= (Reads ? GFX_PARAM_READ : 0) | (Writes ? GFX_PARAM_WRITTEN : 0);
+        else if (!isa<AllocaInst, GlobalVariable>(Root))
+          Needs |= GFX_NEEDS_HOST_ADDRESSES;
+    });
   }
 
   void noteArithmetic(Instruction &I) {
@@ -169,30 +89,6 @@ class InterfaceBuilder {
         Needs |= GFX_NEEDS_FP64;
       if (I.isAtomic() && V->getType()->getPrimitiveSizeInBits() == 64)
         Needs |= GFX_NEEDS_INT64_ATOMICS;
-    }
-  }
-
-  /// Marks the integers that addresses, divisors and inner loops depend on.
-  void findShapes() {
-    DominatorTree DT(*K.Body);
-    LoopInfo Loops(DT);
-    SetVector<Value *> Slice;
-    for (Instruction &I : instructions(*K.Body)) {
-      Loop *Around = Loops.getLoopFor(I.getParent());
-      if (isa<GetElementPtrInst>(I) ||
-          (I.isTerminator() && Around && Around->isLoopExiting(I.getParent())))
-        Slice.insert(I.value_op_begin(), I.value_op_end());
-      else if (I.isIntDivRem())
-        Slice.insert(I.getOperand(1));
-    }
-    for (unsigned Index = 0; Index < Slice.size(); ++Index) {
-      Value *V = Slice[Index];
-      if (!V->getType()->isIntegerTy() || isa<LoadInst>(V))
-        continue;
-      if (auto *I = dyn_cast<Instruction>(V))
-        Slice.insert(I->value_op_begin(), I->value_op_end());
-      else if (Numbers.contains(V))
-        Params[Numbers.lookup(V)].Flags |= GFX_PARAM_SHAPE;
     }
   }
 
@@ -238,15 +134,18 @@ public:
     for (unsigned P = 0; P < K.paramCount(); ++P)
       addParam(K.param(P), LinkedParam::Own, P);
     addGlobals();
-    for (Instruction *I : collect(*K.Body)) {
-      useHostAddresses(*I);
-      noteAccesses(*I);
-      noteArithmetic(*I);
+    addHostAddresses();
+    for (Instruction &I : instructions(*K.Body)) {
+      if (showsAddress(I))
+        Needs |= GFX_NEEDS_HOST_ADDRESSES;
+      noteAccesses(I);
+      noteArithmetic(I);
     }
-    for (Instruction *I : collect(*K.Body))
-      if (isa<PtrToIntInst, ICmpInst>(I) && I->use_empty())
-        I->eraseFromParent();
-    findShapes();
+    findShapes(collect(*K.Body), [&](Value *V) {
+      if (isa<Argument>(V) && Numbers.contains(V))
+        Params[Numbers.lookup(V)].Flags |= GFX_PARAM_SHAPE;
+      return false;
+    });
     rebuildSignature();
     for (unsigned P = 0; P < K.paramCount(); ++P)
       if (isPointer(K.param(P)) && !K.Reductions.contains(P))

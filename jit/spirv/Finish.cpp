@@ -3,7 +3,6 @@
 //
 //   atomicrmw add ptr addrspace(1) %p, i32 1   =>   call @__spirv_AtomicIAdd
 //   %y = freeze %x                             =>   %x
-#include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
 #include "jit/kernel/Optimize.h"
 #include "jit/spirv/Legalize.h"

@@ -1,12 +1,13 @@
 // What a clone reads and writes, and through what.
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Placeholders.h"
-#include "passes/clone/PureMath.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "passes/common/MathFunctions.h"
+#include "passes/common/Pointers.h"
 
 using namespace llvm;
 
@@ -25,12 +26,8 @@ Location Location::at(Value *Pointer, int64_t Size, const DataLayout &Layout) {
 SmallVector<Access, 0> findAccesses(Function &F, const Invariants &Invariant) {
   const DataLayout &Layout = F.getDataLayout();
   SmallVector<Access, 0> Accesses;
-  auto SizeOf = [&](Value *V) {
-    return ConstantInt::get(Type::getInt64Ty(F.getContext()),
-                            Layout.getTypeStoreSize(V->getType()));
-  };
-  for (Instruction &I : instructions(F)) {
-    auto Add = [&](Value *Pointer, Value *Size, bool Reads, bool Writes) {
+  for (Instruction &I : instructions(F))
+    forEachAccess(I, [&](Value *Pointer, Value *Size, bool Reads, bool Writes) {
       std::optional<Location> Fixed;
       // An empty or impossible length, as dead code may have, names no bytes.
       if (auto *Bytes = dyn_cast<ConstantInt>(Size);
@@ -39,40 +36,12 @@ SmallVector<Access, 0> findAccesses(Function &F, const Invariants &Invariant) {
         Fixed = Location::at(Pointer, Bytes->getSExtValue(), Layout);
       Accesses.push_back({&I, Pointer, Size, Reads, Writes,
                           findRoots(Pointer, Invariant), Fixed});
-    };
-    if (auto *Load = dyn_cast<LoadInst>(&I))
-      Add(Load->getPointerOperand(), SizeOf(Load), true, false);
-    else if (isa<StoreInst>(I))
-      Add(I.getOperand(1), SizeOf(I.getOperand(0)), false, true);
-    else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
-      Add(I.getOperand(0), SizeOf(I.getOperand(1)), true, true);
-    if (auto *Copy = dyn_cast<MemTransferInst>(&I))
-      Add(Copy->getRawSource(), Copy->getLength(), true, false);
-    if (auto *Fill = dyn_cast<MemIntrinsic>(&I))
-      Add(Fill->getRawDest(), Fill->getLength(), false, true);
-  }
+    });
   return Accesses;
 }
 
 SmallVector<Value *, 1> findRoots(Value *Pointer, const Invariants &Invariant) {
-  SmallVector<Value *, 1> Roots;
-  SmallSetVector<Value *, 8> Seen;
-  Seen.insert(Pointer);
-  for (unsigned Index = 0; Index < Seen.size(); ++Index) {
-    Value *V = Seen[Index];
-    bool Varies = !Invariant.contains(V);
-    if (auto *Step = dyn_cast<GEPOperator>(V))
-      Seen.insert(Step->getPointerOperand());
-    else if (auto *Frozen = dyn_cast<FreezeInst>(V))
-      Seen.insert(Frozen->getOperand(0));
-    else if (auto *Phi = dyn_cast<PHINode>(V); Phi && Varies)
-      Seen.insert(Phi->op_begin(), Phi->op_end());
-    else if (auto *Select = dyn_cast<SelectInst>(V); Select && Varies)
-      Seen.insert(Select->op_begin() + 1, Select->op_end());
-    else if (!isa<ConstantPointerNull, UndefValue>(V))
-      Roots.push_back(V);
-  }
-  return Roots;
+  return findRoots(Pointer, [&](Value *V) { return Invariant.contains(V); });
 }
 
 bool isPlain(const Instruction &I) {

@@ -1,4 +1,4 @@
-// The <math.h> functions that kernels may call.
+// Lets LLVM treat a kernel's <math.h> calls as plain arithmetic.
 //
 //   %m = frexp(%x, %p)   ==>   %m = frexp(%x, %local) memory(argmem: write)
 //                              store (load %local), %p
@@ -7,8 +7,6 @@
 #include "llvm/IR/InstrTypes.h"
 
 namespace gfx {
-
-bool isMathCall(const llvm::CallBase &Call);
 
 /// Frees the math calls in \p F of errno. Results that they return through a
 /// pointer go to a local variable first, and then on by a plain store.

@@ -75,8 +75,9 @@ static const MathFunction *findDeclared(StringRef Name, const FunctionType &Ty,
   auto Matches = [&](char Letter, const Type *Part) {
     return matches(Letter, Part, Single);
   };
+  // C has no powi: only the intrinsic has that name.
   bool Agrees =
-      Math && std::ranges::equal(Math->Signature, Ty.subtypes(), Matches);
+      Math && Name != "powi" && std::ranges::equal(Math->Signature, Ty.subtypes(), Matches);
   return Agrees ? Math : nullptr;
 }
 
@@ -98,6 +99,11 @@ const MathFunction *findMathFunction(const Function &Callee) {
     return Math;
   return Name.consume_back("f") ? findDeclared(Name, Ty, /*Single=*/true)
                                 : nullptr;
+}
+
+bool isMathCall(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && !Callee->isIntrinsic() && findMathFunction(*Callee);
 }
 
 } // namespace gfx

@@ -1,8 +1,10 @@
-// The functions of <math.h>, and what each is called on each kind of GPU.
+// The functions of <math.h> that a kernel may call, and what each is called on
+// each kind of GPU.
 #pragma once
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace gfx {
 
@@ -22,5 +24,8 @@ const MathFunction *findMathFunction(llvm::StringRef Name);
 
 /// The entry for a declaration from <math.h>, or for an intrinsic.
 const MathFunction *findMathFunction(const llvm::Function &Callee);
+
+/// Whether \p Call is to the C library, and not to an intrinsic.
+bool isMathCall(const llvm::CallBase &Call);
 
 } // namespace gfx

@@ -1,6 +1,6 @@
 // Adds the code that __GFX__ selects to a module.
 #include "passes/device/DeviceVersions.h"
-#include "passes/Offload.h"
+#include "passes/loops/Outline.h"
 #include "passes/device/Compare.h"
 #include "passes/loops/ForCall.h"
 #include "llvm/ADT/SetVector.h"

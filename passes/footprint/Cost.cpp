@@ -1,9 +1,9 @@
 // How much work one iteration is.
 #include "passes/footprint/Cost.h"
 #include "passes/clone/Accesses.h"
-#include "passes/clone/PureMath.h"
 #include "passes/common/Costs.h"
 #include "passes/footprint/Inductions.h"
+#include "passes/common/MathFunctions.h"
 
 using namespace llvm;
 

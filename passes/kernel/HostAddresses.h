@@ -1,10 +1,6 @@
 // Keeps device addresses out of a kernel's results.
 //
-//   out[i] = &a[i] - base;  ==>  out[i] = (gfx.address(a) + 4 * i
-//                                          - gfx.address(base)) / 4;
-//
-// A pointer that is compared, converted or stored must have the value that it
-// would have on the host, wherever its memory is.
+// The host value of each pointer that needs one becomes a placeholder.
 #pragma once
 
 #include "llvm/IR/Function.h"

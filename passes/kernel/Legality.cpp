@@ -3,13 +3,13 @@
 #include "passes/clone/Clone.h"
 #include "passes/clone/Messages.h"
 #include "passes/clone/Placeholders.h"
-#include "passes/clone/PureMath.h"
 #include "passes/support/Imports.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "passes/common/MathFunctions.h"
 
 using namespace llvm;
 

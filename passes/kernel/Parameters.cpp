@@ -8,11 +8,11 @@
 #include "passes/support/Imports.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "passes/common/Pointers.h"
 
 using namespace llvm;
 
@@ -158,29 +158,11 @@ class InterfaceFinder {
         P.Description.Flags |= GFX_PARAM_READ | GFX_PARAM_WRITTEN;
   }
 
-  /// Marks the integers that addresses, divisors and inner loops depend on.
-  void findShapes() {
-    LoopInfo Loops(Invariant.dominators());
-    SetVector<Value *> Slice;
-    for (Instruction *I : Live) {
-      Loop *Around = Loops.getLoopFor(I->getParent());
-      if (isa<GetElementPtrInst>(I) || (I->isTerminator() && Around &&
-                                        Around->isLoopExiting(I->getParent())))
-        Slice.insert(I->op_begin(), I->op_end());
-      else if (I->isIntDivRem())
-        Slice.insert(I->getOperand(1));
-    }
-    for (unsigned Index = 0; Index < Slice.size(); ++Index) {
-      Value *V = Slice[Index];
-      if (!V->getType()->isIntegerTy() || isa<LoadInst>(V))
-        continue;
-      if (Parameter *P = find(V)) {
-        if (placeholderKind(V) != Placeholder::HostAddress)
-          P->Description.Flags |= GFX_PARAM_SHAPE;
-      } else if (auto *I = dyn_cast<Instruction>(V)) {
-        Slice.insert(I->op_begin(), I->op_end());
-      }
-    }
+  bool markShape(Value *V) {
+    Parameter *P = find(V);
+    if (P && placeholderKind(V) != Placeholder::HostAddress)
+      P->Description.Flags |= GFX_PARAM_SHAPE;
+    return P;
   }
 
   void findArithmeticNeeds() {
@@ -229,7 +211,7 @@ public:
     findParameters();
     assignAccesses();
     allowForImports();
-    findShapes();
+    findShapes(Live.getArrayRef(), [&](Value *V) { return markShape(V); });
     findArithmeticNeeds();
     return {to_vector<0>(make_second_range(Parameters)), Needs,
             findFirst(computesWithDouble), findFirst(isWideDivision)};

@@ -11,6 +11,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "passes/loops/ReadMarkers.h"
 
 using namespace llvm;
 
@@ -298,6 +299,14 @@ Function &createFunctionLike(Function &Origin, ArrayRef<Type *> Params,
   if (Origin.hasPersonalityFn())
     New.setPersonalityFn(Origin.getPersonalityFn());
   return New;
+}
+
+SmallVector<Function *> outlineModule(Module &M) {
+  SmallVector<Function *> Iterations;
+  for (Function *F : to_vector(make_pointer_range(M)))
+    if (!F->isDeclaration() && (readMarkers(*F) || hasMarkedLoop(*F)))
+      append_range(Iterations, outlineLoops(*F));
+  return Iterations;
 }
 
 } // namespace gfx

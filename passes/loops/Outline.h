@@ -21,4 +21,7 @@ llvm::Function &createFunctionLike(llvm::Function &Origin,
                                    llvm::ArrayRef<llvm::Type *> Params,
                                    const llvm::Twine &Name);
 
+/// Reads the markers of every function, and does the same for each.
+llvm::SmallVector<llvm::Function *> outlineModule(llvm::Module &M);
+
 } // namespace gfx

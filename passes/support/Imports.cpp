@@ -1,6 +1,5 @@
 // Calls of marked functions that other files define.
 #include "passes/support/Imports.h"
-#include "passes/clone/PureMath.h"
 #include "passes/common/Frontend.h"
 #include "passes/support/Diagnostics.h"
 #include "llvm/ADT/SetVector.h"
@@ -8,6 +7,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "passes/common/MathFunctions.h"
 
 using namespace llvm;
 

@@ -1,9 +1,7 @@
-// How an iteration changes an outer scalar.
+// Finds what each scalar is reduced by, in a copy that has been simplified.
 #include "passes/variables/Updates.h"
-#include "passes/clone/PureMath.h"
 #include "passes/support/Pipeline.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -12,6 +10,7 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "passes/common/UpdateChain.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -50,14 +49,10 @@ bool storeAlike(Value *A, Value *B, Type *Scalar) {
                     First->getOperand(0) == Second->getOperand(0));
 }
 
-/// Everything that is computed from a scalar's incoming value.
-class Chain {
+/// Allows what C's promotions and truth values add to the update of a scalar.
+class Chain : UpdateChain {
   Type *Scalar;
   Instruction &Leave;
-  SetVector<Value *> Members;
-  std::optional<GfxOp> Op;
-  /// The order in which a minimum or a maximum is taken.
-  std::optional<bool> Unsigned;
   bool ZeroExtended = false;
   bool SignExtended = false;
   /// The incoming value is only ever used as a truth value.
@@ -67,13 +62,11 @@ class Chain {
   bool KeepsNaN = false;
   bool ReplacesNaN = false;
 
-  bool has(Value *V) const { return Members.contains(V); }
-
-  bool is(GfxOp Found) {
-    if (Logical && !is_contained({GFX_OP_AND, GFX_OP_OR, GFX_OP_XOR}, Found))
-      return false;
-    return Op.emplace(Op.value_or(Found)) == Found;
+  bool is(GfxOp Found) override {
+    return (!Logical || is_contained({GFX_OP_AND, GFX_OP_OR, GFX_OP_XOR}, Found)) && UpdateChain::is(Found);
   }
+
+  bool isSame(Value *A, Value *B) const override { return storeAlike(A, B, Scalar); }
 
   static bool isTruthTest(Value *V) {
     auto *Compare = dyn_cast<ICmpInst>(V);
@@ -124,147 +117,53 @@ class Chain {
                   [](User *U) { return isa<ICmpInst>(U) && isTruthTest(U); });
   }
 
-  bool isExtremum(bool IsMax, bool IsUnsigned, Value *Other) {
-    if (Scalar->isIntegerTy() && Other->getType() != Scalar) {
+  bool fits(const Extremum &Step) override {
+    bool IsUnsigned = CmpInst::isUnsigned(Step.Wins);
+    if (CmpInst::isFPPredicate(Step.Wins))
+      (Step.IsFunction || CmpInst::isUnordered(Step.Wins) ? ReplacesNaN : KeepsNaN) = true;
+    if (Scalar->isIntegerTy() && Step.Other->getType() != Scalar) {
       // A value that does not fit would wrap when it is stored.
-      unsigned Bits =
-          ZeroExtended
-              ? activeBits(Other)
-              : ComputeMaxSignificantBits(Other, Leave.getDataLayout());
+      unsigned Bits = ZeroExtended ? activeBits(Step.Other) : ComputeMaxSignificantBits(Step.Other, Leave.getDataLayout());
       if (ZeroExtended == SignExtended || Bits > Scalar->getIntegerBitWidth())
         return false;
       IsUnsigned |= ZeroExtended;
     }
-    if (Unsigned.emplace(Unsigned.value_or(IsUnsigned)) != IsUnsigned)
-      return false;
-    return is(IsMax ? GFX_OP_MAX : GFX_OP_MIN);
+    return isUnsigned(IsUnsigned) && is(*extremumOf(Step.Wins));
   }
 
-  /// x > m ? x : m, in any of its spellings.
-  bool isExtremum(SelectInst &Select) {
-    auto *Compare = dyn_cast<CmpInst>(Select.getCondition());
-    if (!Compare || has(Compare->getOperand(0)) == has(Compare->getOperand(1)))
-      return false;
-    auto Chooses = [&](unsigned Then, unsigned Else) {
-      return storeAlike(Select.getTrueValue(), Compare->getOperand(Then),
-                        Scalar) &&
-             storeAlike(Select.getFalseValue(), Compare->getOperand(Else),
-                        Scalar);
-    };
-    CmpInst::Predicate Test = Compare->getPredicate();
-    if (Chooses(1, 0))
-      Test = CmpInst::getSwappedPredicate(Test);
-    else if (!Chooses(0, 1))
-      return false;
-    if (isa<FCmpInst>(Compare)) {
-      Value *OnNaN = CmpInst::isUnordered(Test) ? Select.getTrueValue()
-                                                : Select.getFalseValue();
-      (has(OnNaN) || Compare->hasNoNaNs() ? KeepsNaN : ReplacesNaN) = true;
+  /// For a step with one operand in the chain.
+  bool fitsLogic(Instruction &I) {
+    if (auto *Select = dyn_cast<SelectInst>(&I)) {
+      Value *Then = Select->getTrueValue(), *Else = Select->getFalseValue();
+      bool Decides = has(Select->getCondition());
+      if (match(Decides || has(Then) ? Else : Then, m_Zero()))
+        return is(GFX_OP_AND);
+      return match(Decides || has(Else) ? Then : Else, m_One()) && is(GFX_OP_OR);
     }
-    Test = CmpInst::getStrictPredicate(Test);
-    bool IsMax = is_contained({CmpInst::ICMP_SGT, CmpInst::ICMP_UGT,
-                               CmpInst::FCMP_OGT, CmpInst::FCMP_UGT},
-                              Test);
-    bool IsMin = is_contained({CmpInst::ICMP_SLT, CmpInst::ICMP_ULT,
-                               CmpInst::FCMP_OLT, CmpInst::FCMP_ULT},
-                              Test);
-    return (IsMax || IsMin) &&
-           isExtremum(IsMax, CmpInst::isUnsigned(Test),
-                      Compare->getOperand(has(Compare->getOperand(0))));
-  }
-
-  bool fits(SelectInst &Select) {
-    Value *Then = Select.getTrueValue(), *Else = Select.getFalseValue();
-    bool Decides = has(Select.getCondition());
-    if (!Decides && has(Then) && has(Else))
-      return true;
-    if (!Logical)
-      return Decides && isExtremum(Select);
-    if (Decides + has(Then) + has(Else) != 1)
-      return false;
-    if (match(Decides || has(Then) ? Else : Then, m_Zero()))
-      return is(GFX_OP_AND);
-    return match(Decides || has(Else) ? Then : Else, m_One()) && is(GFX_OP_OR);
-  }
-
-  bool fits(CallInst &Call) {
-    if (auto *Extremum = dyn_cast<MinMaxIntrinsic>(&Call))
-      return isExtremum(ICmpInst::isGT(Extremum->getPredicate()),
-                        !Extremum->isSigned(),
-                        Call.getArgOperand(has(Call.getArgOperand(0))));
-    StringRef Name = isMathCall(Call) || isa<IntrinsicInst>(Call)
-                         ? Call.getCalledFunction()->getName()
-                         : "";
-    bool IsMin = Name.starts_with("fmin") || Name.starts_with("llvm.minnum");
-    if (IsMin || Name.starts_with("fmax") || Name.starts_with("llvm.maxnum")) {
-      ReplacesNaN = true;
-      return is(IsMin ? GFX_OP_MIN : GFX_OP_MAX);
-    }
-    return (Name.starts_with("fma") || Name.starts_with("llvm.fma.") ||
-            Name.starts_with("llvm.fmuladd.")) &&
-           has(Call.getArgOperand(2)) && is(GFX_OP_ADD);
-  }
-
-  bool fits(Instruction &I) {
-    if (isa<PHINode>(I))
-      return all_of(I.operands(), [&](Value *V) { return has(V); });
-    if (auto *Select = dyn_cast<SelectInst>(&I))
-      return fits(*Select);
-    if (count_if(I.operands(), [&](Value *V) { return has(V); }) != 1)
-      return false;
-    if (Logical && isTruthTest(&I))
-      return true;
-    if (Logical && I.getOpcode() == Instruction::Mul)
-      return isArithmeticOnTruth(I) && is(GFX_OP_AND);
-    if (Logical && I.getOpcode() == Instruction::Add)
-      return isArithmeticOnTruth(I) &&
-             activeBits(I.getOperand(has(I.getOperand(0)))) <
-                 I.getType()->getScalarSizeInBits() &&
-             is(GFX_OP_OR);
-
     switch (I.getOpcode()) {
-    case Instruction::ZExt:
-    case Instruction::SExt:
-    case Instruction::FPExt:
-    case Instruction::Trunc:
-    case Instruction::FPTrunc:
-      return I.getType()->getScalarSizeInBits() >=
-             Scalar->getScalarSizeInBits();
-    case Instruction::ICmp:
-    case Instruction::FCmp:
-      return !Logical && all_of(I.users(), [&](User *U) {
-        return isa<SelectInst>(U) && U->getOperand(0) == &I;
-      });
-    case Instruction::Sub:
-    case Instruction::FSub:
-      return has(I.getOperand(0)) && is(GFX_OP_ADD);
-    case Instruction::Add:
-    case Instruction::FAdd:
-      return is(GFX_OP_ADD);
     case Instruction::Mul:
-    case Instruction::FMul:
-      return is(GFX_OP_MUL);
-    case Instruction::And:
-      return is(GFX_OP_AND);
-    case Instruction::Or:
-      return is(GFX_OP_OR);
+      return isArithmeticOnTruth(I) && is(GFX_OP_AND);
+    case Instruction::Add:
+      return isArithmeticOnTruth(I) && activeBits(I.getOperand(has(I.getOperand(0)))) < I.getType()->getScalarSizeInBits() && is(GFX_OP_OR);
     case Instruction::Xor:
-      return (!Logical || activeBits(&I) <= 1) && is(GFX_OP_XOR);
-    case Instruction::Call:
-      return fits(cast<CallInst>(I));
+      return activeBits(&I) <= 1 && is(GFX_OP_XOR);
     default:
-      return false;
+      return !isa<CmpInst>(I) && UpdateChain::fits(I);
     }
+  }
+
+  bool fits(Instruction &I) override {
+    bool IsStep = count_if(I.operands(), [&](Value *V) { return has(V); }) == 1;
+    if (Logical && IsStep && isTruthTest(&I))
+      return true;
+    if (isa<ZExtInst, SExtInst, FPExtInst, TruncInst, FPTruncInst>(I))
+      return I.getType()->getScalarSizeInBits() >= Scalar->getScalarSizeInBits();
+    return Logical && IsStep ? fitsLogic(I) : UpdateChain::fits(I);
   }
 
 public:
   Chain(Instruction &Enter, Instruction &Leave)
-      : Scalar(Enter.getType()), Leave(Leave) {
-    Members.insert(&Enter);
-    for (unsigned Index = 0; Index < Members.size(); ++Index)
-      for (User *U : Members[Index]->users())
-        if (U != &Leave)
-          Members.insert(U);
+      : UpdateChain(Enter, [&](User *U) { return U != &Leave; }), Scalar(Enter.getType()), Leave(Leave) {
     ZeroExtended = any_of(Members, IsaPred<ZExtInst>);
     SignExtended = any_of(Members, IsaPred<SExtInst>);
     SmallPtrSet<Value *, 8> Seen;
@@ -274,10 +173,7 @@ public:
   std::optional<Update> classify() {
     if (Members.front()->use_empty())
       return Update{GFX_OP_LAST, typeOf(Scalar, false)};
-    if (typeOf(Scalar, false) == GFX_TYPE_OTHER || !has(Leave.getOperand(0)) ||
-        !all_of(drop_begin(Members),
-                [&](Value *V) { return fits(*cast<Instruction>(V)); }) ||
-        !Op)
+    if (typeOf(Scalar, false) == GFX_TYPE_OTHER || !reduces(Leave.getOperand(0)))
       return std::nullopt;
     Update Found{*Op, typeOf(Scalar, Unsigned.value_or(ZeroExtended))};
     if (Logical) {

@@ -20,7 +20,8 @@ set(binaries gfx-plugin GfxOffload GfxFrontend gfxrt gfxorc gfx-jit gfx-info)
 set_target_properties(${binaries} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${binaries} RUNTIME DESTINATION ${private}/bin LIBRARY DESTINATION ${private}/lib)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include DESTINATION ${private})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include DESTINATION ${private}
+  PATTERN internal EXCLUDE)
 
 gfx_write_wrappers(${staged} ../include)
 install(PROGRAMS ${staged}/gfxcc ${staged}/gfxc++ DESTINATION ${private}/bin)
