@@ -14,6 +14,7 @@ BAD = {
     "GFX_LOG_OFFLOAD": FLAG,
     "GFX_VERIFY": FLAG,
     "GFX_FORCE_HEAVY": FLAG,
+    "GFX_PLAN": ("tile", "plain or random:SEED"),
     "GFX_SHOW_TIME": FLAG,
     "GFX_DEVICE_MEMORY": ("1G", "a number from 1 to"),
     "GFX_LAUNCH_WORK": ("0", "a number from 1 to"),

@@ -160,7 +160,11 @@ def specialising_devices(cpu: Device, gpus: list[Device]) -> list[Device]:
     heavy = [replace(device.with_settings("heavy", GFX_FORCE_HEAVY="1"),
                      only_build="O2", assumes="--count=")
              for device in [replace(jit, name=cpu.name), *gpus]]
-    return [jit, *heavy]
+    plans = [replace(device, name=device.name.replace("heavy", "plans"),
+                     settings={**device.settings, "GFX_PLAN": "random:1"},
+                     assumes="--plan=", share=1 if device.hardware else 4)
+             for device in heavy]
+    return [jit, *heavy, *plans]
 
 
 def capture_devices(present: bool) -> list[Device]:

@@ -93,6 +93,31 @@ static void variables(float *values, int *bins, int count) {
   SHOW(chain);
 }
 
+// With one thread, a private keeps its value, however it is changed.
+static void carried(int threads) {
+  unsigned state[2] = {1, 2}, plain = 3;
+#pragma omp target teams distribute
+  for (int y = 0; y < 1; y++) {
+#pragma omp parallel for num_threads(threads) firstprivate(state)
+    for (int i = 0; i < N; i++) {
+      unsigned *alias = state;
+      chain[i] = alias[i & 1] += i;
+    }
+  }
+  SHOW(chain);
+#pragma omp target teams distribute
+  for (int y = 0; y < 1; y++) {
+#pragma omp parallel for num_threads(threads) firstprivate(plain)
+    for (int i = 0; i < N; i++) {
+      if (i % 3 == 0)
+        for (plain = i; plain % 4;)
+          plain++;
+      chain[i] = plain;
+    }
+  }
+  SHOW(chain);
+}
+
 static void lanes(int *a, int *b) {
 #pragma omp target simd map(a[ : N + 1])
   for (int i = 0; i < N; i++)
@@ -152,6 +177,7 @@ int main(void) {
   combined();
   inner(draw(1) + 1);
   variables(new_floats(N), new_ints(9), 9);
+  carried(draw(1) + 1);
   lanes(new_ints(N + 1), new_ints(4 * N));
   chunks(new_ints(N), draw(1) + 7);
 }
