@@ -3,7 +3,6 @@
 //   %next = fadd %sum, %x   =>   %next = fadd reassoc %sum, %x
 #include "jit/analysis/Dependence.h"
 #include "jit/host/Host.h"
-#include "jit/kernel/Builder.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -11,7 +11,6 @@
 //       atomic add                     atomic add
 //   }                                load volatile i8
 //                                  }
-#include "jit/kernel/Builder.h"
 #include "jit/spirv/Legalize.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"

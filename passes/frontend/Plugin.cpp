@@ -10,7 +10,6 @@
 #include "passes/frontend/ast/DeviceCompile.h"
 #include "passes/frontend/ast/KernelFunctions.h"
 #include "passes/frontend/ast/Markers.h"
-#include "passes/frontend/cilk/Attributes.h"
 #include "passes/frontend/sections/Casts.h"
 
 #include "clang/AST/ASTContext.h"

@@ -1,6 +1,5 @@
 // What a launch must pass to a kernel.
 #include "passes/kernel/Parameters.h"
-#include "passes/clone/Clone.h"
 #include "passes/clone/Names.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/kernel/Arithmetic.h"

@@ -2,7 +2,6 @@
 #include "runtime/code/Specialization.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace gfx {
 namespace {

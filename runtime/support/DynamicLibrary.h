@@ -13,6 +13,18 @@ public:
   /// one that cannot be loaded.
   static std::optional<DynamicLibrary> open(const std::string &Name);
 
+  /// A driver's table of functions, which Fill makes at the first call. Null if
+  /// the library is not installed.
+  template <typename Table, typename Fn> static const Table *load(const char *Name, Fn Fill) {
+    static const std::optional<Table> Loaded = [&] {
+      std::optional<Table> Functions;
+      if (std::optional<DynamicLibrary> Library = open(Name))
+        Fill(*Library, Functions.emplace());
+      return Functions;
+    }();
+    return Loaded ? &*Loaded : nullptr;
+  }
+
   /// Null if the library has no such symbol.
   template <typename Pointer> Pointer find(const char *Symbol) const {
     return reinterpret_cast<Pointer>(lookUp(Symbol, /*Required=*/false));

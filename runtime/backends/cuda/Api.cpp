@@ -4,21 +4,13 @@
 
 namespace gfx::cuda {
 
-static std::optional<Api> openApi() {
-  auto Library = DynamicLibrary::open("libcuda.so.1");
-  if (!Library)
-    return std::nullopt;
-  Api Table{};
+const Api *loadApi() {
+  return DynamicLibrary::load<Api>("libcuda.so.1", [](DynamicLibrary &Library, Api &Table) {
 #define GFX_RESOLVE(Name, Suffix, ...)                                         \
-  Table.Name = Library->require<decltype(Table.Name)>(#Name Suffix);
+  Table.Name = Library.require<decltype(Table.Name)>(#Name Suffix);
   GFX_CUDA_FUNCTIONS(GFX_RESOLVE)
 #undef GFX_RESOLVE
-  return Table;
-}
-
-const Api *loadApi() {
-  static const std::optional<Api> Table = openApi();
-  return Table ? &*Table : nullptr;
+  });
 }
 
 static ErrorKind classify(Result Status) {

@@ -6,23 +6,15 @@
 
 namespace gfx::level_zero {
 
-static std::optional<Api> openApi() {
-  auto Library = DynamicLibrary::open("libze_loader.so.1");
-  if (!Library)
-    return std::nullopt;
-  Api Table{};
+const Api *loadApi() {
+  return DynamicLibrary::load<Api>("libze_loader.so.1", [](DynamicLibrary &Library, Api &Table) {
 #define GFX_RESOLVE(Name)                                                      \
-  Table.Name = Library->require<decltype(Table.Name)>(#Name);
+  Table.Name = Library.require<decltype(Table.Name)>(#Name);
   GFX_LEVEL_ZERO_FUNCTIONS(GFX_RESOLVE)
 #undef GFX_RESOLVE
   Table.InitDrivers =
-      Library->find<decltype(Table.InitDrivers)>("zeInitDrivers");
-  return Table;
-}
-
-const Api *loadApi() {
-  static const std::optional<Api> Table = openApi();
-  return Table ? &*Table : nullptr;
+      Library.find<decltype(Table.InitDrivers)>("zeInitDrivers");
+  });
 }
 
 static const char *nameOf(ze_result_t Status) {

@@ -4,21 +4,13 @@
 
 namespace gfx::opencl {
 
-static std::optional<Api> openApi() {
-  auto Library = DynamicLibrary::open("libOpenCL.so.1");
-  if (!Library)
-    return std::nullopt;
-  Api Table{};
+const Api *loadApi() {
+  return DynamicLibrary::load<Api>("libOpenCL.so.1", [](DynamicLibrary &Library, Api &Table) {
 #define GFX_RESOLVE(Name)                                                      \
-  Table.Name = Library->require<decltype(Table.Name)>(#Name);
+  Table.Name = Library.require<decltype(Table.Name)>(#Name);
   GFX_OPENCL_FUNCTIONS(GFX_RESOLVE)
 #undef GFX_RESOLVE
-  return Table;
-}
-
-const Api *loadApi() {
-  static const std::optional<Api> Table = openApi();
-  return Table ? &*Table : nullptr;
+  });
 }
 
 static const char *nameOf(cl_int Status) {
