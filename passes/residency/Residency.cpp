@@ -3,7 +3,7 @@
 #include "passes/common/Compat.h"
 #include "passes/launch/Launch.h"
 #include "passes/remarks/LoopRemarks.h"
-#include "passes/residency/Plan.h"
+#include "passes/residency/HoldPoints.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

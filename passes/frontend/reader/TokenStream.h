@@ -3,7 +3,7 @@
 // Takes tokens from the preprocessor, and hands the parser others instead.
 #pragma once
 
-#include "passes/frontend/sections/Pieces.h"
+#include "passes/frontend/sections/Segments.h"
 
 #include <deque>
 

@@ -6,7 +6,7 @@
 // first stage of the rewriter, and passes all other code on unchanged.
 #pragma once
 
-#include "passes/frontend/sections/Pieces.h"
+#include "passes/frontend/sections/Segments.h"
 
 namespace gfx {
 

@@ -2,7 +2,7 @@
 //
 // No token after a piece is read, so the pragmas that follow it take effect
 // when they otherwise would.
-#include "passes/frontend/sections/Pieces.h"
+#include "passes/frontend/sections/Segments.h"
 #include "passes/frontend/sections/Syntax.h"
 
 using namespace clang;

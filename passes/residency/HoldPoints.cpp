@@ -1,5 +1,5 @@
 // Where in one function data may stay on the device.
-#include "passes/residency/Plan.h"
+#include "passes/residency/HoldPoints.h"
 #include "gfx/abi.h"
 #include "passes/common/Compat.h"
 #include "llvm/Analysis/CFG.h"
