@@ -1,4 +1,3 @@
-// From an outlined loop to all that its launch needs.
 #include "passes/BuildRegion.h"
 #include "gfx/advice.h"
 #include "passes/clone/Messages.h"

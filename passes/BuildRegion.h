@@ -1,4 +1,5 @@
-// From an outlined loop to all that its launch needs.
+// Turns one outlined loop into all that its launch needs: a kernel, a host
+// version and a Prepare function.
 //
 // Orders the steps on a loop's clone. Its space and its variables come first,
 // since the host version needs them even if no kernel can be made. Then it is

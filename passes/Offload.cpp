@@ -1,4 +1,3 @@
-// Replaces every marked loop of a module with a launch.
 #include "passes/Offload.h"
 #include "gfx/abi.h"
 #include "passes/BuildRegion.h"

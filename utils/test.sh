@@ -1,14 +1,23 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds gfx-offload and runs all of its tests.
 # With --strict, warnings are errors and only a test that needs a GPU may skip.
+# With --quick, it runs only those that most changes need.
 set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-usage="usage: $0 [--strict]"
+usage="usage: $0 [--strict | --quick]"
+strict=
+programs=(gfx-unit-tests gfx-backend-tests)
+choice=()
 case $* in
-  "") strict= ;;
+  "") ;;
   --strict) strict=ON ;;
+  --quick)
+    programs=(gfx-unit-tests)
+    choice=("-Ddevices=cpu,cpu-jit" -Dbuilds=O2
+      --filter-out 'fuzz/|manual|planted|huge_loops|driver_faults|process_|halo_')
+    ;;
   -h | --help) echo "$usage" && exit ;;
   --version) show_version && exit ;;
   *) echo "$usage" >&2 && exit 2 ;;
@@ -32,13 +41,13 @@ run_unit_tests() (
 status=0
 reports=(lit.xml)
 runs=()
-for program in gfx-unit-tests gfx-backend-tests; do
-  run_unit_tests $program >"$program.log" 2>&1 &
+for program in "${programs[@]}"; do
+  run_unit_tests "$program" >"$program.log" 2>&1 &
   runs+=($!)
   reports+=("$program.xml")
 done
 "$lit" --succinct --verbose --xunit-xml-output lit.xml \
-  ${strict:+--param=strict} "$build/test" || status=1
+  ${strict:+--param=strict} "${choice[@]}" "$build/test" || status=1
 for run in "${runs[@]}"; do
   wait "$run" || status=1
 done

@@ -2,10 +2,10 @@
 #include "jit/analysis/Dependence.h"
 #include "jit/analysis/Linear.h"
 #include "passes/common/MathFunctions.h"
+#include "passes/common/UpdateChain.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "passes/common/UpdateChain.h"
 
 using namespace llvm;
 
@@ -149,12 +149,17 @@ namespace {
 class Recurrence : UpdateChain {
 public:
   Recurrence(PHINode &Phi, const InnerLoop &Loop)
-      : UpdateChain(Phi, [&](User *U) { return Loop.L->contains(cast<Instruction>(U)); }), Phi(Phi), Loop(Loop) {}
+      : UpdateChain(
+            Phi,
+            [&](User *U) { return Loop.L->contains(cast<Instruction>(U)); }),
+        Phi(Phi), Loop(Loop) {}
 
   std::optional<Reduction> classify() {
     Type *Ty = Phi.getType();
-    bool IsWord = Ty->isFloatTy() || Ty->isDoubleTy() || (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
-    if (!IsWord || !reduces(Phi.getIncomingValueForBlock(Loop.L->getLoopLatch())))
+    bool IsWord = Ty->isFloatTy() || Ty->isDoubleTy() ||
+                  (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64);
+    if (!IsWord ||
+        !reduces(Phi.getIncomingValueForBlock(Loop.L->getLoopLatch())))
       return std::nullopt;
     return Reduction{*Op, Ty, !Unsigned.value_or(false), 1};
   }
@@ -169,15 +174,18 @@ private:
     if (CmpInst::isIntPredicate(Step.Wins))
       return isUnsigned(CmpInst::isUnsigned(Step.Wins)) && is(Found);
     return Loop.mayReorder() && CmpInst::isOrdered(Step.Wins) &&
-           (CmpInst::isStrictPredicate(Step.Wins) || !showsSignOfZero(Phi)) && is(Found);
+           (CmpInst::isStrictPredicate(Step.Wins) || !showsSignOfZero(Phi)) &&
+           is(Found);
   }
 
   bool fits(Instruction &I) override {
     auto *Call = dyn_cast<CallInst>(&I);
     Intrinsic::ID Id = Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
-    bool Rounds = isa<FPMathOperator>(I) && (I.isBinaryOp() || Id == Intrinsic::fmuladd);
+    bool Rounds =
+        isa<FPMathOperator>(I) && (I.isBinaryOp() || Id == Intrinsic::fmuladd);
     // An explicit fma asks for its own rounding.
-    if ((Call && (!Id || Id == Intrinsic::fma)) || (isa<PHINode>(I) && I.getParent() == Phi.getParent()) ||
+    if ((Call && (!Id || Id == Intrinsic::fma)) ||
+        (isa<PHINode>(I) && I.getParent() == Phi.getParent()) ||
         (Rounds && !I.hasAllowReassoc() && !Loop.mayReorder()))
       return false;
     return UpdateChain::fits(I);

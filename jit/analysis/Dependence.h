@@ -1,4 +1,5 @@
-// Whether the iterations of an inner loop need one another.
+// Proves that the trips of an inner loop may run in any order, and finds the
+// reductions that they carry.
 #pragma once
 
 #include "jit/analysis/InnerLoop.h"

@@ -1,4 +1,5 @@
-// Addresses as sums of multiples, whatever casts and shifts spell them.
+// Writes an address as a sum of multiples of the indices, whatever casts and
+// shifts spell it. That shows the stride of an access.
 //
 //   in[(i + 1) * 4000 + j - 1]   is   in + 16000 * i + 4 * j + 15996
 //

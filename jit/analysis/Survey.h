@@ -1,4 +1,5 @@
-// What a policy wants to know about a body. It lasts until the body changes.
+// Gathers what a plan is drafted from: the accesses of a body, its loops and
+// the order of its dimensions. It lasts until the body changes.
 #pragma once
 
 #include "jit/analysis/InnerLoop.h"

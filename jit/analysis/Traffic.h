@@ -1,4 +1,4 @@
-// Estimates of work and memory traffic, by which the policy chooses. They need
+// Estimates of work and memory traffic, by which plans are chosen. They need
 // not be right for the code to be.
 #pragma once
 

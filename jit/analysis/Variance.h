@@ -1,4 +1,5 @@
-// Which values neighbouring iterations have in common.
+// Finds which indices each value depends on, and so which values neighbouring
+// iterations have in common.
 #pragma once
 
 #include "llvm/IR/Function.h"

@@ -1,4 +1,5 @@
-// Where the lanes of a vector differ, in their values and in their paths.
+// Finds the values and the branches that differ between the lanes of a vector.
+// The others need no vector and no mask.
 #pragma once
 
 #include "jit/analysis/InnerLoop.h"

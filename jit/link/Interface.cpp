@@ -7,10 +7,10 @@
 // A pointer that is compared, converted or stored takes its value on the host.
 // So any pointer that the body loads is a host address.
 #include "jit/link/Link.h"
+#include "passes/common/Pointers.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "passes/common/Pointers.h"
 
 using namespace llvm;
 
@@ -56,26 +56,32 @@ class InterfaceBuilder {
       addParam(StandIn, LinkedParam::AddressOf, Numbers.lookup(Pointer));
       return StandIn;
     };
-    useHostAddresses(*K.Body, [&](Value *V) { return Numbers.contains(V); }, AddressOf, [](Value *) { return false; });
+    useHostAddresses(
+        *K.Body, [&](Value *V) { return Numbers.contains(V); }, AddressOf,
+        [](Value *) { return false; });
   }
 
   /// Whether \p I may still show the address that a parameter has on a device.
   bool showsAddress(Instruction &I) const {
     auto MayMove = [&](Value *V) {
-      return isPointer(V) && any_of(rootsOf(V), [&](Value *Root) { return Numbers.contains(Root); });
+      return isPointer(V) && any_of(rootsOf(V), [&](Value *Root) {
+               return Numbers.contains(Root);
+             });
     };
     if (none_of(I.operand_values(), MayMove))
       return false;
     if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
       return isPointer(I.getOperand(1));
-    return !isa<LoadInst, StoreInst, MemIntrinsic, GetElementPtrInst, PHINode, SelectInst, FreezeInst, ICmpInst>(I);
+    return !isa<LoadInst, StoreInst, MemIntrinsic, GetElementPtrInst, PHINode,
+                SelectInst, FreezeInst, ICmpInst>(I);
   }
 
   void noteAccesses(Instruction &I) {
     forEachAccess(I, [&](Value *Pointer, Value *, bool Reads, bool Writes) {
       for (Value *Root : rootsOf(Pointer))
         if (Numbers.contains(Root))
-          Params[Numbers.lookup(Root)].Flags |= (Reads ? GFX_PARAM_READ : 0) | (Writes ? GFX_PARAM_WRITTEN : 0);
+          Params[Numbers.lookup(Root)].Flags |=
+              (Reads ? GFX_PARAM_READ : 0) | (Writes ? GFX_PARAM_WRITTEN : 0);
         else if (!isa<AllocaInst, GlobalVariable>(Root))
           Needs |= GFX_NEEDS_HOST_ADDRESSES;
     });

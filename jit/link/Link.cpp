@@ -1,4 +1,4 @@
-// Joins the pieces of a link request, and inlines them into the kernel.
+// Joins the members of a link request, and inlines them into the kernel.
 //
 //   %y = call float @gfx.import.0(%x)   =>   %g = load float, ptr @gfx.shared.3
 //                                            %y = fmul float %g, %x
@@ -17,9 +17,9 @@ namespace gfx {
 namespace {
 
 constexpr unsigned MaxInlinedInstructions = 200'000;
-constexpr StringLiteral PiecePrefix = "gfx.piece.";
+constexpr StringLiteral MemberPrefix = "gfx.member.";
 
-struct Piece {
+struct Member {
   std::vector<uint32_t> Imports;
   std::vector<uint32_t> Globals;
   StringRef Bitcode;
@@ -33,9 +33,9 @@ Error readNumbers(BinaryStreamReader &Reader, uint32_t Count,
   return Error::success();
 }
 
-Error readPiece(BinaryStreamReader &Reader, Piece &Result) {
+Error readMember(BinaryStreamReader &Reader, Member &Result) {
   StringRef Bytes;
-  LinkPiece Header;
+  LinkMember Header;
   if (Error Failure = Reader.readFixedString(Bytes, sizeof Header))
     return Failure;
   std::memcpy(&Header, Bytes.data(), sizeof Header);
@@ -46,7 +46,7 @@ Error readPiece(BinaryStreamReader &Reader, Piece &Result) {
   return Reader.readFixedString(Result.Bitcode, Header.BitcodeSize);
 }
 
-/// Renames the symbol "Old N" to "New Numbers[N]", so that all pieces agree.
+/// Renames the symbol "Old N" to "New Numbers[N]", so that all members agree.
 void renumber(Module &M, StringRef Old, StringRef New,
               ArrayRef<uint32_t> Numbers) {
   for (auto [Index, Number] : enumerate(Numbers)) {
@@ -61,7 +61,7 @@ void renumber(Module &M, StringRef Old, StringRef New,
   }
 }
 
-Error addExport(Linker &Joiner, const Piece &Export, size_t Number,
+Error addExport(Linker &Joiner, const Member &Export, size_t Number,
                 LLVMContext &Context) {
   auto Parsed = parseBitcodeFile({Export.Bitcode, "export"}, Context);
   if (!Parsed)
@@ -69,21 +69,21 @@ Error addExport(Linker &Joiner, const Piece &Export, size_t Number,
   Module &M = **Parsed;
   Function *Body = M.getFunction("gfx.export");
   if (!Body)
-    return refuse("a piece does not define gfx.export");
-  Body->setName(PiecePrefix + Twine(Number));
-  renumber(M, "gfx.import.", PiecePrefix, Export.Imports);
+    return refuse("a member does not define gfx.export");
+  Body->setName(MemberPrefix + Twine(Number));
+  renumber(M, "gfx.import.", MemberPrefix, Export.Imports);
   renumber(M, "gfx.global.", "gfx.shared.", Export.Globals);
   if (Joiner.linkInModule(std::move(*Parsed)))
-    return refuse("the pieces do not fit together");
+    return refuse("the members do not fit together");
   return Error::success();
 }
 
-Error inlinePieces(Function &Body) {
+Error inlineMembers(Function &Body) {
   SmallVector<CallBase *> Pending = collect<CallBase>(Body);
   unsigned Inlined = 0;
   while (!Pending.empty()) {
     CallBase *Call = Pending.pop_back_val();
-    if (!Call->getCalledOperand()->getName().starts_with(PiecePrefix))
+    if (!Call->getCalledOperand()->getName().starts_with(MemberPrefix))
       continue;
     Function *Callee = Call->getCalledFunction();
     if (!Callee)
@@ -122,23 +122,23 @@ template <typename T> void writeRecord(raw_ostream &Out, const T &Record) {
 
 Error linkKernel(StringRef Request, LLVMContext &Context, raw_ostream &Out) {
   BinaryStreamReader Reader(Request, endianness::little);
-  std::vector<Piece> Pieces;
+  std::vector<Member> Members;
   do
-    if (errorToBool(readPiece(Reader, Pieces.emplace_back())))
+    if (errorToBool(readMember(Reader, Members.emplace_back())))
       return refuse("the link request is cut short");
   while (!Reader.empty());
 
-  Expected<Kernel> K = readKernel({Pieces[0].Bitcode, "kernel"}, {}, Context);
+  Expected<Kernel> K = readKernel({Members[0].Bitcode, "kernel"}, {}, Context);
   if (!K)
     return K.takeError();
-  renumber(*K->M, "gfx.import.", PiecePrefix, Pieces[0].Imports);
+  renumber(*K->M, "gfx.import.", MemberPrefix, Members[0].Imports);
   Linker Joiner(*K->M);
-  for (size_t Number = 1; Number < Pieces.size(); ++Number)
-    if (Error Failure = addExport(Joiner, Pieces[Number], Number, Context))
+  for (size_t Number = 1; Number < Members.size(); ++Number)
+    if (Error Failure = addExport(Joiner, Members[Number], Number, Context))
       return Failure;
 
   unsigned Before = K->Body->getInstructionCount();
-  if (Error Failure = inlinePieces(*K->Body))
+  if (Error Failure = inlineMembers(*K->Body))
     return Failure;
   uint32_t Cost = std::max(K->Body->getInstructionCount(), Before) - Before;
   if (Error Failure = simplify(*K))

@@ -1,13 +1,12 @@
-// What a clone reads and writes, and through what.
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Placeholders.h"
+#include "passes/common/MathFunctions.h"
+#include "passes/common/Pointers.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "passes/common/MathFunctions.h"
-#include "passes/common/Pointers.h"
 
 using namespace llvm;
 

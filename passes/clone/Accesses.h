@@ -1,4 +1,5 @@
-// What a clone reads and writes, and through what.
+// Lists the loads and stores of a clone, with the pointers that each may go
+// through. Most other analyses start from this list.
 #pragma once
 
 #include "passes/clone/Invariants.h"

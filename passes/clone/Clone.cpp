@@ -1,4 +1,3 @@
-// The private copy of a loop that becomes its kernel.
 #include "passes/clone/Clone.h"
 #include "passes/clone/Instrumentation.h"
 #include "passes/clone/Library.h"

@@ -1,4 +1,3 @@
-// The conditions under which code runs.
 #include "passes/clone/Guards.h"
 #include "passes/clone/Accesses.h"
 #include "llvm/IR/Instructions.h"

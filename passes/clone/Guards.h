@@ -1,4 +1,4 @@
-// The conditions under which code runs.
+// Finds the comparisons that must have held for a block to run.
 #pragma once
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,5 +1,3 @@
-// Keeps the host's tools out of kernels.
-//
 //   %pair = sadd.with.overflow(%a, %b)
 //   %sum = extractvalue %pair, 0                 ->   %sum = add %a, %b
 //   br (extractvalue %pair, 1), %handler, %next       br %next

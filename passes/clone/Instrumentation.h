@@ -1,4 +1,5 @@
-// Keeps the host's tools out of kernels.
+// Removes from a clone the code that sanitizers, coverage and profiling have
+// added, which no device could run.
 #pragma once
 
 #include "llvm/IR/Function.h"

@@ -1,4 +1,3 @@
-// Values that are the same in every iteration.
 #include "passes/clone/Invariants.h"
 #include "passes/clone/Clone.h"
 #include "passes/clone/Placeholders.h"

@@ -1,4 +1,5 @@
-// Values that are the same in every iteration.
+// Finds the values that are the same in every iteration, and computes them once
+// ahead of the loop.
 #pragma once
 
 #include "llvm/ADT/DenseSet.h"

@@ -1,4 +1,3 @@
-// Gives bodies to the library functions of a kernel.
 #include "passes/clone/Library.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"

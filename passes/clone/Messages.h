@@ -1,4 +1,5 @@
-// printf and assert in a kernel.
+// Lets a kernel call printf and assert, by recording each call for the host to
+// replay.
 //
 // A call that prints or stops first becomes a message, which touches none of
 // the program's memory. Once the analysis is over, it becomes a log record.

@@ -1,4 +1,3 @@
-// What users call a value that a loop loads.
 #include "passes/clone/Names.h"
 #include "passes/loops/ForCall.h"
 #include "passes/support/Diagnostics.h"

@@ -1,4 +1,5 @@
-// What users call a value that a loop loads.
+// Gives a value that a loop loads the name that the user has for it, for
+// messages and clauses.
 //
 // A pointer's name is an expression that a clause may hold: "grid->cells", or
 // "rows[k]". Where the source does not tell a part, "..." stands for it.

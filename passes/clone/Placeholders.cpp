@@ -1,4 +1,3 @@
-// Values that the launch will supply.
 #include "passes/clone/Placeholders.h"
 #include "gfx/abi.h"
 #include "llvm/ADT/SmallVectorExtras.h"

@@ -1,4 +1,4 @@
-// Values that the launch will supply.
+// A placeholder is a call that stands for a value which the launch will supply.
 //
 // While a clone is being analysed, these pure calls stand for its parameters.
 // LLVM's passes can move, merge and delete them like any other expression.

@@ -1,9 +1,9 @@
 // The <math.h> functions that kernels may call.
 #include "passes/clone/PureMath.h"
+#include "passes/common/MathFunctions.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/common/MathFunctions.h"
 
 using namespace llvm;
 
@@ -13,7 +13,9 @@ namespace {
 void returnThroughLocal(CallBase &Call, Use &Pointer) {
   const MathFunction &Math = *findMathFunction(*Call.getCalledFunction());
   IRBuilder<> B(&Call.getFunction()->getEntryBlock().front());
-  Type *Result = Math.Signature.contains('I') ? B.getInt32Ty() : Call.getArgOperand(0)->getType();
+  Type *Result = Math.Signature.contains('I')
+                     ? B.getInt32Ty()
+                     : Call.getArgOperand(0)->getType();
   Value *Local = B.CreateAlloca(Result);
   B.SetInsertPoint(Call.getNextNode());
   B.SetCurrentDebugLocation(Call.getDebugLoc());

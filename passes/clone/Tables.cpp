@@ -1,4 +1,3 @@
-// Constant tables that hold addresses.
 #include "passes/clone/Tables.h"
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Placeholders.h"

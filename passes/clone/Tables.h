@@ -1,4 +1,4 @@
-// Constant tables that hold addresses.
+// Lets a kernel read constant tables that hold addresses.
 //
 // A table of strings holds host addresses, which a kernel cannot follow. But
 // they are all known, so the kernel can choose among its own:

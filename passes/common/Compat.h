@@ -1,4 +1,4 @@
-// Every difference between LLVM 19 and LLVM 22.
+// Hides every difference between LLVM 19 and LLVM 22.
 //
 // No other file tests LLVM's version. Whatever concerns clang is a template, so
 // that only the front end includes clang.

@@ -1,4 +1,4 @@
-// Loops and their evolution in one function.
+// Builds LLVM's analyses of one function, without a pass manager.
 #pragma once
 
 #include "llvm/Analysis/AssumptionCache.h"

@@ -76,8 +76,8 @@ static const MathFunction *findDeclared(StringRef Name, const FunctionType &Ty,
     return matches(Letter, Part, Single);
   };
   // C has no powi: only the intrinsic has that name.
-  bool Agrees =
-      Math && Name != "powi" && std::ranges::equal(Math->Signature, Ty.subtypes(), Matches);
+  bool Agrees = Math && Name != "powi" &&
+                std::ranges::equal(Math->Signature, Ty.subtypes(), Matches);
   return Agrees ? Math : nullptr;
 }
 

@@ -33,9 +33,11 @@ SmallVector<Value *, 1> findRoots(Value *Pointer, IsInput Input) {
   return Roots;
 }
 
-void forEachAccess(Instruction &I, function_ref<void(Value *, Value *, bool, bool)> Visit) {
+void forEachAccess(Instruction &I,
+                   function_ref<void(Value *, Value *, bool, bool)> Visit) {
   auto SizeOf = [&](Value *V) {
-    return ConstantInt::get(Type::getInt64Ty(I.getContext()), I.getDataLayout().getTypeStoreSize(V->getType()));
+    return ConstantInt::get(Type::getInt64Ty(I.getContext()),
+                            I.getDataLayout().getTypeStoreSize(V->getType()));
   };
   if (auto *Load = dyn_cast<LoadInst>(&I))
     Visit(Load->getPointerOperand(), SizeOf(Load), true, false);
@@ -56,7 +58,8 @@ void findShapes(ArrayRef<Instruction *> Code, IsInput Mark) {
   SetVector<Value *> Slice;
   for (Instruction *I : Code) {
     Loop *Around = Loops.getLoopFor(I->getParent());
-    if (isa<GetElementPtrInst>(I) || (I->isTerminator() && Around && Around->isLoopExiting(I->getParent())))
+    if (isa<GetElementPtrInst>(I) ||
+        (I->isTerminator() && Around && Around->isLoopExiting(I->getParent())))
       Slice.insert(I->op_begin(), I->op_end());
     else if (I->isIntDivRem())
       Slice.insert(I->getOperand(1));
@@ -116,9 +119,7 @@ struct AddressRewriter {
   }
 
   bool mayMove(Value *V) const {
-    return V->getType()->isPointerTy() &&
-           any_of(findRoots(V, Input),
-                  Input);
+    return V->getType()->isPointerTy() && any_of(findRoots(V, Input), Input);
   }
 
   bool haveOneRoot(Value *Left, Value *Right) const {
@@ -146,7 +147,9 @@ struct AddressRewriter {
 
 } // namespace
 
-void useHostAddresses(Function &F, IsInput Input, function_ref<Value *(IRBuilderBase &, Value *)> AddressOf, IsInput IsExempt) {
+void useHostAddresses(Function &F, IsInput Input,
+                      function_ref<Value *(IRBuilderBase &, Value *)> AddressOf,
+                      IsInput IsExempt) {
   AddressRewriter Rewriter = {F, Input, AddressOf, IsExempt};
   for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
     Rewriter.rewrite(*I);

@@ -26,7 +26,10 @@ UpdateChain::UpdateChain(Value &Old, function_ref<bool(User *)> Belongs) {
 }
 
 bool UpdateChain::reduces(Value *New) {
-  return has(New) && all_of(drop_begin(Members), [&](Value *V) { return fits(*cast<Instruction>(V)); }) && Op;
+  return has(New) &&
+         all_of(drop_begin(Members),
+                [&](Value *V) { return fits(*cast<Instruction>(V)); }) &&
+         Op;
 }
 
 /// x > best ? x : best, in any of its spellings.
@@ -41,7 +44,8 @@ bool UpdateChain::fitsChoice(SelectInst &Select) {
     Wins = CmpInst::getSwappedPredicate(Wins);
   }
   auto Chooses = [&](Value *Then, Value *Else) {
-    return isSame(Select.getTrueValue(), Then) && isSame(Select.getFalseValue(), Else);
+    return isSame(Select.getTrueValue(), Then) &&
+           isSame(Select.getFalseValue(), Else);
   };
   if (Chooses(Best, Other))
     Wins = CmpInst::getInversePredicate(Wins);
@@ -64,7 +68,9 @@ bool UpdateChain::fitsCall(CallInst &Call) {
   Value *Other = Call.getArgOperand(has(Call.getArgOperand(0)));
   if (Integer)
     return fits(Extremum{Integer->getPredicate(), Other});
-  return fits(Extremum{Id == Intrinsic::minnum ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, Other, true});
+  return fits(
+      Extremum{Id == Intrinsic::minnum ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT,
+               Other, true});
 }
 
 bool UpdateChain::fits(Instruction &I) {
@@ -72,13 +78,16 @@ bool UpdateChain::fits(Instruction &I) {
   if (isa<PHINode>(I))
     return all_of(I.operands(), Has);
   if (auto *Select = dyn_cast<SelectInst>(&I))
-    return has(Select->getCondition()) ? fitsChoice(*Select) : all_of(drop_begin(I.operands()), Has);
+    return has(Select->getCondition()) ? fitsChoice(*Select)
+                                       : all_of(drop_begin(I.operands()), Has);
   if (count_if(I.operands(), Has) != 1)
     return false;
   switch (I.getOpcode()) {
   case Instruction::ICmp:
   case Instruction::FCmp:
-    return all_of(I.users(), [&](User *U) { return isa<SelectInst>(U) && U->getOperand(0) == &I; });
+    return all_of(I.users(), [&](User *U) {
+      return isa<SelectInst>(U) && U->getOperand(0) == &I;
+    });
   case Instruction::Sub:
   case Instruction::FSub:
     return has(I.getOperand(0)) && is(GFX_OP_ADD);

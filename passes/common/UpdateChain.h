@@ -1,4 +1,5 @@
-// Recognises a reduction, from all that is computed out of a variable's old value:
+// Recognises a reduction, from all that is computed out of a variable's old
+// value:
 //
 //   %sum = fadd %old, %x
 //   %new = select %keep, %sum, %old        is a sum
@@ -36,9 +37,13 @@ protected:
   virtual bool fits(llvm::Instruction &I);
   virtual bool fits(const Extremum &Step) = 0;
   /// Notes an operator, and returns whether it is that of the other steps.
-  virtual bool is(GfxOp Found) { return Op.emplace(Op.value_or(Found)) == Found; }
+  virtual bool is(GfxOp Found) {
+    return Op.emplace(Op.value_or(Found)) == Found;
+  }
   /// Likewise for the order of an integer extremum.
-  bool isUnsigned(bool Found) { return Unsigned.emplace(Unsigned.value_or(Found)) == Found; }
+  bool isUnsigned(bool Found) {
+    return Unsigned.emplace(Unsigned.value_or(Found)) == Found;
+  }
   /// Whether an arm of a choice is the value that was compared.
   virtual bool isSame(llvm::Value *A, llvm::Value *B) const { return A == B; }
 

@@ -1,8 +1,7 @@
-// Adds the code that __GFX__ selects to a module.
 #include "passes/device/DeviceVersions.h"
-#include "passes/loops/Outline.h"
 #include "passes/device/Compare.h"
 #include "passes/loops/ForCall.h"
+#include "passes/loops/Outline.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,4 +1,3 @@
-// Finds the device's version of a kernel's loop.
 #include "passes/device/KernelLoops.h"
 #include "passes/device/Compare.h"
 #include "passes/device/DeviceVersions.h"

@@ -1,4 +1,3 @@
-// The least and the greatest value of a form.
 #include "passes/footprint/Atoms.h"
 #include "llvm/IR/PatternMatch.h"
 

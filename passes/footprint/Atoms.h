@@ -1,4 +1,4 @@
-// The least and the greatest value of a form.
+// Bounds a form, which gives the first and the last byte of an access.
 //
 // Each atom lies between forms of earlier atoms. Replacing the last atom of a
 // form with the bound that its factor's sign calls for, until none is left,

@@ -1,9 +1,8 @@
-// How much work one iteration is.
 #include "passes/footprint/Cost.h"
 #include "passes/clone/Accesses.h"
 #include "passes/common/Costs.h"
-#include "passes/footprint/Inductions.h"
 #include "passes/common/MathFunctions.h"
+#include "passes/footprint/Inductions.h"
 
 using namespace llvm;
 

@@ -1,4 +1,4 @@
-// How much work one iteration is.
+// Estimates how much work one iteration is.
 #pragma once
 
 #include "passes/kernel/Prepare.h"

@@ -1,4 +1,3 @@
-// Array elements that iterations are sure to share.
 #include "passes/footprint/Dependences.h"
 #include "passes/clone/Accesses.h"
 #include "passes/common/FunctionAnalyses.h"

@@ -1,4 +1,5 @@
-// Array elements that iterations are sure to share.
+// Finds array elements that two iterations are sure to share, which would make
+// a parallel loop wrong.
 //
 //   cilk_for (i = 1; i < n; ++i)       one iteration reads what another writes
 //     a[i] = a[i - 1] + x;

@@ -1,4 +1,4 @@
-// The iterations in which a block of a clone runs.
+// Describes the iterations in which a block of a clone runs.
 //
 // A domain turns the clone's integers and pointers into forms. Its atoms are
 // the indices, the counters of inner loops, and whatever is not linear in

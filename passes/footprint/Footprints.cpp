@@ -1,4 +1,3 @@
-// The bytes that a loop touches through each pointer.
 #include "passes/footprint/Footprints.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/footprint/Domain.h"

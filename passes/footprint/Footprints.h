@@ -1,4 +1,5 @@
-// The bytes that a loop touches through each pointer.
+// Works out which bytes a loop reads and writes through each pointer, so that
+// it needs no clause.
 //
 //   cilk_for (i = 0; i < n; ++i)          u: reads    [0, 4n), certainly
 //     v[i] = i > 0 ? u[i - 1] : u[i];     v: writes   [0, 4n), all of it

@@ -1,4 +1,3 @@
-// Linear sums whose factors are known only at the launch.
 #include "passes/footprint/Form.h"
 #include "llvm/IR/PatternMatch.h"
 

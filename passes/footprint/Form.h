@@ -1,4 +1,4 @@
-// Linear sums whose factors are known only at the launch.
+// A form is a linear sum whose factors are known only at the launch.
 //
 // In a[i * n + j], the index is the form n * i + 1 * j + 0. Its factors and its
 // constant are i64 values of the Prepare function. Its atoms are values of the

@@ -1,4 +1,3 @@
-// The counters of a clone's inner loops.
 #include "passes/footprint/Inductions.h"
 #include "passes/common/Compat.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"

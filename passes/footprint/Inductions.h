@@ -1,4 +1,5 @@
-// The counters of a clone's inner loops.
+// Finds the counters of a clone's inner loops, and how often those loops go
+// round.
 #pragma once
 
 #include "passes/common/FunctionAnalyses.h"

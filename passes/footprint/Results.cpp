@@ -1,14 +1,13 @@
-// What GFX_VERIFY may compare after a loop.
 #include "passes/footprint/Results.h"
 #include "passes/clone/Messages.h"
 #include "passes/clone/Placeholders.h"
+#include "passes/common/MathFunctions.h"
 #include "passes/kernel/Image.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "passes/common/MathFunctions.h"
 
 using namespace llvm;
 

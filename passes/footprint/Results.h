@@ -1,4 +1,5 @@
-// What GFX_VERIFY may compare after a loop.
+// Describes the results of a loop, so that GFX_VERIFY knows what it may
+// compare.
 //
 //   struct { char c; float f; } *a;        a: every 8 bytes, a u8 at 0,
 //   cilk_for (...) a[i] = make(i);            padding at 1 and a float at 4

@@ -1,4 +1,3 @@
-// Merges a pointer's accesses into as few as will do.
 #include "passes/footprint/Touches.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/CFG.h"

@@ -12,6 +12,7 @@
 #include "passes/frontend/ast/Markers.h"
 #include "passes/frontend/sections/Casts.h"
 
+#include "passes/frontend/ast/Survey.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -25,7 +26,6 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "passes/frontend/ast/Survey.h"
 
 #include <typeinfo>
 

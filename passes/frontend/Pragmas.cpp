@@ -1,5 +1,3 @@
-// Turn our pragmas into tokens.
-//
 // These handlers also run under -E, where nothing is rewritten. The tokens are
 // then printed, and mean the same when that output is compiled.
 #include "passes/frontend/Pragmas.h"

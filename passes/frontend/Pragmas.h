@@ -1,4 +1,5 @@
-// Turn our pragmas into tokens.
+// Turns Intel's pragmas into tokens, so that the rewriter sees them in their
+// place.
 //
 // A pragma reaches the rewriter in the token stream, with macros expanded:
 //

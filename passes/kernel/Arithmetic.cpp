@@ -1,4 +1,3 @@
-// Arithmetic that some GPUs lack, or are slow at.
 #include "passes/kernel/Arithmetic.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/tools/Architectures.h"

@@ -1,4 +1,5 @@
-// Arithmetic that some GPUs lack, or are slow at.
+// Finds the arithmetic that some GPUs lack or are slow at: doubles, and 64-bit
+// division.
 #pragma once
 
 #include "llvm/IR/Function.h"

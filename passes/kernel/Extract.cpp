@@ -1,4 +1,3 @@
-// Makes a finished clone into a module of its own.
 #include "passes/kernel/Extract.h"
 #include "passes/support/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"

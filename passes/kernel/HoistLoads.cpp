@@ -1,4 +1,3 @@
-// Turns loads that never change into parameters.
 #include "passes/kernel/HoistLoads.h"
 #include "gfx/abi.h"
 #include "passes/clone/Accesses.h"

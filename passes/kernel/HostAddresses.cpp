@@ -1,11 +1,10 @@
-// Keeps device addresses out of a kernel's results.
 #include "passes/kernel/HostAddresses.h"
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Placeholders.h"
+#include "passes/common/Pointers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "passes/common/Pointers.h"
 
 using namespace llvm;
 
@@ -13,9 +12,15 @@ namespace gfx {
 void useHostAddresses(Function &Clone) {
   exposeGlobals(Clone);
   Invariants Invariant(Clone);
-  useHostAddresses(Clone, [&](Value *V) { return Invariant.contains(V); },
-      [](IRBuilderBase &B, Value *Pointer) { return createPlaceholder(B, Placeholder::HostAddress, B.getInt64Ty(), Pointer); },
-      [&](Value *Address) { return any_of(findRoots(Address, Invariant), isLocal); });
+  useHostAddresses(
+      Clone, [&](Value *V) { return Invariant.contains(V); },
+      [](IRBuilderBase &B, Value *Pointer) {
+        return createPlaceholder(B, Placeholder::HostAddress, B.getInt64Ty(),
+                                 Pointer);
+      },
+      [&](Value *Address) {
+        return any_of(findRoots(Address, Invariant), isLocal);
+      });
 }
 
 void exposeGlobals(Function &Clone) {

@@ -1,4 +1,3 @@
-// Packs a kernel into the image format of abi.h.
 #include "passes/kernel/Image.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"

@@ -1,15 +1,14 @@
-// What keeps a loop on the host.
 #include "passes/kernel/Legality.h"
 #include "passes/clone/Clone.h"
 #include "passes/clone/Messages.h"
 #include "passes/clone/Placeholders.h"
+#include "passes/common/MathFunctions.h"
 #include "passes/support/Imports.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/common/MathFunctions.h"
 
 using namespace llvm;
 

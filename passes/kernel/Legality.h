@@ -1,4 +1,5 @@
-// What keeps a loop on the host.
+// Finds what no device could run in a loop, and says why the loop stays on the
+// host.
 #pragma once
 
 #include "passes/support/Diagnostics.h"

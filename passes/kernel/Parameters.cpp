@@ -1,7 +1,7 @@
-// What a launch must pass to a kernel.
 #include "passes/kernel/Parameters.h"
 #include "passes/clone/Names.h"
 #include "passes/clone/Placeholders.h"
+#include "passes/common/Pointers.h"
 #include "passes/kernel/Arithmetic.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/Imports.h"
@@ -11,7 +11,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/common/Pointers.h"
 
 using namespace llvm;
 

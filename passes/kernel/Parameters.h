@@ -1,4 +1,4 @@
-// What a launch must pass to a kernel.
+// Finds the parameters of a kernel, and what it does through each.
 //
 // The parameters are the invariants that a finished clone still uses. Each
 // pointer among them gets the accesses that may go through it. An access that

@@ -1,4 +1,3 @@
-// Builds the function that fills in a launch's frame.
 #include "passes/kernel/Prepare.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/support/Pipeline.h"

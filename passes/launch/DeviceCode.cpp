@@ -1,4 +1,3 @@
-// Adds SPIR-V and native binaries to an image.
 #include "passes/launch/DeviceCode.h"
 #include "passes/tools/Architectures.h"
 #include "passes/tools/Helper.h"

@@ -1,4 +1,3 @@
-// Builds the function that runs a loop on the CPU.
 #include "passes/launch/HostVersion.h"
 #include "passes/kernel/Prepare.h"
 #include "passes/loops/DebugInfo.h"

@@ -1,4 +1,3 @@
-// A launch, before and after it is lowered to the ABI.
 #include "passes/launch/Launch.h"
 #include "gfx/abi.h"
 #include "passes/common/Frontend.h"

@@ -1,4 +1,5 @@
-// A launch, before and after it is lowered to the ABI.
+// Puts a launch in the place of a loop, and later lowers it to the runtime's
+// ABI.
 //
 //   call @gfx.launch(ptr @region, i64 %count, i32 N, N clauses..., captures...)
 //

@@ -1,4 +1,3 @@
-// Tells the runtime what an object file offers.
 #include "passes/launch/Register.h"
 #include "passes/common/Frontend.h"
 #include "llvm/IR/IRBuilder.h"

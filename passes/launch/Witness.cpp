@@ -1,4 +1,3 @@
-// A copy of a loop that announces its stores.
 #include "passes/launch/Witness.h"
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Messages.h"

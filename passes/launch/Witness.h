@@ -1,4 +1,4 @@
-// A copy of a loop that announces its stores.
+// Builds the witness: a copy of a loop that announces its stores.
 //
 //   a[i] = x;    ==>    note(&a[i], 4); a[i] = x;
 //

@@ -1,4 +1,3 @@
-// Offers marked definitions to other files' kernels.
 #include "passes/link/Exports.h"
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Messages.h"

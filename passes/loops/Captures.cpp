@@ -1,4 +1,3 @@
-// How an iteration reaches what is outside it.
 #include "passes/loops/Captures.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"

@@ -1,4 +1,5 @@
-// How an iteration reaches what is outside it.
+// Decides how an outlined iteration gets each value and variable from outside
+// it.
 #pragma once
 
 #include "passes/loops/CountedLoop.h"

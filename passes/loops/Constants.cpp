@@ -1,4 +1,3 @@
-// What unoptimised code shows to be constant.
 #include "passes/loops/Constants.h"
 #include "llvm/Analysis/ConstantFolding.h"
 

@@ -1,4 +1,4 @@
-// What unoptimised code shows to be constant.
+// Finds the values that are constant in code which has not been optimised yet.
 //
 // Loops are outlined before the host's optimiser has run, so a constant may
 // still pass through variables and the branches of ?: on its way to a loop.

@@ -1,4 +1,3 @@
-// Makes other front ends' loops count from zero.
 #include "passes/loops/CountLoops.h"
 #include "passes/common/Compat.h"
 #include "passes/common/FunctionAnalyses.h"

@@ -1,4 +1,3 @@
-// The one shape in which loops are outlined.
 #include "passes/loops/CountedLoop.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"

@@ -1,4 +1,5 @@
-// The one shape in which loops are outlined.
+// Recognises a loop that counts from zero, the one shape in which loops are
+// outlined.
 #pragma once
 
 #include "llvm/ADT/SetVector.h"

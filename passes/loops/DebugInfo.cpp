@@ -1,4 +1,3 @@
-// Debug information for functions that we make.
 #include "passes/loops/DebugInfo.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"

@@ -1,4 +1,4 @@
-// Debug information for functions that we make.
+// Gives debug information to the functions that we make.
 #pragma once
 
 #include "llvm/IR/Function.h"

@@ -1,4 +1,3 @@
-// Lets host code read data that is on a device.
 #include "passes/loops/Fetches.h"
 #include "passes/common/Frontend.h"
 #include "passes/loops/Marks.h"

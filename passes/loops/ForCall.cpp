@@ -1,4 +1,3 @@
-// A marked loop after outlining.
 #include "passes/loops/ForCall.h"
 #include "passes/loops/CountedLoop.h"
 #include "passes/loops/Marks.h"

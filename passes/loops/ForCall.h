@@ -1,4 +1,5 @@
-// A marked loop after outlining.
+// Once a marked loop has been outlined, one call stands for it. This is a view
+// of that call.
 #pragma once
 
 #include "passes/support/Diagnostics.h"

@@ -1,4 +1,3 @@
-// The loop metadata and marker calls of docs/ir.md.
 #include "passes/loops/Marks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"

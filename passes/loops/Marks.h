@@ -1,4 +1,5 @@
-// The loop metadata and marker calls of docs/ir.md.
+// Names the loop metadata and the marker calls of docs/ir.md, and finds them in
+// IR.
 #pragma once
 
 #include "passes/support/Diagnostics.h"

@@ -1,9 +1,9 @@
-// Moves the body of each marked loop into a function.
 #include "passes/loops/Outline.h"
 #include "passes/loops/Captures.h"
 #include "passes/loops/CountLoops.h"
 #include "passes/loops/DebugInfo.h"
 #include "passes/loops/Marks.h"
+#include "passes/loops/ReadMarkers.h"
 #include "passes/loops/Unwinding.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -11,7 +11,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/loops/ReadMarkers.h"
 
 using namespace llvm;
 

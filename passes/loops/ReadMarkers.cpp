@@ -1,4 +1,3 @@
-// Turns clang's loop markers into metadata.
 #include "passes/loops/ReadMarkers.h"
 #include "gfx/abi.h"
 #include "passes/loops/CountedLoop.h"

@@ -1,4 +1,3 @@
-// Gives a loop its own copies of outer scalars.
 #include "passes/loops/ScalarRule.h"
 #include "passes/common/Frontend.h"
 #include "passes/loops/Fetches.h"

@@ -1,4 +1,3 @@
-// Closes the ways out of an iteration.
 #include "passes/loops/Unwinding.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"

@@ -1,4 +1,3 @@
-// What a launch computes, in the source's terms.
 #include "passes/remarks/Formulas.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/kernel/Prepare.h"

@@ -1,4 +1,4 @@
-// What a launch computes, in the source's terms.
+// Writes a count or a span as a formula in the source's own names, for remarks.
 //
 //   select (n > 1), (4 * (n - 1)), 0   ==>   4*n - 4
 //

@@ -1,4 +1,3 @@
-// Tells the user what became of a loop.
 #include "passes/remarks/LoopRemarks.h"
 #include "passes/loops/Constants.h"
 #include "llvm/ADT/StringExtras.h"

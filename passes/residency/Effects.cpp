@@ -1,4 +1,3 @@
-// What host code means for data that is on a device.
 #include "passes/residency/Effects.h"
 #include "gfx/abi.h"
 #include "passes/common/Compat.h"

@@ -1,4 +1,5 @@
-// What host code means for data that is on a device.
+// Finds what the host's code between two launches may do to data that is on a
+// device.
 #pragma once
 
 #include "llvm/ADT/DenseMap.h"

@@ -1,4 +1,3 @@
-// Where in one function data may stay on the device.
 #include "passes/residency/HoldPoints.h"
 #include "gfx/abi.h"
 #include "passes/common/Compat.h"
@@ -10,7 +9,7 @@ using namespace llvm;
 
 namespace gfx {
 
-Plan::Plan(Function &F, Effects &Known, bool CalledInHold)
+HoldPoints::HoldPoints(Function &F, Effects &Known, bool CalledInHold)
     : F(F), Analyses(F), CalledInHold(CalledInHold) {
   findEffects(Known);
   for (Loop *L : Analyses.LI)
@@ -18,7 +17,7 @@ Plan::Plan(Function &F, Effects &Known, bool CalledInHold)
   findBlocksAfterLaunch();
   findBlocksBeforeLaunch();
   for (BasicBlock &Block : F)
-    planBlock(Block);
+    visitBlock(Block);
   erase_if(Sweeps, [&](const Sweep &S) {
     return none_of(successors(S.Before), [&](const BasicBlock *Next) {
       return AfterLaunch.contains(Next) && BeforeLaunch.contains(Next);
@@ -27,7 +26,7 @@ Plan::Plan(Function &F, Effects &Known, bool CalledInHold)
   findBlockers();
 }
 
-void Plan::findEffects(Effects &Known) {
+void HoldPoints::findEffects(Effects &Known) {
   Effect OfReturn;
   if (CalledInHold)
     for (Instruction &I : F.getEntryBlock())
@@ -40,12 +39,12 @@ void Plan::findEffects(Effects &Known) {
   }
 }
 
-Effect::Kinds Plan::kindOf(const Instruction &I) const {
+Effect::Kinds HoldPoints::kindOf(const Instruction &I) const {
   auto Found = EffectOf.find(&I);
   return Found == EffectOf.end() ? Effect::Plain : Found->second.Kind;
 }
 
-bool Plan::launchesIn(const Loop &L) const {
+bool HoldPoints::launchesIn(const Loop &L) const {
   return any_of(L.blocks(), [&](const BasicBlock *Block) {
     return any_of(*Block, [&](const Instruction &I) {
       return kindOf(I) == Effect::Launch;
@@ -53,7 +52,7 @@ bool Plan::launchesIn(const Loop &L) const {
   });
 }
 
-void Plan::summarise(Loop &L) {
+void HoldPoints::summarise(Loop &L) {
   if (!launchesIn(L))
     return summariseQuiet(L);
   for (Loop *Inner : L)
@@ -62,7 +61,7 @@ void Plan::summarise(Loop &L) {
 
 /// A loop without launches must not pay for each access. It announces them all
 /// beforehand, or else is a barrier.
-void Plan::summariseQuiet(Loop &L) {
+void HoldPoints::summariseQuiet(Loop &L) {
   SmallVector<Sweep> Found;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
@@ -85,7 +84,7 @@ void Plan::summariseQuiet(Loop &L) {
   append_range(Sweeps, Found);
 }
 
-std::optional<Sweep> Plan::sweepOf(const HostAccess &Access, Loop &L) {
+std::optional<Sweep> HoldPoints::sweepOf(const HostAccess &Access, Loop &L) {
   ScalarEvolution &SE = Analyses.SE;
   BasicBlock *Above = L.getLoopPredecessor();
   if (!Above || !isa<BranchInst>(Above->getTerminator()))
@@ -118,12 +117,12 @@ std::optional<Sweep> Plan::sweepOf(const HostAccess &Access, Loop &L) {
 }
 
 /// Whether a path is joined to a launch after crossing \p I, either way.
-bool Plan::passOver(const Instruction &I, bool Connected) const {
+bool HoldPoints::passOver(const Instruction &I, bool Connected) const {
   Effect::Kinds Kind = kindOf(I);
   return Kind == Effect::Launch || (Connected && Kind != Effect::Barrier);
 }
 
-void Plan::findBlocksAfterLaunch() {
+void HoldPoints::findBlocksAfterLaunch() {
   if (CalledInHold)
     AfterLaunch.insert(&F.getEntryBlock());
   SmallVector<BasicBlock *> Work(make_pointer_range(F));
@@ -139,7 +138,7 @@ void Plan::findBlocksAfterLaunch() {
   }
 }
 
-bool Plan::launchFollows(const BasicBlock &Block) const {
+bool HoldPoints::launchFollows(const BasicBlock &Block) const {
   if (isa<ReturnInst>(Block.getTerminator()))
     return CalledInHold && !Block.getTerminatingMustTailCall();
   return any_of(successors(&Block), [&](const BasicBlock *Next) {
@@ -147,7 +146,7 @@ bool Plan::launchFollows(const BasicBlock &Block) const {
   });
 }
 
-void Plan::findBlocksBeforeLaunch() {
+void HoldPoints::findBlocksBeforeLaunch() {
   SmallVector<BasicBlock *> Work(make_pointer_range(F));
   while (!Work.empty()) {
     BasicBlock *Block = Work.pop_back_val();
@@ -160,7 +159,7 @@ void Plan::findBlocksBeforeLaunch() {
   }
 }
 
-void Plan::planBlock(BasicBlock &Block) {
+void HoldPoints::visitBlock(BasicBlock &Block) {
   // For each instruction, from the last: whether a launch comes after it.
   SmallVector<bool> Follows{launchFollows(Block)};
   for (Instruction &I : reverse(Block))
@@ -193,7 +192,7 @@ static SmallVector<Instruction *> findCopies(ArrayRef<Instruction *> Launches) {
 
 /// The first barrier after each launch of a host loop, even an unrolled one, or
 /// of a private copy.
-void Plan::findBlockers() {
+void HoldPoints::findBlockers() {
   BlockSet Repeated;
   for (Loop *L : Analyses.LI)
     if (launchesIn(*L))

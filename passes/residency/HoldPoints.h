@@ -1,4 +1,4 @@
-// Where in one function data may stay on the device.
+// Finds the points of one function at which data may stay on the device.
 //
 // Data is held at each point that lies between two launches with no barrier in
 // between. It is released wherever control leaves those points.
@@ -17,11 +17,11 @@ struct Sweep {
   uint32_t Kind;
 };
 
-/// Making a plan changes no code.
-class Plan {
+/// Finding them changes no code.
+class HoldPoints {
 public:
   /// If \p CalledInHold, data may be held on entry to \p F and on return.
-  Plan(llvm::Function &F, Effects &Known, bool CalledInHold);
+  HoldPoints(llvm::Function &F, Effects &Known, bool CalledInHold);
 
   llvm::Function &F;
   FunctionAnalyses Analyses;
@@ -51,7 +51,7 @@ private:
   void findBlocksAfterLaunch();
   void findBlocksBeforeLaunch();
   bool launchFollows(const llvm::BasicBlock &Block) const;
-  void planBlock(llvm::BasicBlock &Block);
+  void visitBlock(llvm::BasicBlock &Block);
 
   llvm::DenseMap<const llvm::Instruction *, Effect> EffectOf;
   /// By the header of a loop without launches: what makes it a barrier.

@@ -1,4 +1,3 @@
-// Keeps data on the device between launches.
 #include "passes/residency/Residency.h"
 #include "passes/common/Compat.h"
 #include "passes/launch/Launch.h"
@@ -83,7 +82,7 @@ void addArrays(const CallBase &Call, SetVector<StringRef> &Names,
 }
 
 /// Whether one of \p Launches can follow \p From before the data is released.
-bool reachesLaunch(const Plan &P, Instruction &From,
+bool reachesLaunch(const HoldPoints &P, Instruction &From,
                    const SetVector<Instruction *> &Launches) {
   SetVector<Instruction *> Reached;
   auto Follow = [&](Instruction &I) {
@@ -118,7 +117,7 @@ void remarkOnResident(const CallBase &Launch) {
   Launch.getContext().diagnose(Remark);
 }
 
-void explain(const Plan &P) {
+void explain(const HoldPoints &P) {
   LLVMContext &Context = P.F.getContext();
   if (!OptimizationRemarkEmitter::allowExtraAnalysis(Context, RemarkName))
     return;
@@ -148,17 +147,17 @@ public:
   void run();
 
 private:
-  void planCopiesFor(const Plan &Caller);
-  void apply(Plan &P);
+  void planCopiesFor(const HoldPoints &Caller);
+  void apply(HoldPoints &P);
 
   Module &M;
   Effects Known;
-  std::deque<Plan> Plans;
+  std::deque<HoldPoints> Plans;
   /// The version of a function that is called while data is held.
   DenseMap<Function *, Function *> Copies;
 };
 
-void Residency::planCopiesFor(const Plan &Caller) {
+void Residency::planCopiesFor(const HoldPoints &Caller) {
   for (const auto &[I, Does] : Caller.Held) {
     if (Does.Kind != Effect::Call && Does.Kind != Effect::Launch)
       continue;
@@ -177,7 +176,7 @@ void Residency::planCopiesFor(const Plan &Caller) {
   }
 }
 
-void Residency::apply(Plan &P) {
+void Residency::apply(HoldPoints &P) {
   SCEVExpander Expander = compat::expander(P.Analyses.SE, "gfx.sweep", false);
   for (const Sweep &S : P.Sweeps)
     announce(S.Before,
@@ -211,7 +210,7 @@ void Residency::run() {
   for (size_t Done = 0; Done != Plans.size();)
     planCopiesFor(Plans[Done++]);
   for_each(Plans, explain);
-  for (Plan &P : Plans)
+  for (HoldPoints &P : Plans)
     apply(P);
 }
 

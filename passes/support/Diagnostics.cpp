@@ -1,4 +1,3 @@
-// Messages that point into the user's source.
 #include "passes/support/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

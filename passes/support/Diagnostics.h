@@ -1,4 +1,4 @@
-// Messages that point into the user's source.
+// Reports errors and warnings at their places in the user's source.
 #pragma once
 
 #include "passes/common/Frontend.h"

@@ -1,13 +1,12 @@
-// Calls of marked functions that other files define.
 #include "passes/support/Imports.h"
 #include "passes/common/Frontend.h"
+#include "passes/common/MathFunctions.h"
 #include "passes/support/Diagnostics.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/common/MathFunctions.h"
 
 using namespace llvm;
 

@@ -1,4 +1,4 @@
-// Calls of marked functions that other files define.
+// An import is a call of a marked function that another file defines.
 //
 //   call @shade(ptr %p)   ==>   call @gfx.import.0(ptr %p)
 //

@@ -1,4 +1,3 @@
-// Runs LLVM's passes on code that is ours.
 #include "passes/support/Pipeline.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/Passes/PassBuilder.h"

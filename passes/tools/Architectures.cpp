@@ -1,4 +1,3 @@
-// The GPUs that -mgpu-arch names.
 #include "passes/tools/Architectures.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/tools/Tool.h"

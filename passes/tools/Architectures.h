@@ -1,4 +1,4 @@
-// The GPUs that -mgpu-arch names.
+// Looks up the GPUs that -mgpu-arch names, and the tools that compile for them.
 #pragma once
 
 #include "include/gfx/internal/intel_gpus.h"

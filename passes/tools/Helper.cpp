@@ -1,4 +1,3 @@
-// Runs gfx-jit at compile time.
 #include "passes/tools/Helper.h"
 #include "passes/tools/Tool.h"
 #include "llvm/Support/Endian.h"

@@ -1,4 +1,3 @@
-// Runs another program on temporary files.
 #include "passes/tools/Tool.h"
 #include "passes/common/Spawn.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,3 @@
-// A clone's reduction and private clauses.
 #include "passes/variables/Declarations.h"
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Placeholders.h"

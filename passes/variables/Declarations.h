@@ -1,4 +1,4 @@
-// A clone's reduction and private clauses.
+// Reads the reduction and private clauses of a clone from its markers.
 #pragma once
 
 #include "passes/clone/Invariants.h"

@@ -1,4 +1,3 @@
-// Finds the next loop of a perfect nest.
 #include "passes/variables/Nest.h"
 #include "passes/clone/Accesses.h"
 #include "passes/loops/CountedLoop.h"

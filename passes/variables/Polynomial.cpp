@@ -1,4 +1,3 @@
-// An integer or address of a clone, as a sum.
 #include "passes/variables/Polynomial.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Module.h"

@@ -1,4 +1,5 @@
-// An integer or address of a clone, as a sum.
+// Writes an integer or an address of a clone as a sum of products, so that two
+// can be compared.
 //
 //   &a[(i - 1) * n + j]   ==>   a + 4*i*n - 4*n + 4*j
 //

@@ -1,4 +1,3 @@
-// Gives each iteration of a kernel its own variables.
 #include "passes/variables/Privatize.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/loops/Marks.h"

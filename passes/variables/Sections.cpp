@@ -1,4 +1,3 @@
-// Which accesses belong to a declared part of an array.
 #include "passes/variables/Sections.h"
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Placeholders.h"

@@ -1,4 +1,4 @@
-// Which accesses belong to a declared part of an array.
+// Finds which accesses belong to the part of an array that a clause declares.
 //
 //   reduction(+ : acc[0:2], acc[4:2])
 //     acc[i & 1] += acc[2];           the first section, and ordinary data

@@ -1,4 +1,3 @@
-// Memory that a loop's iterations have in common.
 #include "passes/variables/Sharing.h"
 #include "passes/clone/Accesses.h"
 #include "passes/loops/Marks.h"

@@ -1,4 +1,4 @@
-// Memory that a loop's iterations have in common.
+// Finds the memory that a loop's iterations have in common.
 //
 //   cilk_for (r = 0; r < rows; ++r)       every j updates one row[r].sum, so j
 //     cilk_for (j = 0; j < n; ++j)        cannot be a dimension of the space,

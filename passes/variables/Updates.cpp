@@ -1,5 +1,6 @@
 // Finds what each scalar is reduced by, in a copy that has been simplified.
 #include "passes/variables/Updates.h"
+#include "passes/common/UpdateChain.h"
 #include "passes/support/Pipeline.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -10,7 +11,6 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include "passes/common/UpdateChain.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -63,10 +63,14 @@ class Chain : UpdateChain {
   bool ReplacesNaN = false;
 
   bool is(GfxOp Found) override {
-    return (!Logical || is_contained({GFX_OP_AND, GFX_OP_OR, GFX_OP_XOR}, Found)) && UpdateChain::is(Found);
+    return (!Logical ||
+            is_contained({GFX_OP_AND, GFX_OP_OR, GFX_OP_XOR}, Found)) &&
+           UpdateChain::is(Found);
   }
 
-  bool isSame(Value *A, Value *B) const override { return storeAlike(A, B, Scalar); }
+  bool isSame(Value *A, Value *B) const override {
+    return storeAlike(A, B, Scalar);
+  }
 
   static bool isTruthTest(Value *V) {
     auto *Compare = dyn_cast<ICmpInst>(V);
@@ -120,10 +124,14 @@ class Chain : UpdateChain {
   bool fits(const Extremum &Step) override {
     bool IsUnsigned = CmpInst::isUnsigned(Step.Wins);
     if (CmpInst::isFPPredicate(Step.Wins))
-      (Step.IsFunction || CmpInst::isUnordered(Step.Wins) ? ReplacesNaN : KeepsNaN) = true;
+      (Step.IsFunction || CmpInst::isUnordered(Step.Wins) ? ReplacesNaN
+                                                          : KeepsNaN) = true;
     if (Scalar->isIntegerTy() && Step.Other->getType() != Scalar) {
       // A value that does not fit would wrap when it is stored.
-      unsigned Bits = ZeroExtended ? activeBits(Step.Other) : ComputeMaxSignificantBits(Step.Other, Leave.getDataLayout());
+      unsigned Bits =
+          ZeroExtended
+              ? activeBits(Step.Other)
+              : ComputeMaxSignificantBits(Step.Other, Leave.getDataLayout());
       if (ZeroExtended == SignExtended || Bits > Scalar->getIntegerBitWidth())
         return false;
       IsUnsigned |= ZeroExtended;
@@ -138,13 +146,17 @@ class Chain : UpdateChain {
       bool Decides = has(Select->getCondition());
       if (match(Decides || has(Then) ? Else : Then, m_Zero()))
         return is(GFX_OP_AND);
-      return match(Decides || has(Else) ? Then : Else, m_One()) && is(GFX_OP_OR);
+      return match(Decides || has(Else) ? Then : Else, m_One()) &&
+             is(GFX_OP_OR);
     }
     switch (I.getOpcode()) {
     case Instruction::Mul:
       return isArithmeticOnTruth(I) && is(GFX_OP_AND);
     case Instruction::Add:
-      return isArithmeticOnTruth(I) && activeBits(I.getOperand(has(I.getOperand(0)))) < I.getType()->getScalarSizeInBits() && is(GFX_OP_OR);
+      return isArithmeticOnTruth(I) &&
+             activeBits(I.getOperand(has(I.getOperand(0)))) <
+                 I.getType()->getScalarSizeInBits() &&
+             is(GFX_OP_OR);
     case Instruction::Xor:
       return activeBits(&I) <= 1 && is(GFX_OP_XOR);
     default:
@@ -157,13 +169,15 @@ class Chain : UpdateChain {
     if (Logical && IsStep && isTruthTest(&I))
       return true;
     if (isa<ZExtInst, SExtInst, FPExtInst, TruncInst, FPTruncInst>(I))
-      return I.getType()->getScalarSizeInBits() >= Scalar->getScalarSizeInBits();
+      return I.getType()->getScalarSizeInBits() >=
+             Scalar->getScalarSizeInBits();
     return Logical && IsStep ? fitsLogic(I) : UpdateChain::fits(I);
   }
 
 public:
   Chain(Instruction &Enter, Instruction &Leave)
-      : UpdateChain(Enter, [&](User *U) { return U != &Leave; }), Scalar(Enter.getType()), Leave(Leave) {
+      : UpdateChain(Enter, [&](User *U) { return U != &Leave; }),
+        Scalar(Enter.getType()), Leave(Leave) {
     ZeroExtended = any_of(Members, IsaPred<ZExtInst>);
     SignExtended = any_of(Members, IsaPred<SExtInst>);
     SmallPtrSet<Value *, 8> Seen;
@@ -173,7 +187,8 @@ public:
   std::optional<Update> classify() {
     if (Members.front()->use_empty())
       return Update{GFX_OP_LAST, typeOf(Scalar, false)};
-    if (typeOf(Scalar, false) == GFX_TYPE_OTHER || !reduces(Leave.getOperand(0)))
+    if (typeOf(Scalar, false) == GFX_TYPE_OTHER ||
+        !reduces(Leave.getOperand(0)))
       return std::nullopt;
     Update Found{*Op, typeOf(Scalar, Unsigned.value_or(ZeroExtended))};
     if (Logical) {

@@ -1,4 +1,5 @@
-// How an iteration changes an outer scalar.
+// Finds how an iteration changes a scalar outside the loop: as a reduction, or
+// by overwriting it.
 //
 // In a throwaway copy, each scalar becomes an SSA value that enters at the top
 // and leaves at the bottom. The instructions in between tell what it is.

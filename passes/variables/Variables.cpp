@@ -1,4 +1,3 @@
-// Finds a loop's reductions and private variables.
 #include "passes/variables/Variables.h"
 #include "passes/clone/Accesses.h"
 #include "passes/loops/Marks.h"

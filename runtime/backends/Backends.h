@@ -1,4 +1,4 @@
-// How each back end finds its devices.
+// Lists the back ends, and the function by which each finds its devices.
 #pragma once
 
 #include "runtime/device/Device.h"

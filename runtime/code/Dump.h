@@ -1,4 +1,4 @@
-// The files of GFX_DUMP for one variant of a kernel.
+// Writes the files of GFX_DUMP for one variant of a kernel.
 #pragma once
 
 #include "runtime/code/Image.h"

@@ -1,4 +1,4 @@
-// Code compiled for this very CPU, for loops heavy enough to repay it.
+// Compiles and loads a kernel for this very CPU.
 #pragma once
 
 #include "runtime/code/Loop.h"

@@ -50,13 +50,13 @@ std::string quoted(const GfxSymbol &Symbol) {
 class Request {
 public:
   Request(Bytes Kernel, const GfxSymbol *Imports) {
-    addPiece(Kernel, Imports, nullptr);
+    addMember(Kernel, Imports, nullptr);
   }
 
   std::vector<std::byte> bytes() const {
     std::vector<std::byte> Whole;
-    for (const std::vector<std::byte> &Piece : Pieces)
-      append(Whole, Piece);
+    for (const std::vector<std::byte> &Member : Members)
+      append(Whole, Member);
     return Whole;
   }
 
@@ -65,20 +65,20 @@ public:
   bool GpuOnly = false;
 
 private:
-  uint32_t addPiece(Bytes Bitcode, const GfxSymbol *Imports,
-                    const GfxSymbol *Used) {
-    size_t Number = Pieces.size();
-    Pieces.emplace_back();
-    std::vector<std::byte> Piece;
-    append(Piece, bytesOf(LinkPiece{uint32_t(symbolsIn(Imports).size()),
-                                    uint32_t(symbolsIn(Used).size()),
-                                    uint32_t(Bitcode.size())}));
+  uint32_t addMember(Bytes Bitcode, const GfxSymbol *Imports,
+                     const GfxSymbol *Used) {
+    size_t Number = Members.size();
+    Members.emplace_back();
+    std::vector<std::byte> Member;
+    append(Member, bytesOf(LinkMember{uint32_t(symbolsIn(Imports).size()),
+                                      uint32_t(symbolsIn(Used).size()),
+                                      uint32_t(Bitcode.size())}));
     for (const GfxSymbol &Callee : symbolsIn(Imports))
-      append(Piece, bytesOf(addCallee(Callee)));
+      append(Member, bytesOf(addCallee(Callee)));
     for (const GfxSymbol &Global : symbolsIn(Used))
-      append(Piece, bytesOf(addGlobal(Global)));
-    append(Piece, Bitcode);
-    Pieces[Number] = std::move(Piece);
+      append(Member, bytesOf(addGlobal(Global)));
+    append(Member, Bitcode);
+    Members[Number] = std::move(Member);
     return Number;
   }
 
@@ -101,7 +101,7 @@ private:
     CalleeNames += (CalleeNames.empty() ? "" : ", ") + quoted(Callee);
     GpuOnly |= (Export->Flags & GFX_EXPORT_GPU_ONLY) != 0;
     Callers.push_back(Callee.Address);
-    uint32_t Number = addPiece(
+    uint32_t Number = addMember(
         {static_cast<const std::byte *>(Export->Bitcode), Export->BitcodeSize},
         Export->Imports, Export->Globals);
     Callers.pop_back();
@@ -120,7 +120,7 @@ private:
     return Entry->second;
   }
 
-  std::vector<std::vector<std::byte>> Pieces;
+  std::vector<std::vector<std::byte>> Members;
   std::vector<const void *> Callers;
   std::map<const void *, uint32_t> Finished;
   std::map<const void *, uint32_t> GlobalNumbers;

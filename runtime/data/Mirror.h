@@ -1,4 +1,5 @@
-// A device's copy of one span of host memory, and which side is newer.
+// A mirror is a device's copy of one span of host memory. It knows which side
+// is newer, and makes the copies.
 #pragma once
 
 #include "gfx/abi.h"

@@ -1,4 +1,5 @@
-// Memory that has the same address on the host and on a device.
+// Allocates shared virtual memory, which has the same address on the host and
+// on a device.
 #pragma once
 
 #include "runtime/device/Gpu.h"

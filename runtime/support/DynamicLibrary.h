@@ -15,7 +15,8 @@ public:
 
   /// A driver's table of functions, which Fill makes at the first call. Null if
   /// the library is not installed.
-  template <typename Table, typename Fn> static const Table *load(const char *Name, Fn Fill) {
+  template <typename Table, typename Fn>
+  static const Table *load(const char *Name, Fn Fill) {
     static const std::optional<Table> Loaded = [&] {
       std::optional<Table> Functions;
       if (std::optional<DynamicLibrary> Library = open(Name))

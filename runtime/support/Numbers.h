@@ -1,4 +1,4 @@
-// From a GfxType to the C++ type that it stands for.
+// Maps a GfxType to the C++ type that it stands for.
 #pragma once
 
 #include "gfx/abi.h"

@@ -6,10 +6,10 @@
 
 namespace gfx {
 
-/// The input is a sequence of these, each followed by a 32-bit piece number for
-/// every import, a 32-bit global number for every global, and then its bitcode.
-/// Piece 0 is the kernel. No piece leads back to itself.
-struct LinkPiece {
+/// The input is a sequence of these, each followed by a 32-bit member number
+/// for every import, a 32-bit global number for every global, and then its
+/// bitcode. Member 0 is the kernel. No member leads back to itself.
+struct LinkMember {
   uint32_t ImportCount;
   uint32_t GlobalCount;
   uint32_t BitcodeSize;

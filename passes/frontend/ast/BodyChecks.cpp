@@ -1,5 +1,3 @@
-// Check the bodies of parallel loops.
-//
 // Templates are checked as they are written, so each error appears once.
 #include "passes/frontend/ast/BodyChecks.h"
 #include "passes/frontend/construct/Counting.h"

@@ -1,4 +1,4 @@
-// Check the bodies of parallel loops.
+// Reports what the body of a parallel loop may not do, such as jump out of it.
 //
 // This needs scopes and resolved names, so it runs on the AST, not on tokens.
 #pragma once

@@ -1,4 +1,3 @@
-// Follow the marks on declarations.
 #include "passes/frontend/ast/Declarations.h"
 #include "passes/frontend/cilk/Attributes.h"
 

@@ -1,4 +1,4 @@
-// Follow the marks on declarations.
+// Finds the functions and variables that are marked for the device.
 //
 // Sees each declaration before code generation does. It passes the mark of a
 // class or an offload_attribute range on to the functions and globals inside,

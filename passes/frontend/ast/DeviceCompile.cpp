@@ -1,4 +1,3 @@
-// Compile a file again with __GFX__ defined.
 #include "passes/frontend/ast/DeviceCompile.h"
 #include "passes/common/Compat.h"
 #include "passes/common/Frontend.h"

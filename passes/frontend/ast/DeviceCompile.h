@@ -1,4 +1,4 @@
-// Compile a file again with __GFX__ defined.
+// Compiles a file again with __GFX__ defined, for its device's version.
 //
 // A second compiler runs in this process once the host's has parsed the file.
 // Its module travels in the host's, as metadata, to passes/device.

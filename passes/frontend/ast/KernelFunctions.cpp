@@ -1,4 +1,3 @@
-// Check and describe the queue's entry points.
 #include "passes/frontend/ast/KernelFunctions.h"
 #include "gfx/abi.h"
 #include "passes/common/Frontend.h"

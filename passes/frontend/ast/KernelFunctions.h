@@ -1,4 +1,5 @@
-// Check and describe the queue's entry points.
+// Checks the functions that a program can queue, and describes them to the
+// runtime.
 //
 //   target(gfx_kernel) void scale(float *a, int n)
 //

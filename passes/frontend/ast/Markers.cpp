@@ -1,5 +1,3 @@
-// Declare the marker functions.
-//
 // The parser is somewhere inside a function by now, so tokens could not declare
 // anything at file scope. Like clang's own builtins, these go straight to Sema.
 #include "passes/frontend/ast/Markers.h"

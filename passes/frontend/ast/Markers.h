@@ -1,4 +1,4 @@
-// Declare the marker functions.
+// Declares the marker functions that lowered code calls.
 //
 // They are declared on first use, so other files see no trace of them.
 #pragma once

@@ -1,4 +1,4 @@
-// How a region uses its private variables.
+// Finds out how a region uses its private variables.
 #pragma once
 
 #include "passes/frontend/construct/Findings.h"

@@ -1,4 +1,3 @@
-// What the names in each region mean.
 #include "passes/frontend/ast/Survey.h"
 #include "passes/frontend/ast/Teamwork.h"
 

@@ -1,4 +1,4 @@
-// What the names in each region mean.
+// Finds out what the names in each region mean.
 //
 // A region is still tokens when it is lowered, and what it calls may be defined
 // further down. So the file is first parsed by a second compiler, which lowers

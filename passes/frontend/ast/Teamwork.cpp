@@ -1,4 +1,3 @@
-// Find code that needs a real team of threads.
 #include "passes/frontend/ast/Teamwork.h"
 #include "passes/frontend/construct/Order.h"
 

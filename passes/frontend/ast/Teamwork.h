@@ -1,4 +1,4 @@
-// Find code that needs a real team of threads.
+// Finds code that needs a real team of threads.
 //
 // An offloaded loop has no thread ids, locks or thread-local variables.
 #pragma once

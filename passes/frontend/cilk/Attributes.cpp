@@ -1,5 +1,3 @@
-// Lower the target attribute.
-//
 // Intel's vector attribute goes, since a kernel inlines its callees and clang
 // vectorises them there. Other attributes, and target("avx2"), pass through.
 #include "passes/frontend/cilk/Attributes.h"

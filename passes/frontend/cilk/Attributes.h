@@ -1,4 +1,4 @@
-// Lower the target attribute.
+// Rewrites the attribute target(gfx) as an annotation that clang accepts.
 //
 //   __declspec(target(gfx))   =>   __attribute__((annotate("gfx.target")))
 #pragma once

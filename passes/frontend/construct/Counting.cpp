@@ -1,5 +1,3 @@
-// Make a cilk_for count from zero.
-//
 //   cilk_for (T i = a; i < b; i += s) body
 //
 // becomes, in outline,

@@ -1,4 +1,5 @@
-// Make a cilk_for count from zero.
+// Writes a loop that counts from zero in place of the user's, with its count
+// worked out first.
 //
 // The caller writes the body before closeLoop.
 #pragma once

@@ -44,7 +44,7 @@ private:
 
   /// The constructs around the input that are not free, and what they leave.
   unsigned Depth = 0;
-  Levels Around;
+  Surroundings Around;
   /// The input is in the body of a parallel loop.
   bool InLoop = false;
 };

@@ -1,4 +1,3 @@
-// What #pragma offload_attribute covers.
 #include "passes/frontend/construct/MarkedRanges.h"
 
 using namespace llvm;

@@ -1,4 +1,4 @@
-// What #pragma offload_attribute covers.
+// Keeps the parts of a file whose declarations a pragma marks for the device.
 #pragma once
 
 #include "passes/frontend/tokens/Tokens.h"

@@ -1,4 +1,3 @@
-// Which loops run in order.
 #include "passes/frontend/construct/Order.h"
 
 using namespace llvm;
@@ -40,7 +39,7 @@ std::string anyIsOne(const CodeBuilder &Code, ArrayRef<TokenRange> Counts,
   return Result;
 }
 
-Order combine(const CodeBuilder &Code, const Construct &C, Levels Here,
+Order combine(const CodeBuilder &Code, const Construct &C, Surroundings Here,
               const std::string &NotThreaded,
               function_ref<std::string(TokenRange)> Ask) {
   Here.Limited = either(Here.Limited, anyIsOne(Code, C.ThreadLimits, Ask));
@@ -144,7 +143,7 @@ Order orderLaunch(const CodeBuilder &Outer, const Construct &C) {
 }
 
 Order orderInner(const CodeBuilder &Outer, const Construct &C,
-                 const Levels &Around, unsigned Depth) {
+                 const Surroundings &Around, unsigned Depth) {
   CodeBuilder Code = Outer;
   unsigned Asked = 0;
   auto MayBeAtMost = [&](TokenRange Value, int Most) {

@@ -1,4 +1,4 @@
-// Which loops run in order.
+// Decides which loops must run in order.
 //
 // A loop is shared out among teams, among threads, or both, and runs in order
 // if there is just one of each. A 'simd' shares out nothing.
@@ -19,7 +19,7 @@ inline constexpr const char *Always = "1", *Never = "0";
 constexpr llvm::StringLiteral AskedPrefix = "__gfx_asked";
 
 /// What the directives around a statement have left for its loops.
-struct Levels {
+struct Surroundings {
   std::string OneTeam = Always, OneThread = Always;
   /// No parallel region can have a second thread.
   std::string Limited = Never;
@@ -29,7 +29,7 @@ struct Levels {
 struct Order {
   /// Whether the construct's own loop runs in order. It is a constant.
   std::string InOrder = Never;
-  Levels Inside;
+  Surroundings Inside;
   /// Whether all of this launch must run on one of the host's threads.
   std::string Serial = Never;
   /// How many neighbouring iterations one thread runs in order; empty for one.
@@ -45,7 +45,7 @@ Order orderLaunch(const CodeBuilder &Code, const Construct &C);
 /// For any other construct. A number of threads that is no constant may
 /// be one. \p Depth tells its names from those of the constructs around it.
 Order orderInner(const CodeBuilder &Code, const Construct &C,
-                 const Levels &Around, unsigned Depth);
+                 const Surroundings &Around, unsigned Depth);
 
 /// The order of a construct in which nothing is shared out.
 Order allInOrder();

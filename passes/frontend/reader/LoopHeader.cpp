@@ -1,5 +1,3 @@
-// Parse the header of a cilk_for.
-//
 // The step is parsed first, because it names the control variable beyond doubt.
 #include "passes/frontend/reader/LoopHeader.h"
 

@@ -1,4 +1,4 @@
-// Parse the header of a cilk_for.
+// Parses the header of a parallel loop.
 //
 // Finds the control variable, start, limit and step, without knowing types.
 #pragma once

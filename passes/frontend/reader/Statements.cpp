@@ -1,5 +1,3 @@
-// Find where a statement ends.
-//
 // Malformed statements are copied as they are, for clang to diagnose.
 #include "passes/frontend/reader/Statements.h"
 

@@ -1,4 +1,4 @@
-// Find where a statement ends.
+// Finds where a statement ends, before clang has parsed it.
 //
 // Copies one statement or bracketed group, knowing only enough grammar to find
 // its end. A hook rewrites whatever it wants to on the way.

@@ -1,5 +1,3 @@
-// Read ahead of the parser.
-//
 // While the parser is trying one reading of ambiguous C++, the preprocessor
 // records each token for replay. What we read is struck from that record, so
 // that a replay sees the rewritten tokens too.
@@ -39,7 +37,7 @@ Token TokenStream::lex() {
 void TokenStream::read() {
   TokenList Tokens;
   if (Notation)
-    lowerNotation(PP, Pieces, Tokens);
+    lowerNotation(PP, Segments, Tokens);
   else if (Token Tok = lex(); Tok.isNot(tok::eof))
     Tokens.push_back(Tok);
   // No more is reported, and the rest may be whatever broke a limit.

@@ -1,4 +1,4 @@
-// Read ahead of the parser.
+// Lets the rewriter read ahead of clang's parser.
 //
 // Takes tokens from the preprocessor, and hands the parser others instead.
 #pragma once
@@ -25,7 +25,7 @@ public:
 
   /// Whether some token has been peeked at and not yet taken.
   bool hasPending() const {
-    return !Pending.empty() || (!SawEnd && Pieces.hasPending());
+    return !Pending.empty() || (!SawEnd && Segments.hasPending());
   }
   bool sawEnd() const { return SawEnd; }
 
@@ -50,7 +50,7 @@ private:
   bool LexedFirst = false;
   /// The end of the file has been peeked at, and not merely lexed.
   bool SawEnd = false;
-  PieceReader Pieces{[this] { return lex(); }};
+  SegmentReader Segments{[this] { return lex(); }};
 };
 
 } // namespace gfx

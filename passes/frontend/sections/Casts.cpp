@@ -1,4 +1,3 @@
-// Casts to a pointer to rows of unknown length.
 #include "passes/frontend/sections/Casts.h"
 #include "passes/frontend/sections/Syntax.h"
 #include "passes/frontend/tokens/CodeBuilder.h"

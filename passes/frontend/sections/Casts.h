@@ -1,4 +1,4 @@
-// Casts to a pointer to rows of unknown length.
+// Rewrites casts to a pointer to rows of unknown length.
 //
 // In C and in Intel C++, a T (*)[] converts to any T (*)[N]. For clang's C++:
 //

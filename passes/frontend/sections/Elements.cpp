@@ -1,5 +1,3 @@
-// Write an expression for one element.
-//
 // Follows the operators down to their operands. Operators keep their order and
 // place, so only those that evaluate conditionally need their precedence known.
 #include "passes/frontend/sections/Elements.h"

@@ -1,4 +1,4 @@
-// Write an expression for one element.
+// Writes the expression for one element of an array statement.
 //
 //   a[i:n] = b[0:n:2] * f(x)
 //

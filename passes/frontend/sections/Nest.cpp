@@ -1,5 +1,3 @@
-// The loops of one array statement or reduction.
-//
 // The loops are written in the dialect, as '#pragma simd' and cilk_for, which
 // the rewriter goes on to lower as it does the user's own.
 #include "passes/frontend/sections/Nest.h"

@@ -1,4 +1,4 @@
-// The loops of one array statement or reduction.
+// Builds the loops of one array statement or reduction.
 //
 // Collects what is evaluated once, and the length of each dimension, and then
 // writes the loops around the code for one element.

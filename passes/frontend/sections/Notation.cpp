@@ -1,7 +1,5 @@
-// Rewrite array statements as loops.
-//
-// Blocks and reductions inside a piece are lowered first. Any section that is
-// left then makes the piece an array statement, or is misplaced.
+// Blocks and reductions inside a segment are lowered first. Any section that is
+// left then makes the segment an array statement, or is misplaced.
 #include "passes/frontend/sections/Notation.h"
 #include "passes/frontend/sections/Casts.h"
 #include "passes/frontend/sections/Elements.h"
@@ -20,10 +18,11 @@ constexpr unsigned MaxNesting = 256;
 
 class Lowering {
 public:
-  Lowering(Preprocessor &PP, PieceReader &In, TokenList &Out, unsigned Nesting)
+  Lowering(Preprocessor &PP, SegmentReader &In, TokenList &Out,
+           unsigned Nesting)
       : PP(PP), In(In), Out(Out), Nesting(Nesting) {}
 
-  void lowerPiece();
+  void lowerSegment();
 
 private:
   const Token *findVarying(TokenRange Tokens) const {
@@ -32,7 +31,7 @@ private:
   bool isTooDeep(SourceLocation Loc);
   void lowerBlock(TokenRange Block, TokenList &Result);
   TokenList lowerInner(TokenRange Tokens, const Governing &Above = {});
-  bool offloadsReduction(const Piece &Next, const Governing &Above);
+  bool offloadsReduction(const Segment &Next, const Governing &Above);
   void refuse(TokenRange Tokens);
 
   void lowerStatement(TokenRange Expression, const Governing &Above);
@@ -43,7 +42,7 @@ private:
   void writeNest(Nest &Loops, TokenRange Body, const Governing &Above);
 
   Preprocessor &PP;
-  PieceReader &In;
+  SegmentReader &In;
   TokenList &Out;
   unsigned Nesting;
 };
@@ -58,7 +57,7 @@ bool Lowering::isTooDeep(SourceLocation Loc) {
 }
 
 void Lowering::lowerBlock(TokenRange Block, TokenList &Result) {
-  PieceReader Reader([&] {
+  SegmentReader Reader([&] {
     Token Tok;
     Tok.startToken();
     Tok.setKind(tok::eof);
@@ -69,7 +68,7 @@ void Lowering::lowerBlock(TokenRange Block, TokenList &Result) {
     return Tok;
   });
   while (Reader.peek().isNot(tok::eof))
-    Lowering(PP, Reader, Result, Nesting).lowerPiece();
+    Lowering(PP, Reader, Result, Nesting).lowerSegment();
 }
 
 /// Lowers blocks and reductions. The outermost reduction takes \p Above.
@@ -99,8 +98,8 @@ TokenList Lowering::lowerInner(TokenRange Tokens, const Governing &Above) {
 }
 
 /// Whether the pragmas govern a scalar statement around a reduction.
-bool Lowering::offloadsReduction(const Piece &Next, const Governing &Above) {
-  if (!Above.Offload || Next.Kind != PieceKind::Simple)
+bool Lowering::offloadsReduction(const Segment &Next, const Governing &Above) {
+  if (!Above.Offload || Next.Kind != SegmentKind::Simple)
     return false;
   TokenList Outside;
   unsigned Reductions = 0;
@@ -192,13 +191,13 @@ unsigned Lowering::writeBranch(Nest &Loops, TokenList &Body,
   }
   while (In.peek().is(tok::annot_pragma_loop_hint))
     In.next();
-  Piece Next = In.next();
+  Segment Next = In.next();
   if (Next.Tokens.empty() || isTooDeep(Loc) ||
       !checkSize(PP, Next.Tokens, "this array statement"))
     return 0;
   TokenList Tokens = lowerInner(Next.Tokens);
   ElementWriter Writer(Loops, Body);
-  if (Next.Kind == PieceKind::Header && Next.startsWith(tok::kw_if))
+  if (Next.Kind == SegmentKind::Header && Next.startsWith(tok::kw_if))
     return writeIf(Loops, Body, Tokens, Where);
 
   unsigned Rank = 0;
@@ -209,11 +208,11 @@ unsigned Lowering::writeBranch(Nest &Loops, TokenList &Body,
       Rank = Writer.commonRank(Rank, writeBranch(Loops, Body, Where), At);
     }
     append_range(Body, In.next().Tokens);
-  } else if (Next.Kind != PieceKind::Simple || isDeclarationOrJump(Tokens) ||
+  } else if (Next.Kind != SegmentKind::Simple || isDeclarationOrJump(Tokens) ||
              Tokens.back().isNot(tok::semi)) {
     Loops.fail(Loc, "the 'if' of an array section can govern only expression "
                     "statements and other 'if's");
-    if (Next.Kind == PieceKind::Header)
+    if (Next.Kind == SegmentKind::Header)
       writeBranch(Loops, Body, Where);
   } else if (findVarying(Tokens)) {
     Rank = Writer.write(TokenRange(Tokens).drop_back(), Where);
@@ -255,21 +254,21 @@ void Lowering::lowerIf(TokenRange Header, const Governing &Above) {
   writeNest(Loops, Body, Above);
 }
 
-void Lowering::lowerPiece() {
+void Lowering::lowerSegment() {
   Governing Above;
-  Piece Next = In.next();
-  for (; Next.Kind == PieceKind::Prefix; Next = In.next()) {
+  Segment Next = In.next();
+  for (; Next.Kind == SegmentKind::Prefix; Next = In.next()) {
     Above.Offload |=
         Next.Tokens.size() > 1 && wordOf(Next.Tokens[1]) == "offload";
     append_range(Above.Pragmas, Next.Tokens);
   }
   convertRowCasts(PP, Next.Tokens);
-  if (Next.Kind == PieceKind::Plain || !mayHoldNotation(Next.Tokens)) {
+  if (Next.Kind == SegmentKind::Plain || !mayHoldNotation(Next.Tokens)) {
     append_range(Out, Above.Pragmas);
     return append_range(Out, Next.Tokens);
   }
   // A hint is for a loop that the user has written.
-  if (Next.Kind != PieceKind::Header || Next.startsWith(tok::kw_if))
+  if (Next.Kind != SegmentKind::Header || Next.startsWith(tok::kw_if))
     erase_if(Above.Pragmas, [](const Token &Tok) {
       return Tok.is(tok::annot_pragma_loop_hint);
     });
@@ -293,8 +292,8 @@ void Lowering::lowerPiece() {
 
 } // namespace
 
-void lowerNotation(Preprocessor &PP, PieceReader &In, TokenList &Out) {
-  Lowering(PP, In, Out, 0).lowerPiece();
+void lowerNotation(Preprocessor &PP, SegmentReader &In, TokenList &Out) {
+  Lowering(PP, In, Out, 0).lowerSegment();
 }
 
 } // namespace gfx

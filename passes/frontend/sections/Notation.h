@@ -1,4 +1,4 @@
-// Rewrite array statements as loops.
+// Rewrites statements in Cilk's array notation as loops.
 //
 //   a[0:n] = b[0:n] + 1;
 //
@@ -10,8 +10,8 @@
 
 namespace gfx {
 
-/// Reads a piece, and what it governs if that matters, and appends the result
+/// Reads a segment, and what it governs if that matters, and appends the result
 /// to \p Out.
-void lowerNotation(clang::Preprocessor &PP, PieceReader &In, TokenList &Out);
+void lowerNotation(clang::Preprocessor &PP, SegmentReader &In, TokenList &Out);
 
 } // namespace gfx

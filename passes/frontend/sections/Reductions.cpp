@@ -1,5 +1,3 @@
-// Lower the __sec_reduce_ functions.
-//
 // Each starts from its operator's identity, which an empty section returns.
 #include "passes/frontend/sections/Reductions.h"
 #include "passes/frontend/sections/Elements.h"

@@ -1,4 +1,4 @@
-// Lower the __sec_reduce_ functions.
+// Rewrites calls of the __sec_reduce_ functions as loops.
 //
 //   __sec_reduce_add(a[0:n])
 //

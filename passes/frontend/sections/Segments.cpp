@@ -1,6 +1,4 @@
-// Cut source into the heads and ends of statements.
-//
-// No token after a piece is read, so the pragmas that follow it take effect
+// No token after a segment is read, so the pragmas that follow it take effect
 // when they otherwise would.
 #include "passes/frontend/sections/Segments.h"
 #include "passes/frontend/sections/Syntax.h"
@@ -10,27 +8,27 @@ using namespace llvm;
 
 namespace gfx {
 
-const Token &PieceReader::peek() {
+const Token &SegmentReader::peek() {
   if (!Ahead)
     Ahead = Lex();
   return *Ahead;
 }
 
-void PieceReader::take() {
+void SegmentReader::take() {
   if (peek().is(tok::eof))
     return;
   Taken.push_back(peek());
   Ahead.reset();
 }
 
-bool PieceReader::takeIf(tok::TokenKind Kind) {
+bool SegmentReader::takeIf(tok::TokenKind Kind) {
   if (peek().isNot(Kind))
     return false;
   take();
   return true;
 }
 
-void PieceReader::takeUnit() {
+void SegmentReader::takeUnit() {
   int Depth = 0;
   takeThrough([&](const Token &Tok) {
     Depth += isOpening(Tok) - isClosing(Tok);
@@ -38,7 +36,7 @@ void PieceReader::takeUnit() {
   });
 }
 
-void PieceReader::takeThrough(function_ref<bool(const Token &)> IsLast) {
+void SegmentReader::takeThrough(function_ref<bool(const Token &)> IsLast) {
   while (peek().isNot(tok::eof)) {
     take();
     if (IsLast(Taken.back()))
@@ -46,7 +44,7 @@ void PieceReader::takeThrough(function_ref<bool(const Token &)> IsLast) {
   }
 }
 
-void PieceReader::takeCaseLabel() {
+void SegmentReader::takeCaseLabel() {
   int Colons = 1;
   takeThrough([&](const Token &Tok) {
     Colons += Tok.is(tok::question) - Tok.is(tok::colon);
@@ -54,29 +52,29 @@ void PieceReader::takeCaseLabel() {
   });
 }
 
-PieceKind PieceReader::takePragma() {
+SegmentKind SegmentReader::takePragma() {
   takeThrough([](const Token &Tok) { return wordOf(Tok) == PragmaEnd; });
   bool Governs =
       Taken.size() > 1 &&
       is_contained({"offload", "simd", "ivdep", "cilk"}, wordOf(Taken[1]));
-  return Governs ? PieceKind::Prefix : PieceKind::Plain;
+  return Governs ? SegmentKind::Prefix : SegmentKind::Plain;
 }
 
-PieceKind PieceReader::takeHeader() {
+SegmentKind SegmentReader::takeHeader() {
   take();
   if (wordOf(peek()) == "_Simd")
     take();
   takeIf(tok::exclaim);
   if (takeIf(tok::kw_consteval))
-    return PieceKind::Plain;
+    return SegmentKind::Plain;
   takeIf(tok::kw_constexpr);
   takeIf(tok::kw_co_await);
   if (peek().is(tok::l_paren))
     takeUnit();
-  return PieceKind::Header;
+  return SegmentKind::Header;
 }
 
-PieceKind PieceReader::takeSimple() {
+SegmentKind SegmentReader::takeSimple() {
   // Braces belong to an expression only once something shows that this is one.
   bool InExpression = false;
   bool IsTemplate = peek().is(tok::kw_template);
@@ -86,19 +84,19 @@ PieceKind PieceReader::takeSimple() {
     if (peek().is(tok::annot_pragma_openmp) || wordOf(peek()) == PragmaBegin)
       break;
     if (Taken.size() == 1 && takeIf(tok::colon))
-      return PieceKind::Plain;
+      return SegmentKind::Plain;
     if (!IsTemplate && (Taken.empty() || Taken.back().isNot(tok::kw_operator)))
       InExpression |= isAssignment(peek()) || peek().is(tok::kw_return);
     bool IsFirst = Taken.empty();
     takeUnit();
     if (IsFirst && Taken.size() > 1 && Taken[0].is(tok::l_square) &&
         Taken[1].is(tok::l_square))
-      return PieceKind::Plain;
+      return SegmentKind::Plain;
   }
-  return PieceKind::Simple;
+  return SegmentKind::Simple;
 }
 
-PieceKind PieceReader::takePiece() {
+SegmentKind SegmentReader::takeSegment() {
   switch (peek().getKind()) {
   case tok::kw_if:
   case tok::kw_for:
@@ -107,17 +105,17 @@ PieceKind PieceReader::takePiece() {
     return takeHeader();
   case tok::kw_case:
     takeCaseLabel();
-    return PieceKind::Plain;
+    return SegmentKind::Plain;
   case tok::annot_pragma_loop_hint:
     take();
-    return PieceKind::Prefix;
+    return SegmentKind::Prefix;
   case tok::annot_pragma_openmp:
   case tok::annot_pragma_openacc:
     takeThrough([](const Token &Tok) {
       return Tok.isOneOf(tok::annot_pragma_openmp_end,
                          tok::annot_pragma_openacc_end);
     });
-    return PieceKind::Plain;
+    return SegmentKind::Plain;
   default:
     break;
   }
@@ -131,13 +129,13 @@ PieceKind PieceReader::takePiece() {
       isClosing(peek()) || peek().isAnnotation() || Word == "_Simd" ||
       Word == "_Cilk_spawn") {
     take();
-    return PieceKind::Plain;
+    return SegmentKind::Plain;
   }
   return takeSimple();
 }
 
-Piece PieceReader::next() {
-  PieceKind Kind = takePiece();
+Segment SegmentReader::next() {
+  SegmentKind Kind = takeSegment();
   return {Kind, std::exchange(Taken, {})};
 }
 

@@ -1,7 +1,7 @@
-// Cut source into the heads and ends of statements.
+// Cuts source into segments: the heads and the ends of statements.
 //
 // A section shows only after its statement has begun, so the rewriter has to
-// read ahead of the parser. It reads the least that will do: one piece.
+// read ahead of the parser. It reads the least that will do: one segment.
 //
 //   void f() {  |  if (c)  |  a[0:n] = 1;  |  else  |  done:  |  g();  |  }
 #pragma once
@@ -13,7 +13,7 @@
 
 namespace gfx {
 
-enum class PieceKind {
+enum class SegmentKind {
   /// A loop hint, or a pragma of the dialect, that applies to the statement
   /// after it.
   Prefix,
@@ -25,8 +25,8 @@ enum class PieceKind {
   Simple
 };
 
-struct Piece {
-  PieceKind Kind = PieceKind::Plain;
+struct Segment {
+  SegmentKind Kind = SegmentKind::Plain;
   TokenList Tokens; ///< Empty at the end of the input.
 
   bool startsWith(tok::TokenKind First) const {
@@ -34,13 +34,13 @@ struct Piece {
   }
 };
 
-class PieceReader {
+class SegmentReader {
 public:
   /// \p Lex gives tok::eof for ever once the input has ended.
-  explicit PieceReader(std::function<Token()> Lex) : Lex(std::move(Lex)) {}
+  explicit SegmentReader(std::function<Token()> Lex) : Lex(std::move(Lex)) {}
 
   const Token &peek();
-  Piece next();
+  Segment next();
   bool hasPending() const { return Ahead && Ahead->isNot(tok::eof); }
 
 private:
@@ -49,10 +49,10 @@ private:
   void takeUnit();
   void takeThrough(llvm::function_ref<bool(const Token &)> IsLast);
   void takeCaseLabel();
-  PieceKind takePragma();
-  PieceKind takeHeader();
-  PieceKind takeSimple();
-  PieceKind takePiece();
+  SegmentKind takePragma();
+  SegmentKind takeHeader();
+  SegmentKind takeSimple();
+  SegmentKind takeSegment();
 
   std::function<Token()> Lex;
   std::optional<Token> Ahead;

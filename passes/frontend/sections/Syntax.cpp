@@ -1,5 +1,3 @@
-// Recognise array notation in tokens.
-//
 // A section is a subscript with a colon that no '?' accounts for, which is
 // never valid C or C++.
 #include "passes/frontend/sections/Syntax.h"

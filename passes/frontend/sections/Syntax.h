@@ -1,4 +1,4 @@
-// Recognise array notation in tokens.
+// Recognises array notation in tokens.
 //
 // No name has been looked up yet, so these go by the shape of the tokens. Each
 // skips blocks, whose statements are lowered on their own.

@@ -1,5 +1,3 @@
-// Write tokens from templates.
-//
 // Generated text lives in a buffer that counts as a system header, so it draws
 // no warning under any flag. Each of its lines claims to be the user's line,
 // for the sake of errors and debug information.

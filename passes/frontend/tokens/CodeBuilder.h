@@ -1,4 +1,4 @@
-// Write tokens from templates.
+// Writes the front end's generated code, as tokens, from templates.
 //
 // A template is source text, in which @name is a reserved identifier of ours
 // and $name stands for tokens or text bound to that name.

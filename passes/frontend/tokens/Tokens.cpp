@@ -1,5 +1,3 @@
-// Runs of tokens.
-//
 // Finds brackets and separators in tokens, and turns tokens back into text.
 #include "passes/frontend/tokens/Tokens.h"
 #include "clang/Basic/DiagnosticFrontend.h"

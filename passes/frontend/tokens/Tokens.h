@@ -1,4 +1,4 @@
-// Runs of tokens.
+// Helpers for the lists of tokens that the whole front end works on.
 //
 // Questions about tokens that have already been read, and errors about them.
 #pragma once

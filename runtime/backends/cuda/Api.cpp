@@ -5,12 +5,13 @@
 namespace gfx::cuda {
 
 const Api *loadApi() {
-  return DynamicLibrary::load<Api>("libcuda.so.1", [](DynamicLibrary &Library, Api &Table) {
+  return DynamicLibrary::load<Api>("libcuda.so.1",
+                                   [](DynamicLibrary &Library, Api &Table) {
 #define GFX_RESOLVE(Name, Suffix, ...)                                         \
   Table.Name = Library.require<decltype(Table.Name)>(#Name Suffix);
-  GFX_CUDA_FUNCTIONS(GFX_RESOLVE)
+                                     GFX_CUDA_FUNCTIONS(GFX_RESOLVE)
 #undef GFX_RESOLVE
-  });
+                                   });
 }
 
 static ErrorKind classify(Result Status) {

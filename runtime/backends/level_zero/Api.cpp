@@ -7,14 +7,15 @@
 namespace gfx::level_zero {
 
 const Api *loadApi() {
-  return DynamicLibrary::load<Api>("libze_loader.so.1", [](DynamicLibrary &Library, Api &Table) {
+  return DynamicLibrary::load<Api>(
+      "libze_loader.so.1", [](DynamicLibrary &Library, Api &Table) {
 #define GFX_RESOLVE(Name)                                                      \
   Table.Name = Library.require<decltype(Table.Name)>(#Name);
-  GFX_LEVEL_ZERO_FUNCTIONS(GFX_RESOLVE)
+        GFX_LEVEL_ZERO_FUNCTIONS(GFX_RESOLVE)
 #undef GFX_RESOLVE
-  Table.InitDrivers =
-      Library.find<decltype(Table.InitDrivers)>("zeInitDrivers");
-  });
+        Table.InitDrivers =
+            Library.find<decltype(Table.InitDrivers)>("zeInitDrivers");
+      });
 }
 
 static const char *nameOf(ze_result_t Status) {

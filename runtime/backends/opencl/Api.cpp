@@ -5,12 +5,13 @@
 namespace gfx::opencl {
 
 const Api *loadApi() {
-  return DynamicLibrary::load<Api>("libOpenCL.so.1", [](DynamicLibrary &Library, Api &Table) {
+  return DynamicLibrary::load<Api>("libOpenCL.so.1",
+                                   [](DynamicLibrary &Library, Api &Table) {
 #define GFX_RESOLVE(Name)                                                      \
   Table.Name = Library.require<decltype(Table.Name)>(#Name);
-  GFX_OPENCL_FUNCTIONS(GFX_RESOLVE)
+                                     GFX_OPENCL_FUNCTIONS(GFX_RESOLVE)
 #undef GFX_RESOLVE
-  });
+                                   });
 }
 
 static const char *nameOf(cl_int Status) {

@@ -1,4 +1,5 @@
-// The memory that a loop may write: copies of it, and how two copies differ.
+// Takes copies of the memory that a loop may write, and finds where two of them
+// differ.
 #pragma once
 
 #include "runtime/launch/frame/Frame.h"
