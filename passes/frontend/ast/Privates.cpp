@@ -28,32 +28,75 @@ static bool mentions(const Stmt *Root, const VarDecl &Variable) {
   return Found;
 }
 
-/// The object of which \p E is a member or an element, or null.
-static const Expr *wholeOf(const Expr *E) {
-  const Expr *Whole = nullptr;
-  if (const auto *Member = dyn_cast<MemberExpr>(E);
-      Member && !Member->isArrow())
-    Whole = Member->getBase();
-  else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
-    Whole = Element->getBase();
-  else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
-           Call && Call->getOperator() == OO_Subscript)
-    Whole = Call->getArg(0);
-  return Whole ? Whole->IgnoreParenImpCasts() : nullptr;
+/// Whether a value of \p Type can lead to no other memory.
+static bool isSelfContained(QualType Type) {
+  const auto *Record = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (!Record)
+    return Type->getBaseElementTypeUnsafe()->isArithmeticType() ||
+           Type->isEnumeralType();
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  return (!Class || (Class->hasDefinition() && Class->getNumBases() == 0 &&
+                     Class->isTriviallyCopyable())) &&
+         all_of(Record->fields(), [](const FieldDecl *Field) {
+           return isSelfContained(Field->getType());
+         });
+}
+
+static bool hasMutable(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->hasMutableFields();
+}
+
+/// Whether \p Call is a [] or a -> that leaves its object as it is. One that is
+/// not const must have a twin that is, as a vector's has and a map's has not.
+static bool isAccessor(const CXXOperatorCallExpr &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
+  if (!Method || !is_contained({OO_Subscript, OO_Arrow}, Call.getOperator()) ||
+      hasMutable(Call.getArg(0)->getType()))
+    return false;
+  return any_of(Method->getParent()->lookup(Method->getDeclName()),
+                [](const NamedDecl *Twin) {
+                  const auto *Overload =
+                      dyn_cast_or_null<CXXMethodDecl>(Twin->getAsFunction());
+                  return Overload && Overload->isConst();
+                });
 }
 
 /// What \p S loads, or lets others see only as a constant; or null.
 static const Expr *readBy(const Stmt *S) {
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(S))
+    return Call->isPRValue() && isAccessor(*Call) ? Call : nullptr;
   const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
   if (!Cast)
     return nullptr;
-  const CXXRecordDecl *Class = Cast->getType()->getAsCXXRecordDecl();
+  const Expr *Read = Cast->IgnoreParenImpCasts();
+  QualType Seen = Cast->isGLValue() ? Cast->getType() : QualType();
+  if (Read->getType()->isArrayType() && Cast->getType()->isPointerType())
+    Seen = Cast->getType()->getPointeeType();
   bool IsConstant =
-      Cast->isGLValue() && Cast->getType().isConstQualified() &&
-      !(Class && Class->hasDefinition() && Class->hasMutableFields());
-  return IsConstant || Cast->getCastKind() == CK_LValueToRValue
-             ? Cast->IgnoreParenImpCasts()
-             : nullptr;
+      !Seen.isNull() && Seen.isConstQualified() && !hasMutable(Read->getType());
+  return IsConstant || Cast->getCastKind() == CK_LValueToRValue ? Read
+                                                                : nullptr;
+}
+
+/// Notes the objects that \p Read may be, or be a part of.
+static void noteRead(const Expr *Read, bool OfPart,
+                     DenseMap<const Stmt *, bool> &Reads) {
+  Read = Read->IgnoreParenImpCasts();
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(Read);
+  if (const auto *Member = dyn_cast<MemberExpr>(Read)) {
+    noteRead(Member->getBase(), true, Reads);
+  } else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Read)) {
+    noteRead(Element->getBase(), true, Reads);
+  } else if (Call && isAccessor(*Call)) {
+    noteRead(Call->getArg(0), true, Reads);
+  } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Read)) {
+    noteRead(Choice->getTrueExpr(), OfPart, Reads);
+    noteRead(Choice->getFalseExpr(), OfPart, Reads);
+  } else {
+    Reads.try_emplace(Read, OfPart);
+  }
 }
 
 /// The right side, if the statement \p S assigns to all of \p Variable.
@@ -93,35 +136,35 @@ static bool mayUseUnset(const Stmt *S, const VarDecl &Variable, bool &IsSet) {
   return false;
 }
 
-void surveyPrivate(const VarDecl &Variable, const Stmt *Region,
-                   Findings &Found) {
+std::optional<PrivateUse> surveyPrivate(const VarDecl &Variable,
+                                        const Stmt *Region) {
   QualType Type = Variable.getType().getNonReferenceType();
   const auto *Alias = Type->getAs<TypedefType>();
   if (!Alias || Alias->getDecl()->getName() != PrivateType)
-    return;
+    return std::nullopt;
 
+  // Any other class may own what its pointers lead to, so that whoever reads
+  // one of those can change it.
+  const bool IsPlain = !Type->isDependentType() &&
+                       Type.isTriviallyCopyableType(Variable.getASTContext());
   // For each mention that is only read, whether that is of a part.
   DenseMap<const Stmt *, bool> Reads;
   bool Changes = false, UsesWhole = false;
   walk(Region, [&](const Stmt *S) {
-    if (const Expr *Read = readBy(S)) {
-      const Expr *Root = Read;
-      while (const Expr *Whole = wholeOf(Root))
-        Root = Whole;
-      Reads.try_emplace(Root, Root != Read);
-    }
+    if (const Expr *Read = readBy(S);
+        Read && (IsPlain || isSelfContained(Read->getType())))
+      noteRead(Read, false, Reads);
     if (isUse(S, Variable)) {
       Changes |= !Reads.contains(S);
       UsesWhole |= !Reads.lookup(S);
     }
     return true;
   });
-
-  // A copy of a class need not behave as its original does.
-  if (Changes || UsesWhole)
-    Found.Copied.insert(Variable.getNameAsString());
-  if (bool IsSet = false; Changes && mayUseUnset(Region, Variable, IsSet))
-    Found.Carried.insert(Variable.getNameAsString());
+  if (IsPlain && Type.isConstQualified() && !hasMutable(Type))
+    Changes = false;
+  bool IsSet = false;
+  return PrivateUse{Changes || UsesWhole,
+                    Changes && mayUseUnset(Region, Variable, IsSet), IsPlain};
 }
 
 } // namespace gfx

@@ -6,9 +6,8 @@
 
 namespace gfx {
 
-/// Adds \p Variable to those sets of \p Found that it belongs in, if it is one
-/// that the lowering has declared for a private.
-void surveyPrivate(const clang::VarDecl &Variable, const clang::Stmt *Region,
-                   Findings &Found);
+/// Nothing, unless the lowering has declared \p Variable for a private.
+std::optional<PrivateUse> surveyPrivate(const clang::VarDecl &Variable,
+                                        const clang::Stmt *Region);
 
 } // namespace gfx

@@ -3,6 +3,7 @@
 
 #include "passes/frontend/ast/Privates.h"
 #include "passes/frontend/ast/Walk.h"
+#include "passes/frontend/construct/Variables.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -71,6 +72,36 @@ void findVariables(const Stmt *Region, const DeclContext *Owner,
   });
 }
 
+/// Adds a region's own privates to \p Found, if there is one, and to \p Unmade
+/// the declarations in it of copies that are not needed.
+void findPrivates(const Stmt *Region, Findings *Found,
+                  SmallPtrSetImpl<const Stmt *> &Unmade) {
+  const Stmt *Copy = nullptr;
+  walk(Region, [&](const Stmt *S) {
+    if (S != Region && !keyOf(S).empty()) {
+      findPrivates(S, nullptr, Unmade);
+      return false;
+    }
+    const auto *Declarations = dyn_cast<DeclStmt>(S);
+    const auto *Variable =
+        Declarations ? dyn_cast<VarDecl>(*std::prev(Declarations->decl_end()))
+                     : nullptr;
+    if (!Variable)
+      return true;
+    const Stmt *Before =
+        std::exchange(Copy, Variable->getName() == PossibleCopy ? S : nullptr);
+    std::optional<PrivateUse> Use = surveyPrivate(*Variable, Region);
+    if (Use && !Use->NeedsCopy && Before)
+      Unmade.insert(Before);
+    if (Use && Found) {
+      PrivateUse &All = Found->Privates[Variable->getNameAsString()];
+      All = {All.NeedsCopy || Use->NeedsCopy, All.IsCarried || Use->IsCarried,
+             All.IsPlain && Use->IsPlain};
+    }
+    return true;
+  });
+}
+
 class Surveyor {
 public:
   explicit Surveyor(const SourceManager &SM) : SM(SM) {}
@@ -96,15 +127,9 @@ private:
 void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
                            const DeclContext *Owner) {
   Findings &Found = (Owner->isDependentContext() ? Patterns : Instances)[Key];
-  walk(Region, [&](const Stmt *S) {
-    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-      for (const Decl *D : Declarations->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(D))
-          surveyPrivate(*Variable, Region, Found);
-    return S == Region || keyOf(S).empty();
-  });
-
-  std::optional<Refusal> Why = findTeamwork(Region, /*Wary=*/false);
+  SmallPtrSet<const Stmt *, 4> Unmade;
+  findPrivates(Region, &Found, Unmade);
+  std::optional<Refusal> Why = findTeamwork(Region, /*Wary=*/false, Unmade);
   if (Key.starts_with(TargetPrefix))
     findVariables(Region, Owner, Found);
   else
@@ -112,7 +137,7 @@ void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
     walk(Region, [&](const Stmt *S) {
       bool IsLoop = isa<ForStmt>(S);
       if (IsLoop && !Why)
-        Why = findTeamwork(S, /*Wary=*/true);
+        Why = findTeamwork(S, /*Wary=*/true, Unmade);
       return !IsLoop;
     });
   if (Why && Found.Teamwork.empty()) {

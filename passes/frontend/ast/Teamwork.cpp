@@ -41,11 +41,12 @@ class Search {
 public:
   explicit Search(bool Wary) : Wary(Wary) {}
 
-  std::optional<Refusal> run(const Stmt *Region) {
+  std::optional<Refusal> run(const Stmt *Region,
+                             const SmallPtrSetImpl<const Stmt *> &Ignored) {
     Work.push_back({Region, {}});
     while (!Work.empty()) {
       auto [S, Caller] = Work.pop_back_val();
-      if (!S)
+      if (!S || Ignored.contains(S))
         continue;
       InCallee = Caller.isValid();
       Origin = InCallee ? Caller : S->getBeginLoc();
@@ -197,8 +198,10 @@ std::string Search::visit(const Stmt *S) {
 
 } // namespace
 
-std::optional<Refusal> findTeamwork(const Stmt *Region, bool Wary) {
-  return Search(Wary).run(Region);
+std::optional<Refusal>
+findTeamwork(const Stmt *Region, bool Wary,
+             const SmallPtrSetImpl<const Stmt *> &Ignored) {
+  return Search(Wary).run(Region, Ignored);
 }
 
 } // namespace gfx

@@ -5,9 +5,19 @@
 #include "passes/frontend/construct/Construct.h"
 #include "passes/frontend/tokens/CodeBuilder.h"
 
+#include <map>
 #include <set>
 
 namespace gfx {
+
+struct PrivateUse {
+  /// The original would not do in its place.
+  bool NeedsCopy = false;
+  /// An iteration may find in it what an earlier one has left.
+  bool IsCarried = false;
+  /// A copy of it is a copy of its bytes.
+  bool IsPlain = true;
+};
 
 /// They hold for all instances of a template.
 struct Findings {
@@ -18,10 +28,12 @@ struct Findings {
   std::set<std::string> HiddenScalars;
   /// The global variables that are marked for the device.
   std::set<std::string> OnDevice;
-  /// Of its private variables: those for which the original would not do, and
-  /// those in which an iteration may find what an earlier one has left.
-  std::set<std::string> Copied, Carried;
+  std::map<std::string, PrivateUse> Privates;
 
+  PrivateUse useOf(const Token &Name) const {
+    auto Found = Privates.find(wordOf(Name).str());
+    return Found == Privates.end() ? PrivateUse() : Found->second;
+  }
   /// The reason, at its token of \p Body, or else at \p Directive.
   std::optional<Refusal> refusal(const clang::Preprocessor &PP, TokenRange Body,
                                  SourceLocation Directive) const;

@@ -23,11 +23,16 @@ void LoopWriter::writeBody() {
   std::string Closers = "}";
   Code.write("{");
   for (const Private &Own : C.Privates) {
-    StringRef Name = wordOf(Own.Name);
-    if (Own.Single || is_contained(Controls, Name) ||
-        (Own.Initialized && Found && !Found->Copied.contains(Name.str())))
+    // Outside a loop, one plain copy keeps the first values at little cost.
+    PrivateUse Use = Found ? Found->useOf(Own.Name) : PrivateUse{true};
+    bool IsNeeded =
+        !Own.Initialized || Use.NeedsCopy || (Controls.empty() && Use.IsPlain);
+    if (Own.Single || is_contained(Controls, wordOf(Own.Name)) || !IsNeeded)
       continue;
-    openPrivate(Code, Own.Name, Own.Initialized);
+    if (Own.Initialized && !File.FindRegion && Code.isCXX())
+      openPossibleCopy(Code, Own.Name);
+    else
+      openPrivate(Code, Own.Name, Own.Initialized);
     Closers += "}";
   }
   Copier.copyStatement();

@@ -68,7 +68,7 @@ const Private *Lowering::findCarried(const Construct &C,
   const Findings *Found = findRegion(C, Body);
   for (const Private &Own : C.Privates)
     if (!Own.Single && (Own.Initialized || canRepeat(Body)) &&
-        (!Found || Found->Carried.contains(wordOf(Own.Name).str())))
+        (!Found || Found->useOf(Own.Name).IsCarried))
       return &Own;
   return nullptr;
 }

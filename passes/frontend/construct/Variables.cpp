@@ -129,6 +129,22 @@ void openPrivate(const CodeBuilder &Outer, const Token &Name,
   Code.write("(void)&$new;");
 }
 
+void openPossibleCopy(const CodeBuilder &Outer, const Token &Name) {
+  // A struct cannot hold an array of variable length.
+  Outer.at(Name.getLocation())
+      .bind("old", Name)
+      .bindText("new", wordOf(Name))
+      .bindText("own", PrivateType)
+      .bindText("copy", PossibleCopy)
+      .write(R"({
+    typedef __typeof__($old) $own;
+    void *@original = (void *)__builtin_addressof($old);
+    typedef __typeof__(*__builtin_choose_expr(
+        __is_trivially_copyable($own), (char *)0, ($own *)0)) @held;
+    struct @box { @held @value; } $copy = *(@box *)@original;
+    $own &$new = *($own *)@original;)");
+}
+
 void writeScalarRule(const CodeBuilder &Outer, const Construct &C) {
   if (C.MapsScalars)
     return;

@@ -24,7 +24,12 @@ constexpr llvm::StringLiteral PrivateType = "__gfx_private";
 
 /// Hides \p Name with a variable of its type, and leaves a block open.
 void openPrivate(const CodeBuilder &Code, const Token &Name, bool Initialized);
-/// Likewise with a copy, if \p Name is a scalar.
+/// Stands for that in the survey of C++, which is to tell whether the copy is
+/// needed. The variable PossibleCopy, just before, shows what making it calls.
+void openPossibleCopy(const CodeBuilder &Code, const Token &Name);
+constexpr llvm::StringLiteral PossibleCopy = "__gfx_possible_copy";
+
+/// Hides \p Name with a copy if it is a scalar, and leaves a block open.
 void openScalarCopy(const CodeBuilder &Code, const Token &Name);
 
 /// For the start of a target loop's body: makes unmapped scalars firstprivate.
