@@ -259,6 +259,7 @@ int main(int Argc, char **Argv) {
   Kernel K = check(readKernel(**Input, parseFacts(), Context));
   K.Limits = parseLimits();
   K.WantedPlan = WantedPlan;
+  K.WantsAllPlans = ListPlans || !WantedPlan.empty();
   for (const Stage &Step : selectStages(*T))
     check(Step.Run(K));
 

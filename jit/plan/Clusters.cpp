@@ -38,7 +38,8 @@ Candidate GpuSurvey::draftCluster() const {
     return !Chosen.empty();
   };
   if (!ChooseOutermost([&](InnerLoop &L) { return shouldSpread(L); }) &&
-      !ChooseOutermost([&](InnerLoop &L) { return canSpread(L, K, Flow); }))
+      !ChooseOutermost(
+          [&](InnerLoop &L) { return K.WantsAllPlans && isSpreadable(L); }))
     return refusePlan(P.Kind, "no inner loop has independent trips");
   if (!canRunAsCluster(Chosen, K))
     return refusePlan(P.Kind,

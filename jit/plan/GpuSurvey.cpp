@@ -15,6 +15,13 @@ uint64_t GpuSurvey::spareMemory(const Plan &P) const {
   return K.Limits.LocalMemory - std::min<uint64_t>(Taken, K.Limits.LocalMemory);
 }
 
+bool GpuSurvey::isSpreadable(const InnerLoop &Loop) const {
+  auto [Entry, IsNew] = Spreadable.try_emplace(Loop.L);
+  if (IsNew)
+    Entry->second = canSpread(Loop, K, Flow);
+  return Entry->second;
+}
+
 unsigned GpuSurvey::largestGroup(unsigned Wanted) const {
   unsigned Size = std::min(Wanted, K.Limits.MaxGroupSize);
   if (!K.Reductions.empty())

@@ -51,11 +51,14 @@ struct GpuSurvey : Survey {
   /// Adds bins for the small arrays that many iterations update.
   void addBins(Plan &P) const;
 
+  /// Remembers canSpread, which compares every pair of accesses.
+  bool isSpreadable(const InnerLoop &Loop) const;
   /// Whether it is better for a cluster to share the trips of a loop.
   bool shouldSpread(const InnerLoop &Loop) const;
   void score(Candidate &Legal) const;
 
   const GpuTarget &Gpu;
+  mutable llvm::DenseMap<const llvm::Loop *, bool> Spreadable;
 };
 
 } // namespace gfx

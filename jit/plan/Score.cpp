@@ -8,7 +8,7 @@ namespace gfx {
 bool GpuSurvey::shouldSpread(const InnerLoop &Loop) const {
   uint64_t Trips = Loop.constantTrips().value_or(0);
   bool IsShort = Trips ? Trips < 2 * RowThreads : Varies.of(Loop.trips());
-  if ((IsShort && Gpu.subGroupSize() == 1) || !canSpread(Loop, K, Flow))
+  if ((IsShort && Gpu.subGroupSize() == 1) || !isSpreadable(Loop))
     return false;
   auto Along = [&](Value *Index) {
     return trafficAlong(*Index, Loop.L->getBlocks(), Flow);
