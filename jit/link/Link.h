@@ -2,7 +2,7 @@
 // kernel and the functions that it imports.
 #pragma once
 
-#include "include/gfx/internal/link_format.h"
+#include "gfx/internal/link_format.h"
 #include "jit/kernel/Kernel.h"
 
 namespace gfx {

@@ -1,7 +1,7 @@
 // Looks up the GPUs that -mgpu-arch names, and the tools that compile for them.
 #pragma once
 
-#include "include/gfx/internal/intel_gpus.h"
+#include "gfx/internal/intel_gpus.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/LLVMContext.h"
 

@@ -1,7 +1,7 @@
 // A kernel together with the functions that it calls in other files.
 #pragma once
 
-#include "include/gfx/internal/link_format.h"
+#include "gfx/internal/link_format.h"
 #include "runtime/code/Image.h"
 #include "runtime/support/Options.h"
 

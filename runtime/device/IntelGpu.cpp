@@ -1,7 +1,7 @@
 // Names an Intel GPU, and finds Linux's driver for it in sysfs.
 #include "runtime/device/IntelGpu.h"
 
-#include "include/gfx/internal/intel_gpus.h"
+#include "gfx/internal/intel_gpus.h"
 
 #include <fstream>
 

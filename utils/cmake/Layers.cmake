@@ -3,14 +3,17 @@
 
 # This file is also the script that checks one folder.
 if(CMAKE_SCRIPT_MODE_FILE)
-  file(GLOB files ${folder}/*.h ${folder}/*.cpp)
+  file(GLOB files LIST_DIRECTORIES false ${folder}/*)
   foreach(file IN LISTS files)
-    file(STRINGS ${file} lines REGEX "^ *# *include *.(\\.\\.|passes|jit|runtime|utils|test)/")
+    # A quoted name may be relative, so it must start at a root.
+    file(STRINGS ${file} lines
+      REGEX "^[ \t]*#[ \t]*include[ \t]*(\"|<(\\.+|passes|jit|runtime|utils|test)/)")
     foreach(line IN LISTS lines)
-      string(REGEX MATCH "[\"<](.*)/[^/]*[\">]" unused "${line}")
-      string(FIND " ${allowed} " " ${CMAKE_MATCH_1} " place)
-      if(place EQUAL -1)
-        message(SEND_ERROR "${file} may not include from ${CMAKE_MATCH_1}/, only from: ${allowed}")
+      string(REGEX MATCH "[\"<]([^\">]*)/[^/\">]*[\">]" unused "${line}")
+      set(from "${CMAKE_MATCH_1}")
+      string(FIND " ${allowed} " " ${from} " place)
+      if((place EQUAL -1 OR NOT from) AND NOT from MATCHES "^(gfx|llvm|clang)(/[A-Za-z/]+)?$")
+        message(SEND_ERROR "${file} may not have\n  ${line}\nIt may include from: ${allowed}")
       endif()
     endforeach()
   endforeach()

@@ -1,5 +1,5 @@
 // Finds Level Zero GPUs and reads what they can do.
-#include "include/gfx/internal/intel_gpus.h"
+#include "gfx/internal/intel_gpus.h"
 #include "runtime/backends/Backends.h"
 #include "runtime/backends/level_zero/Routes.h"
 #include "runtime/device/IntelGpu.h"

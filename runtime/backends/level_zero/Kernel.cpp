@@ -1,7 +1,7 @@
 // Builds SPIR-V or a native binary with Level Zero, and launches it.
 #include "runtime/backends/level_zero/Kernel.h"
 #include "gfx/abi.h"
-#include "include/gfx/internal/intel_gpus.h"
+#include "gfx/internal/intel_gpus.h"
 #include "runtime/backends/level_zero/Memory.h"
 #include "runtime/device/DeviceChecks.h"
 

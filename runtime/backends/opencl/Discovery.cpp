@@ -1,6 +1,6 @@
 // Finds the OpenCL devices that can run our kernels, and reads what they can
 // do.
-#include "include/gfx/internal/intel_gpus.h"
+#include "gfx/internal/intel_gpus.h"
 #include "runtime/backends/Backends.h"
 #include "runtime/backends/opencl/Device.h"
 #include "runtime/device/IntelGpu.h"
