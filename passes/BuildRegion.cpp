@@ -21,6 +21,8 @@
 #include "passes/loops/Marks.h"
 #include "passes/remarks/LoopRemarks.h"
 #include "passes/support/Imports.h"
+#include "passes/teams/CheckBarriers.h"
+#include "passes/teams/FormTeam.h"
 #include "passes/variables/Nest.h"
 #include "passes/variables/Privatize.h"
 #include "passes/variables/Sharing.h"
@@ -34,6 +36,18 @@ namespace {
 
 cl::opt<bool> PrintKernels("gfx-print-kernels",
                            cl::desc("Print each loop's kernel bitcode"));
+
+/// The analyses advise in Intel's dialect.
+Problem inOpenMPTerms(Problem Why) {
+  constexpr std::pair<StringLiteral, StringLiteral> Terms[] = {
+      {"#pragma simd reduction", "reduction"},
+      {"__declspec(target(gfx))", "omp declare target"}};
+  for (std::string *Text : {&Why.Reason, &Why.Note})
+    for (auto [Intel, OpenMP] : Terms)
+      if (size_t At = Text->find(Intel); At != std::string::npos)
+        Text->replace(At, Intel.size(), OpenMP);
+  return Why;
+}
 
 class RegionBuilder {
   const ForCall &Loop;
@@ -57,7 +71,10 @@ class RegionBuilder {
   bool absorbInnerLoop() {
     Invariants Invariant(F);
     std::optional<ForCall> Inner = findPerfectlyNested(C, Invariant);
-    if (!Inner)
+    // A team's threads, and a group's inner loops, are not of the space.
+    if (!Inner || Loop.hasRole(TeamOp::BeginTeam) ||
+        (Loop.hasRole(TeamOp::BeginGroup) &&
+         !Inner->hasRole(TeamOp::BeginGroup)))
       return false;
     // What was read once, before the inner loop, is now read beside its stores.
     guardPeeks(F);
@@ -81,6 +98,12 @@ class RegionBuilder {
       hoistInvariantLoads(F);
     } while (absorbInnerLoop());
     R.Rank = C.rank();
+    for (ForCall Inner : ForCall::allIn(F))
+      if (Inner.hasRole(TeamOp::BeginThread) && For != Side::Host)
+        checkBarriers(Inner);
+    if (Loop.hasRole(TeamOp::BeginTeam) ||
+        (Loop.hasRole(TeamOp::BeginGroup) && canFormGroup(C)))
+      formTeam(C);
     HoldsOffload = expandInnerLoops(C);
     hoistInvariantLoads(F);
     demoteSharingLoops(F);
@@ -230,7 +253,9 @@ class RegionBuilder {
     R.Image = &Packed.embed(*F.getParent());
   }
 
-  void explain(const std::optional<Problem> &Why, bool IsSerial) {
+  void explain(std::optional<Problem> Why, bool IsSerial) {
+    if (Why && isMapped())
+      Why = inOpenMPTerms(*Why);
     if (Why)
       R.Obstacle = Why->Reason;
     if (!Why || (!ForGpu && !IsSerial))
@@ -253,15 +278,18 @@ public:
     if (Loop.call().getFunction()->hasFnAttribute(KernelAttribute))
       R.Flags |= GFX_REGION_KERNEL;
     ForGpu = R.Flags && For != Side::Host;
+    if (Loop.hasRole(TeamOp::BeginTeam))
+      R.Flags |= GFX_REGION_TEAMS;
     R.Where = Loop.place();
   }
 
   Region run() {
     findIterationSpace();
-    Variables Shared = findVariables(C);
+    // A team's code says itself how its threads share memory.
+    Variables Shared = C.isTeam() ? Variables() : findVariables(C);
     if (!Shared.Dependence)
       Shared.Dependence = findThreadDependence(F);
-    if (!Shared.Dependence)
+    if (!Shared.Dependence && !C.isTeam())
       if (auto Certain = findCertainDependence(C, Counts, Shared.Found)) {
         Shared.Dependence = Certain->Why;
         RacingRead = Certain->Read;

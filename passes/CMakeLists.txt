@@ -13,7 +13,7 @@ target_link_options(gfx-plugin PRIVATE LINKER:-z,defs)
 
 add_library(GfxOffload MODULE)
 gfx_add_layers(GfxOffload
-  FOLDERS support "tools loops" device clone variables kernel footprint remarks launch
+  FOLDERS support "tools loops" device clone variables teams kernel footprint remarks launch
           "link residency" .
   ABOVE passes/common
   LINKS gfx_llvm_headers

@@ -1,6 +1,7 @@
 #include "passes/Offload.h"
 #include "gfx/abi.h"
 #include "passes/BuildRegion.h"
+#include "passes/common/Team.h"
 #include "passes/device/DeviceVersions.h"
 #include "passes/device/KernelLoops.h"
 #include "passes/launch/HostVersion.h"
@@ -9,6 +10,7 @@
 #include "passes/loops/Marks.h"
 #include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
+#include "passes/loops/TeamScopes.h"
 #include "passes/remarks/LoopRemarks.h"
 #include "passes/tools/Architectures.h"
 
@@ -41,7 +43,8 @@ struct Site {
 void findSites(Function &F, SmallVectorImpl<Site> &Sites) {
   SmallVector<CallBase *> Calls = callsTo(F, marker::Transfer);
   for (ForCall Loop : ForCall::allIn(F))
-    if (Loop.wantsOffload() || !ForCall::isIteration(F))
+    if (Loop.wantsOffload() ||
+        !(ForCall::isIteration(F) || Loop.hasRole(TeamOp::BeginThread)))
       Calls.push_back(&Loop.call());
   if (Calls.empty())
     return;
@@ -118,6 +121,10 @@ void removeScaffolding(Module &M, ArrayRef<Function *> Iterations) {
   for (Function *Iteration : Iterations)
     Iteration->eraseFromParent();
   for (Function &F : make_early_inc_range(M)) {
+    if (!F.use_empty() && isBarrier(F.user_back()))
+      report(M.getContext(), Severity::Error,
+             Place::of(*cast<Instruction>(F.user_back())),
+             "the threads of this barrier cannot be run as a team");
     if (is_contained(marker::All, F.getName()))
       for (User *Marker : to_vector(F.users()))
         if (CallBase *Call = asCallTo(Marker, F.getName()))
@@ -158,6 +165,10 @@ bool offloadModule(Module &M) {
       finishHostVersion(*S.R.Host, *Loop, S.R.Rank);
     emitLaunch(*S.Call, S.R, S.Markers);
   }
+  for (Function &F : M)
+    if (!ForCall::isIteration(F))
+      for (ForCall Threads : ForCall::allIn(F))
+        Threads.serialize();
   Device.reset();
   removeScaffolding(M, Iterations);
   return true;

@@ -18,6 +18,9 @@ extern "C" {
 /* The most dimensions in one iteration space. Deeper loops stay inner loops. */
 #define GFX_MAX_RANK 6
 
+/* The most threads in a team. */
+#define GFX_MAX_TEAM_SIZE 4096
+
 /* The most alignment that memory keeps when it is copied to a device. */
 #define GFX_MAX_ALIGNMENT 16
 
@@ -84,7 +87,9 @@ enum GfxParamFlags {
      compiled for its value is likely to be faster. */
   GFX_PARAM_SHAPE = 4,
   /* For advice: the pointer's name is that of a container that holds it. */
-  GFX_PARAM_CONTAINER = 8
+  GFX_PARAM_CONTAINER = 8,
+  /* An integer without whose value no code can be made: a number of threads. */
+  GFX_PARAM_REQUIRED = 16
 };
 
 typedef struct GfxParam {
@@ -238,9 +243,14 @@ enum GfxClauseKind {
   GFX_CLAUSE_INOUT,
   GFX_CLAUSE_PIN,
   GFX_CLAUSE_NOCOPY,
-  GFX_CLAUSE_SIGNAL,   /* Base is the tag. */
-  GFX_CLAUSE_WAIT,     /* Base is the tag. */
-  GFX_CLAUSE_GRAINSIZE /* Count is iterations of the outermost loop. */
+  GFX_CLAUSE_SIGNAL,    /* Base is the tag. */
+  GFX_CLAUSE_WAIT,      /* Base is the tag. */
+  GFX_CLAUSE_GRAINSIZE, /* Count is iterations of the outermost loop. */
+  /* These two follow a GFX_CLAUSE_NOCOPY, and cover the host's bytes from which
+     the device's are filled, or which they fill. */
+  GFX_CLAUSE_SOURCE,
+  GFX_CLAUSE_DESTINATION,
+  GFX_CLAUSE_STATUS /* Base is the _Offload_status of <offload.h>. */
 };
 
 /* A grainsize of at least this asks for one thread: the launch is a serial run
@@ -264,7 +274,14 @@ enum GfxClauseFlags {
   /* On GFX_CLAUSE_TARGET, with or without GFX_CLAUSE_MAPPED: the loop was
      written for the host, so of resident data it also sees what the host has
      changed, and the host sees what it writes. */
-  GFX_CLAUSE_HOST_LOOP = 256
+  GFX_CLAUSE_HOST_LOOP = 256,
+  /* With GFX_CLAUSE_MAPPED: unless it is present, the program stops. */
+  GFX_CLAUSE_PRESENT = 512,
+  /* On GFX_CLAUSE_TARGET, for the compiler: the host would like to go on. */
+  GFX_CLAUSE_NOWAIT = 1024,
+  /* On a loop's GFX_CLAUSE_NOCOPY: unless these bytes are present, what a GPU
+     writes to them need not reach the host. */
+  GFX_CLAUSE_DISCARD = 2048
 };
 
 /* A data clause covers Count elements of Size bytes, from element First of
@@ -292,6 +309,11 @@ enum GfxArgFlags {
   /* The loop is certain to write every byte of Written. */
   GFX_ARG_OVERWRITTEN = 8
 };
+
+/* The flags' upper half says how many bytes from the pointer are one object, if
+   the pointer's own byte is in that. A clause may cover just one of its
+   members. */
+#define GFX_ARG_OBJECT_SHIFT 32
 
 /* The value of a parameter in one launch. */
 typedef struct GfxArg {
@@ -331,7 +353,9 @@ enum GfxRegionFlags {
   GFX_REGION_SERIAL_HOST = 2,
   /* Written in a kernel function. Compiled as with GFX_REGION_OFFLOAD, but it
      wants a GPU only when the queue calls that function. */
-  GFX_REGION_KERNEL = 4
+  GFX_REGION_KERNEL = 4,
+  /* Each iteration is a team, which must not call a GFX_EXPORT_TEAMWORK. */
+  GFX_REGION_TEAMS = 8
 };
 
 /* A function or a global variable. A list ends with a null Name. */
@@ -469,11 +493,16 @@ void __gfx_offer_witness(GfxFrame *Frame, GfxWitness *Witness);
    has received and not begun to handle. */
 __attribute__((noreturn)) void __gfx_rethrow(void *Exception);
 
+/* For the host version: memory for free(). Without any, the program stops. */
+void *__gfx_allocate(uint64_t Size, uint64_t Alignment);
+
 /*===-- Exports -----------------------------------------------------------===*/
 
 enum GfxExportFlags {
   /* __GFX__ makes the bitcode differ from the host's function. */
-  GFX_EXPORT_GPU_ONLY = 1
+  GFX_EXPORT_GPU_ONLY = 1,
+  /* It asks about, or works with, the team that calls it. */
+  GFX_EXPORT_TEAMWORK = 2
 };
 
 /* A marked definition that kernels in other files may use. A function has

@@ -15,6 +15,11 @@ bool canRunAsCluster(llvm::ArrayRef<InnerLoop> Spread, const Kernel &K);
 /// Applies Mapping::ClusterSize and Mapping::Spread.
 llvm::Error spreadLoops(Kernel &K, const GpuTarget &Gpu);
 
+/// The group memory that a team may need beside its variables.
+constexpr unsigned TeamOverheadBytes = 16;
+/// Replaces the calls of passes/common/Team.h.
+llvm::Error runTeam(Kernel &K, const GpuTarget &Gpu);
+
 /// Whether an iteration may be run again by another thread, its stores aside.
 bool canOverlap(const Kernel &K);
 /// Applies Mapping::Overlaps.

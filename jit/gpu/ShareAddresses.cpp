@@ -68,6 +68,8 @@ private:
 } // namespace
 
 Error shareAddresses(Kernel &K) {
+  if (K.TeamSize != 0)
+    return Error::success();
   AddressBuilder Builder(K);
   for (const Access &A : linearAccesses(*K.Body, K))
     A.I->setOperand(A.isStore() ? StoreInst::getPointerOperandIndex()

@@ -310,7 +310,7 @@ private:
 } // namespace
 
 Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
-  if (K.Map.ClusterSize == 1)
+  if (K.Map.Kind != PlanKind::Cluster)
     return Error::success();
   ControlFlow Flow(*K.Body);
   SmallVector<InnerLoop> Spread;

@@ -166,6 +166,8 @@ std::vector<Family> findFamilies(BasicBlock &Block, const Kernel &K) {
 } // namespace
 
 Error widenAccesses(Kernel &K) {
+  if (K.TeamSize != 0)
+    return Error::success();
   for (BasicBlock &Block : *K.Body) {
     // Merging replaces loads that other families may have as terms.
     std::vector<std::pair<Family, unsigned>> Planned;

@@ -8,6 +8,7 @@
 // Blocks run one after another, each for the lanes that wait at it, and are
 // skipped if none does. Where lanes cannot part, one bit stands for them all,
 // and LLVM turns its tests back into the original branches.
+#include "jit/analysis/InnerLoop.h"
 #include "jit/host/Host.h"
 #include "jit/host/Widener.h"
 #include "jit/kernel/Builder.h"
@@ -176,7 +177,7 @@ private:
 
   IRBuilder<> &B;
   ControlFlow Flow;
-  Divergence Paths;
+  LaneDivergence Paths;
   Widener Values;
   ReversePostOrderTraversal<Function *> Order;
   DenseMap<BasicBlock *, AllocaInst *> Waiting;

@@ -15,7 +15,7 @@ using namespace llvm;
 
 namespace gfx {
 
-Widener::Widener(const Kernel &K, const Divergence &Paths, unsigned Lanes,
+Widener::Widener(const Kernel &K, const LaneDivergence &Paths, unsigned Lanes,
                  IRBuilder<> &B)
     : K(K), Paths(Paths), Lanes(Lanes), B(B),
       To(*B.GetInsertBlock()->getParent()), Count(To.getArg(To.arg_size() - 1)),

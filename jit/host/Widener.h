@@ -1,7 +1,7 @@
 // Rewrites single instructions for all the lanes of a vector.
 #pragma once
 
-#include "jit/host/Divergence.h"
+#include "jit/host/Lanes.h"
 
 namespace gfx {
 
@@ -10,7 +10,7 @@ namespace gfx {
 class Widener {
 public:
   /// \p B stands in the new function, whose last argument counts the lanes.
-  Widener(const Kernel &K, const Divergence &Paths, unsigned Lanes,
+  Widener(const Kernel &K, const LaneDivergence &Paths, unsigned Lanes,
           llvm::IRBuilder<> &B);
 
   /// \p Mask has the lanes that run \p I, and at least one does.
@@ -34,7 +34,7 @@ private:
   llvm::Value *widenOperation(llvm::Instruction &I, llvm::Value *Mask);
 
   const Kernel &K;
-  const Divergence &Paths;
+  const LaneDivergence &Paths;
   unsigned Lanes;
   llvm::IRBuilder<> &B;
   llvm::Function &To;

@@ -19,6 +19,8 @@ struct Kernel {
   /// The dimensions that the launch knows of. The rest were inner loops.
   unsigned LaunchRank = 0;
   std::map<unsigned, Reduction> Reductions; ///< By parameter.
+  /// The threads that run Body together, if it is a team's; or else 0.
+  unsigned TeamSize = 0;
   Facts Known;
   DeviceLimits Limits = {};
   std::string WantedPlan; ///< The value of --plan.

@@ -29,6 +29,7 @@ struct Spacing {
 
 /// docs/jit.md describes each.
 enum class PlanKind {
+  Team,
   Tile,
   Cluster,
   Transpose,
@@ -56,7 +57,7 @@ struct Plan {
   bool Overlaps = false;
 
   /// The adjacent threads that run one iteration, and the inner loops whose
-  /// trips they share.
+  /// trips they share. In a team's plan they are a whole group, of any size.
   unsigned ClusterSize = 1;
   llvm::SmallVector<SpreadLoop> SpreadLoops;
   /// Loads that go through group memory: all in one inner loop, of which the

@@ -52,6 +52,11 @@ public:
 
   /// Waits for the group, and makes its writes to group memory visible.
   virtual void barrier(llvm::IRBuilder<> &B) const = 0;
+  /// The same for all of its writes. Only independent threads may get here by
+  /// different paths, or finish instead, which \p InStep rules out.
+  virtual void synchronizeGroup(llvm::IRBuilder<> &B,
+                                bool InStep = true) const = 0;
+  virtual bool hasIndependentThreads() const { return false; }
   /// Uninitialised memory that the threads of a group share.
   llvm::Constant *groupMemory(llvm::Module &M, uint64_t Bytes) const;
 

@@ -9,8 +9,9 @@ using namespace llvm;
 namespace gfx {
 
 static StringRef nameOf(const Plan &P) {
-  constexpr StringLiteral Names[] = {
-      "tile", "cluster", "transpose", "records", "coarse", "vector", "plain"};
+  constexpr StringLiteral Names[] = {"team",      "tile",    "cluster",
+                                     "transpose", "records", "coarse",
+                                     "vector",    "plain"};
   return Names[unsigned(P.Kind)];
 }
 

@@ -2,6 +2,7 @@
 // it names in the body, and sizes its grid.
 #include "jit/kernel/Builder.h"
 #include "jit/plan/GpuSurvey.h"
+#include "passes/common/Team.h"
 
 using namespace llvm;
 
@@ -13,13 +14,35 @@ constexpr unsigned ArrayGroupsPerUnit = 2, BinGroupsPerUnit = 6;
 /// Every thread has a copy of every accumulator.
 constexpr uint64_t MaxAccumulatorBytes = 16384;
 
+/// A team that is larger than any group gives each thread several of its own.
+static Candidate draftTeam(const Kernel &K, const GpuSurvey &S) {
+  uint64_t Bytes = TeamOverheadBytes;
+  for (AllocaInst *Local : findSharedLocals(*K.Body))
+    Bytes += alignTo(totalSize(Local), std::max(Local->getAlign(), Align(16)));
+  if (Bytes > K.Limits.LocalMemory)
+    return refusePlan(PlanKind::Team, "its variables exceed the group memory");
+  Plan P = S.startPlan(PlanKind::Team);
+  const unsigned Most = K.Limits.MaxGroupSize;
+  P.ClusterSize =
+      K.TeamSize <= Most
+          ? K.TeamSize
+          : std::min<unsigned>(
+                alignTo(divideCeil(K.TeamSize, divideCeil(K.TeamSize, Most)),
+                        RowThreads),
+                Most);
+  return {P};
+}
+
 static void listPlans(Kernel &K, const GpuSurvey &S) {
-  K.Candidates = {S.draftTile(),    S.draftCluster(), S.draftTranspose(),
-                  S.draftRecords(), S.draftCoarse(),  S.draftPlain()};
+  if (K.TeamSize != 0)
+    K.Candidates = {draftTeam(K, S), {S.startPlan(PlanKind::Plain)}};
+  else
+    K.Candidates = {S.draftTile(),    S.draftCluster(), S.draftTranspose(),
+                    S.draftRecords(), S.draftCoarse(),  S.draftPlain()};
   for (Candidate &Each : K.Candidates) {
     if (!Each.Score)
       continue;
-    if (Each.What.Kind != PlanKind::Plain)
+    if (Each.What.Kind != PlanKind::Plain && K.TeamSize == 0)
       S.addBins(Each.What);
     S.score(Each);
   }

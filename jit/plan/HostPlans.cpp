@@ -6,8 +6,8 @@
 #include "jit/analysis/Survey.h"
 #include "jit/analysis/Traffic.h"
 #include "jit/gpu/Gpu.h"
-#include "jit/host/Divergence.h"
 #include "jit/host/Host.h"
+#include "jit/host/Lanes.h"
 #include "jit/plan/Plans.h"
 #include "jit/transforms/Transforms.h"
 #include "passes/common/Costs.h"
@@ -126,7 +126,7 @@ private:
     P.Dims[Dim] = {1, Rows, BlockRows / Rows};
   }
 
-  Divergence Paths;
+  LaneDivergence Paths;
 };
 
 } // namespace

@@ -50,6 +50,8 @@ static bool reshapeOneLoop(GpuSurvey S) {
 Error reshapeForGpu(Kernel &K, const GpuTarget &Gpu) {
   // Each change takes time in proportion to the whole body.
   constexpr unsigned MaxChanges = 24;
+  if (K.TeamSize != 0)
+    return Error::success();
   for (unsigned Changes = 0;; ++Changes) {
     if (Error Failure = countLoops(K))
       return Failure;

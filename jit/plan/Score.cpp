@@ -40,7 +40,8 @@ static const char *findDrawback(const Plan &P, const GpuSurvey &S) {
 void GpuSurvey::score(Candidate &Legal) const {
   constexpr PlanKind Ranking[] = {PlanKind::Plain,   PlanKind::Coarse,
                                   PlanKind::Records, PlanKind::Transpose,
-                                  PlanKind::Cluster, PlanKind::Tile};
+                                  PlanKind::Cluster, PlanKind::Tile,
+                                  PlanKind::Team};
   Legal.Remark = findDrawback(Legal.What, *this);
   Legal.Score = Legal.Remark ? -1 : find(Ranking, Legal.What.Kind) - Ranking;
 }

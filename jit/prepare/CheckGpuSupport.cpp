@@ -1,6 +1,7 @@
 // Refuses, with a reason, what no GPU can run. Left alone, these would crash a
 // back end or reach the driver as unresolved names.
 #include "jit/prepare/Prepare.h"
+#include "passes/common/Team.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -17,7 +18,8 @@ static Error checkCall(const CallBase &Call) {
   if (Callee->getIntrinsicID() == Intrinsic::load_relative)
     return refuse("a GPU cannot read a table of relative addresses");
   if (Callee->isTargetIntrinsic() ||
-      !(Callee->isIntrinsic() || findMathFunction(*Callee)))
+      !(Callee->isIntrinsic() || findMathFunction(*Callee) ||
+        teamCallOf(&Call) != TeamCall::None))
     return refuse("a GPU cannot call '" + demangle(Callee->getName()) + "'");
   return Error::success();
 }

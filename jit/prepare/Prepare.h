@@ -11,4 +11,9 @@ llvm::Error offsetPiece(Kernel &K);
 llvm::Error applyFacts(Kernel &K);
 llvm::Error fixLayout(Kernel &K, const Target &T);
 
+/// Sets Kernel::TeamSize, once the facts are in the body.
+llvm::Error sizeTeam(Kernel &K);
+/// Makes a team's body an ordinary iteration, with loops over its threads.
+llvm::Error serializeTeam(Kernel &K);
+
 } // namespace gfx

@@ -27,6 +27,13 @@ namespace {
 constexpr unsigned ConstantSpace = 2;
 constexpr unsigned GenericSpace = 4;
 
+/// Whether \p Object is reached from among other memory only as generic.
+bool isNearby(const Value *Object) {
+  return isa<AllocaInst>(Object) ||
+         (isa<GlobalVariable>(Object) &&
+          Object->getType()->getPointerAddressSpace() == GroupSpace);
+}
+
 bool isPointer(const Value *V) { return V->getType()->isPtrOrPtrVectorTy(); }
 
 class PointerRebuilder {
@@ -37,6 +44,9 @@ public:
       return none_of(Local->users(), IsaPred<CallInst>) &&
              compat::mayBeCaptured(Local);
     });
+    for (AddrSpaceCastInst *Cast : collect<AddrSpaceCastInst>(F))
+      LocalsEscape |=
+          isNearby(getUnderlyingObject(Cast, 0)) && compat::mayBeCaptured(Cast);
   }
 
   Error run() {
@@ -83,8 +93,7 @@ private:
     if (Objects.size() == 1 && IsBase(Objects.front()))
       return {const_cast<Value *>(Objects.front()), GlobalSpace};
     bool MayBeLocal = any_of(Objects, [&](const Value *Object) {
-      return isa<AllocaInst>(Object) ||
-             (LocalsEscape && isa<Instruction>(Object));
+      return isNearby(Object) || (LocalsEscape && isa<Instruction>(Object));
     });
     return {nullptr, MayBeLocal ? GenericSpace : GlobalSpace};
   }
@@ -123,7 +132,7 @@ private:
     if (!Base)
       return number(Pointer);
     Base = placed(Base, GlobalSpace);
-    if (isa<AllocaInst>(Base))
+    if (isNearby(Base))
       Base = B.CreateAddrSpaceCast(Base, B.getPtrTy(GenericSpace));
     Value *Start = B.Insert(new PtrToIntInst(Base, B.getInt64Ty()));
     return B.CreateAdd(Start, number(Pointer));

@@ -5,6 +5,7 @@
 #include "jit/plan/Plans.h"
 #include "jit/prepare/Prepare.h"
 #include "jit/targets/Targets.h"
+#include "passes/common/Team.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
 
@@ -18,10 +19,7 @@ namespace {
 constexpr uint64_t MaxLocalBytes = 1 << 20;
 
 Error checkLocals(const Kernel &K) {
-  uint64_t Bytes = 0;
-  for (const AllocaInst *Local : collect<AllocaInst>(*K.Body))
-    if (auto Size = Local->getAllocationSize(K.M->getDataLayout()))
-      Bytes = SaturatingAdd<uint64_t>(Bytes, Size->getFixedValue());
+  const uint64_t Bytes = totalSize(collect<AllocaInst>(*K.Body));
   if (Bytes > MaxLocalBytes)
     return refuse("its local variables take " + Twine(Bytes) +
                   " bytes, and the limit for recompiling is " +
@@ -38,6 +36,12 @@ public:
         {"layout", [this](Kernel &K) { return adoptHost(K); }},
         {"piece", offsetPiece},
         {"facts", applyFacts},
+        {"team", sizeTeam},
+        {"threads",
+         [](Kernel &K) {
+           Error Failure = serializeTeam(K);
+           return Failure ? std::move(Failure) : checkLocals(K);
+         }},
         {"map", planForHost},
         {"loops", buildHostLoops},
         {"inline", inlineBody},
@@ -54,7 +58,7 @@ private:
     for (GlobalValue &Global : K.M->global_values())
       if (Global.isDeclaration() && Global.hasDefaultVisibility())
         Global.setDSOLocal(false);
-    return checkLocals(K);
+    return Error::success();
   }
 };
 

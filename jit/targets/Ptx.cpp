@@ -70,6 +70,11 @@ public:
 
   void barrier(IRBuilder<> &B) const override { compat::emitPtxBarrier(B); }
 
+  void synchronizeGroup(IRBuilder<> &B, bool InStep) const override {
+    compat::emitPtxBarrier(B, InStep);
+  }
+  bool hasIndependentThreads() const override { return Sm >= 70; }
+
   /// Before sm_70, the clusters of a warp cannot go separate ways.
   unsigned subGroupSize() const override { return Sm >= 70 ? WarpSize : 1; }
   Value *exchangeWord(IRBuilder<> &B, Value *Word, unsigned Distance,

@@ -72,6 +72,10 @@ public:
     emitBarrier(B, spirv::GroupScope, spirv::GroupMemory);
   }
 
+  void synchronizeGroup(IRBuilder<> &B, bool /*InStep*/) const override {
+    emitBarrier(B, spirv::GroupScope, spirv::GroupMemory | spirv::GlobalMemory);
+  }
+
   unsigned subGroupSize() const override {
     return is_contained(SubGroupSizes, spirv::SubGroupSize)
                ? spirv::SubGroupSize

@@ -2,6 +2,7 @@
 #include "passes/clone/Placeholders.h"
 #include "passes/common/MathFunctions.h"
 #include "passes/common/Pointers.h"
+#include "passes/common/Team.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -107,7 +108,7 @@ bool isOpaqueCall(Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
   return Call && !isa<IntrinsicInst>(Call) &&
          !Call->onlyAccessesInaccessibleMemory() && !isMathCall(*Call) &&
-         !asCallTo(Call, marker::Variable);
+         !asCallTo(Call, marker::Variable) && !isBarrier(Call);
 }
 
 } // namespace gfx

@@ -3,6 +3,8 @@
 #include "passes/clone/Library.h"
 #include "passes/clone/Messages.h"
 #include "passes/clone/PureMath.h"
+#include "passes/clone/Reducers.h"
+#include "passes/common/Team.h"
 #include "passes/device/DeviceVersions.h"
 #include "passes/loops/DebugInfo.h"
 #include "passes/loops/Marks.h"
@@ -37,6 +39,10 @@ bool canInline(CallBase &Call) {
 }
 
 void callDeviceVersion(CallBase &Call) {
+  if (Function *Variant = deviceVariant(Call)) {
+    Call.setCalledOperand(Variant);
+    Call.setMetadata(DeviceMetadata, nullptr);
+  }
   if (auto *Callee = dyn_cast<Function>(Call.getCalledOperand()))
     if (Function *Device = deviceVersion(*Callee))
       Call.setCalledOperand(Device);
@@ -106,7 +112,7 @@ Clone::Clone(Function &Whole)
 
 Clone::Clone(const Clone &Other)
     : Loop(Other.Loop), Nest(Other.Nest), Inlined(Other.Inlined),
-      OnDevice(Other.OnDevice) {
+      OnDevice(Other.OnDevice), IsTeam(Other.IsTeam) {
   ValueToValueMapTy Map;
   F = CloneFunction(Other.F, Map);
 }
@@ -123,6 +129,22 @@ Value *Clone::outside(Value *V) const {
 void Clone::absorb(ForCall Inner) {
   Nest.push_back(&Inner.iteration());
   Inner.inlineIteration(index(rank() - 1));
+}
+
+Value *Clone::teamSize() const {
+  return findTeamCalls(*F, TeamCall::Size).front()->getArgOperand(0);
+}
+
+void Clone::makeTeam(Value *Size) {
+  IsTeam = true;
+  IRBuilder<> B(F->getEntryBlock().getTerminator());
+  emitTeamCall(B, TeamCall::Size, Size);
+  thread()->addAttr(Attribute::get(
+      F->getContext(), Attribute::Range,
+      ConstantRange(APInt(64, 0), APInt(64, GFX_MAX_TEAM_SIZE))));
+  // LLVM would take it that no barrier changes what these point to.
+  for (Argument &Arg : F->args())
+    Arg.removeAttr(Attribute::NoAlias);
 }
 
 bool Clone::inlineCalls() {
@@ -180,7 +202,8 @@ void Clone::flatten() {
     runPipeline(*F,
                 "lower-expect,sroa<modify-cfg>,lower-constant-intrinsics,"
                 "instsimplify,simplifycfg,sroa<modify-cfg>,simplifycfg,dce");
-  } while (++Round < MaxInliningRounds && replaceCalls());
+  } while (++Round < MaxInliningRounds &&
+           (replaceCalls() || exposeReducers(*F)));
 }
 
 void Clone::simplify() {

@@ -24,6 +24,7 @@ class Clone {
   llvm::SmallVector<llvm::Function *> Nest;
   unsigned Inlined = 0;
   bool OnDevice;
+  bool IsTeam = false;
 
   bool inlineCalls();
   bool replaceCalls();
@@ -52,6 +53,14 @@ public:
     return Arg.getArgNo() < GFX_MAX_RANK;
   }
   static constexpr unsigned FirstCapture = 2 * GFX_MAX_RANK;
+
+  /// Whether a team of threads runs each iteration.
+  bool isTeam() const { return IsTeam; }
+  /// The number of one of those, which stands like one more index.
+  llvm::Argument *thread() const { return index(rank()); }
+  /// How many there are, an invariant.
+  llvm::Value *teamSize() const;
+  void makeTeam(llvm::Value *Size);
 
   /// What the launch passes for \p V if that is a capture, and otherwise V.
   llvm::Value *outside(llvm::Value *V) const;

@@ -53,8 +53,9 @@ inline bool isPointerToInteger(const llvm::Instruction &I) {
 /// The newest NVIDIA architecture that LLVM knows.
 constexpr unsigned NewestSm = 120;
 
-inline void emitPtxBarrier(llvm::IRBuilderBase &B) {
-  B.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all,
+inline void emitPtxBarrier(llvm::IRBuilderBase &B, bool Aligned = true) {
+  B.CreateIntrinsic(Aligned ? llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all
+                            : llvm::Intrinsic::nvvm_barrier_cta_sync_all,
                     {B.getInt32(0)});
 }
 
@@ -102,8 +103,12 @@ inline bool isPointerToInteger(const llvm::Instruction &I) {
 
 constexpr unsigned NewestSm = 90;
 
-inline void emitPtxBarrier(llvm::IRBuilderBase &B) {
-  B.CreateIntrinsic(B.getVoidTy(), llvm::Intrinsic::nvvm_barrier0, {});
+inline void emitPtxBarrier(llvm::IRBuilderBase &B, bool Aligned = true) {
+  if (Aligned)
+    B.CreateIntrinsic(B.getVoidTy(), llvm::Intrinsic::nvvm_barrier0, {});
+  else
+    B.CreateIntrinsic(B.getVoidTy(), llvm::Intrinsic::nvvm_barrier_sync,
+                      {B.getInt32(0)});
 }
 
 inline void annotatePtx(llvm::Function &Entry, llvm::StringRef Limit,

@@ -12,11 +12,15 @@ inline constexpr const char *TargetAnnotation = "gfx.target";
 inline constexpr const char *KernelMetadata = "gfx.kernel";
 /// Holds the module as it is with __GFX__ defined. See docs/ir.md.
 inline constexpr const char *DeviceMetadata = "gfx.device";
+/// Says that a loop may call other functions there than in this module.
+inline constexpr const char *VariantsMetadata = "gfx.variants";
 
 // Operators of __gfx_variable, beyond those of abi.h.
 
 /// The loop changes copies of the scalar variables from outside it.
 constexpr int CopyScalarsOp = -1;
+/// Each iteration has its own, unless the loop changes it atomically.
+constexpr int CopyScalarsEachOp = -5;
 /// But it changes this variable itself.
 constexpr int KeepScalarOp = -2;
 
@@ -26,6 +30,31 @@ constexpr int BeginFetchingOp = -3, EndFetchingOp = -4;
 /// Kinds of __gfx_clause, for __gfx_fetch and __gfx_fetch_all. Such a clause
 /// stands alone, directly before its transfer.
 constexpr int FetchClause = -1, FetchAllClause = -2;
+
+/// The first operand of __gfx_team. docs/ir.md describes each.
+enum class TeamOp {
+  BeginTeam,
+  BeginThread,
+  BeginGroup,
+  Barrier,
+  InTeam,
+  ThreadsFor,
+  TeamNumber,
+  TeamCount,
+  ThreadNumber,
+  ThreadCount
+};
+/// That of __gfx_team_memory.
+enum class TeamMemoryOp { Scratch, Variable, Lock };
+
+/// The calls of <omp.h> whose answers a team has.
+constexpr const char *TeamQueries[] = {
+    "omp_get_team_num",     "omp_get_num_teams",
+    "omp_get_thread_num",   "omp_get_num_threads",
+    "omp_get_thread_limit", "omp_get_max_threads",
+    "omp_set_num_threads",  "omp_in_parallel",
+    "omp_get_level",        "omp_get_active_level",
+    "omp_get_team_size",    "omp_get_ancestor_thread_num"};
 
 enum class Severity { Note, Warning, Error };
 

@@ -56,6 +56,38 @@ uint64_t sizeOf(const GlobalVariable &Global) {
   return Global.getDataLayout().getTypeAllocSize(Global.getValueType());
 }
 
+MDNode *linkTo(Function &F) {
+  return MDNode::get(F.getContext(), ValueAsMetadata::get(&F));
+}
+
+SmallVector<CallBase *> findCalls(ForCall Loop) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(Loop.iteration()))
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->getIntrinsicID())
+      Calls.push_back(Call);
+  return Calls;
+}
+
+/// Notes each call in a loop of \p Host for which \p Device has chosen another
+/// variant of the function.
+void pairVariants(Function &Host, Function &Device) {
+  for (auto [HostLoop, DeviceLoop] :
+       zip(ForCall::allIn(Host), ForCall::allIn(Device))) {
+    const SmallVector<CallBase *> Calls = findCalls(HostLoop),
+                                  Others = findCalls(DeviceLoop);
+    if (Calls.size() != Others.size())
+      return report(Host.getContext(), Severity::Error, HostLoop.place(),
+                    "this region makes other calls on a device, so their "
+                    "variants cannot be chosen");
+    for (auto [Call, Other] : zip(Calls, Others))
+      if (Function *Variant = Other->getCalledFunction();
+          Variant && Variant != Call->getCalledFunction() &&
+          Variant->getFunctionType() == Call->getFunctionType())
+        Call->setMetadata(DeviceMetadata, linkTo(*Variant));
+    pairVariants(HostLoop.iteration(), DeviceLoop.iteration());
+  }
+}
+
 } // namespace
 
 void DeviceVersions::adopt(GlobalObject &Device) {
@@ -124,11 +156,12 @@ void DeviceVersions::merge(Module &Device) {
   mergeVariables(to_vector(make_pointer_range(Device.globals())));
 
   for (auto [Host, F] : Pairs) {
+    if (M.getNamedMetadata(VariantsMetadata))
+      pairVariants(*Host, *F);
     if (!Host->isDeclaration() && Comparator(Host, F).compare() == 0)
       continue;
     adopt(*F);
-    Host->setMetadata(DeviceMetadata,
-                      MDNode::get(M.getContext(), ValueAsMetadata::get(F)));
+    Host->setMetadata(DeviceMetadata, linkTo(*F));
   }
 }
 
@@ -169,6 +202,13 @@ Function *deviceVersion(const Function &F) {
   return Link ? mdconst::extract<Function>(Link->getOperand(0)) : nullptr;
 }
 
+Function *deviceVariant(const Instruction &Call) {
+  MDNode *Link =
+      isa<CallBase>(Call) ? Call.getMetadata(DeviceMetadata) : nullptr;
+  return Link ? mdconst::extract_or_null<Function>(Link->getOperand(0))
+              : nullptr;
+}
+
 bool differsOnDevice(Function &F) {
   SmallSetVector<Constant *, 16> Reached;
   auto AddOperands = [&](User &U) {
@@ -181,7 +221,8 @@ bool differsOnDevice(Function &F) {
     auto *Callee = dyn_cast<Function>(Reached[Index]);
     if (!Callee)
       AddOperands(*Reached[Index]);
-    else if (deviceVersion(*Callee))
+    else if (deviceVersion(*Callee) ||
+             any_of(instructions(*Callee), deviceVariant))
       return true;
     else
       for_each(instructions(*Callee), AddOperands);

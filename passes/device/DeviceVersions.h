@@ -30,6 +30,10 @@ public:
 /// What a GPU runs in place of \p F, or null if it runs F itself.
 llvm::Function *deviceVersion(const llvm::Function &F);
 
+/// What a GPU calls in \p Call, if 'declare variant' makes that another
+/// function.
+llvm::Function *deviceVariant(const llvm::Instruction &Call);
+
 /// Whether \p F, or anything that it may call, has a device version.
 bool differsOnDevice(llvm::Function &F);
 

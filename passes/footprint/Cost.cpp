@@ -2,6 +2,7 @@
 #include "passes/clone/Accesses.h"
 #include "passes/common/Costs.h"
 #include "passes/common/MathFunctions.h"
+#include "passes/common/Team.h"
 #include "passes/footprint/Inductions.h"
 
 using namespace llvm;
@@ -45,6 +46,10 @@ void estimateCost(Function &Clone, PrepareBuilder &Prepare) {
     Runs[L] = Times;
     Total = B.CreateFAdd(Total, B.CreateFMul(Times, Number(OwnCost[L])));
   }
+  for (CallInst *Size : findTeamCalls(Clone, TeamCall::Size))
+    Total =
+        B.CreateFMul(Total, B.CreateUIToFP(Evaluate.get(Size->getArgOperand(0)),
+                                           B.getDoubleTy()));
   Prepare.setCost(
       B.CreateIntrinsic(B.getInt64Ty(), Intrinsic::fptoui_sat, Total));
 }

@@ -13,7 +13,7 @@ constexpr int FuelForCondition = 4;
 Domain::Domain(Scene &S, BasicBlock &Block, Value *Root)
     : S(S), B(S.B), Block(Block), Root(Root), Known(B), MayRun(B.getTrue()),
       Certain(B.getTrue()) {
-  for (unsigned D = 0; D < S.C.rank(); ++D) {
+  for (unsigned D = 0; D < S.Indices.size(); ++D) {
     Form Index = Known.add({S.Indices[D], {}, {}, /*Counts=*/true});
     Index.Valid = B.CreateICmpSGE(S.Indices[D].Most, B.number(0));
     Forms[S.C.index(D)] = Index;

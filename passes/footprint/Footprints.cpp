@@ -248,6 +248,10 @@ public:
         B.CreateOr({flag(Bounded, GFX_ARG_BOUNDED),
                     flag(IsValid, GFX_ARG_VALID), flag(IsExact, GFX_ARG_EXACT),
                     flag(IsOverwritten, GFX_ARG_OVERWRITTEN)});
+    Value *Whole = B.CreateSelect(
+        IsValid, B.number(0),
+        B.min(B.max(Object.End, B.number(0)), B.number(INT32_MAX)));
+    Flags = B.CreateOr(Flags, B.CreateShl(Whole, GFX_ARG_OBJECT_SHIFT));
     return {{Flags, tidy(Read), tidy(Written)}, IsWild, Inferred, IsTooLarge};
   }
 };
@@ -267,6 +271,10 @@ SmallVector<Footprint, 0> findFootprints(const Clone &C,
     auto [First, Last] = Prepare.indices(D);
     S.Indices.push_back({First, Last});
   }
+
+  if (C.isTeam())
+    S.Indices.push_back(
+        {B.number(0), B.CreateSub(Evaluate.get(C.teamSize()), B.number(1))});
 
   SmallVector<Footprint, 0> Found;
   for (const Parameter &P : Parameters) {

@@ -100,6 +100,7 @@ public:
       : CI(CI), Tokens(CI.getPreprocessor(), Options, [this] { onMarker(); }) {
     Active = &CI;
     Tokens.OnDeclareTarget = [this](const Token &Name) { markByName(Name); };
+    Tokens.IsVisible = [this](StringRef Name) { return isVisible(Name); };
     if (!Surveyed)
       Tokens.FindRegion = [this](StringRef Key) { return findRegion(Key); };
   }
@@ -177,12 +178,21 @@ private:
 
   void compileForDevice() {
     SaveAndRestore Outer(Active);
-    if (CodeGenerator *Generator = findGenerator(CI))
+    CodeGenerator *Generator = findGenerator(CI);
+    if (Generator && Tokens.HasDeviceVariants)
+      Generator->GetModule()->getOrInsertNamedMetadata(VariantsMetadata);
+    if (Generator)
       attachDeviceModule(CI, *Generator->GetModule());
     else if (CI.getPreprocessor().TUKind != TU_Complete ||
              CI.getLangOpts().isCompilingModule())
       fail(CI.getPreprocessor(), {},
            "a precompiled header or module cannot test __GFX__");
+  }
+
+  bool isVisible(StringRef Name) {
+    Sema &S = CI.getSema();
+    return S.LookupSingleName(S.getCurScope(), &S.Context.Idents.get(Name), {},
+                              Sema::LookupOrdinaryName);
   }
 
   /// The parser has seen the declaration, but may not have handed it over yet.

@@ -30,7 +30,8 @@ private:
   Context Shared;
   Lowering Lower{Shared};
   cilk::Parser Cilk{Shared, Lower};
-  openmp::Parser OpenMP{Shared, Lower};
+  TeamLowering Teams{Shared, Lower};
+  openmp::Parser OpenMP{Shared, Lower, Teams};
 };
 
 Rewritten Rewrite::rewriteLoop() {
@@ -79,7 +80,9 @@ Rewritten Rewrite::rewriteNext() {
   case Trigger::Attribute:
     Cilk.rewriteAttribute();
     break;
-  case Trigger::DeviceCall:
+  case Trigger::Group:
+    Cilk.rewriteGroupWord();
+    break;
   case Trigger::NotYet:
     Cilk.rewriteNotYet();
     break;

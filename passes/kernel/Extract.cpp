@@ -1,6 +1,8 @@
 #include "passes/kernel/Extract.h"
+#include "passes/common/Team.h"
 #include "passes/support/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -20,7 +22,10 @@ public:
       Function *New =
           Function::Create(Callee->getFunctionType(), Function::ExternalLinkage,
                            Callee->getName(), Kernel);
-      if (!New->isIntrinsic()) {
+      if (any_of(Callee->users(),
+                 [](User *U) { return teamCallOf(U) != TeamCall::None; })) {
+        New->setAttributes(Callee->getAttributes());
+      } else if (!New->isIntrinsic()) {
         New->setDoesNotThrow();
         New->setWillReturn();
         New->setOnlyAccessesArgMemory();
@@ -99,6 +104,10 @@ std::unique_ptr<Module> extractKernel(Clone &C, const Interface &Inputs) {
   }
 
   stripDebugInfo(Old);
+  if (C.isTeam()) {
+    IRBuilder<> B(&*Old.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    C.thread()->replaceAllUsesWith(emitTeamCall(B, TeamCall::Thread));
+  }
   Body.splice(Body.end(), &Old);
   for (auto [Source, Arg] : zip(Sources, Body.args()))
     Source->replaceUsesWithIf(&Arg, [&](Use &U) {

@@ -3,6 +3,7 @@
 #include "passes/clone/Accesses.h"
 #include "passes/clone/Names.h"
 #include "passes/clone/Placeholders.h"
+#include "passes/common/Team.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 #include "passes/support/Imports.h"
@@ -170,7 +171,7 @@ public:
       }
     }
     for (Instruction &I : instructions(F))
-      if (isOpaqueCall(I) || I.isAtomic())
+      if (isOpaqueCall(I) || I.isAtomic() || isBarrier(&I))
         noteWrite(I);
     for (CallBase *Marker : callsTo(F, marker::Variable))
       if (!Marker->hasFnAttr(marker::MemberAttribute))

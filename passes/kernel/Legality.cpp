@@ -3,6 +3,7 @@
 #include "passes/clone/Messages.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/common/MathFunctions.h"
+#include "passes/common/Team.h"
 #include "passes/support/Imports.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -108,6 +109,7 @@ std::optional<Problem> checkCall(CallBase &Call) {
   if (isMessage(Call))
     return checkMessage(cast<CallInst>(Call));
   if (isMathCall(Call) || isImportCall(Call) ||
+      teamCallOf(&Call) != TeamCall::None ||
       placeholderKind(&Call) != Placeholder::None)
     return std::nullopt;
   return describeCall(Call, *Callee);

@@ -22,6 +22,10 @@ std::string whyUnfinished(const Image &Packed, const Region &R) {
   if (!R.Imports.empty())
     return "it uses '" + sourceName(*R.Imports.front()) +
            "' from another file, so it is finished at its first launch";
+  if (any_of(Packed.Params,
+             [](const GfxParam &P) { return P.Flags & GFX_PARAM_REQUIRED; }))
+    return "its number of threads is no constant, so it is finished at its "
+           "first launch";
   if (any_of(Packed.Params, needsLength))
     return "it has a section of run-time length, so it is finished at its "
            "first launch";

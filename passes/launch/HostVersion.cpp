@@ -86,7 +86,7 @@ void finishHostVersion(Function &Host, const ForCall &Loop, unsigned Rank) {
   for (auto Inner = ForCall::allIn(Loops); !Inner.empty();
        Inner = ForCall::allIn(Loops))
     for (ForCall Serial : Inner)
-      Serial.expand();
+      Serial.serialize();
   showLinesToGcov(Loops);
 }
 

@@ -209,8 +209,23 @@ bool canBeHeld(const CallBase &Call) {
     auto *Kind = dyn_cast<ConstantInt>(
         Call.getArgOperand(FirstClause + Clause * marker::ClauseOperandCount));
     return Kind && !Kind->equalsInt(GFX_CLAUSE_SIGNAL) &&
-           !Kind->equalsInt(GFX_CLAUSE_WAIT);
+           !Kind->equalsInt(GFX_CLAUSE_WAIT) &&
+           Kind->getZExtValue() < GFX_CLAUSE_SOURCE;
   });
+}
+
+bool isNoWait(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || !canBeHeld(*Call))
+    return false;
+  return any_of(seq(cast<ConstantInt>(Call->getArgOperand(ClauseCountOperand))
+                        ->getZExtValue()),
+                [&](uint64_t Clause) {
+                  auto *Flags = dyn_cast<ConstantInt>(Call->getArgOperand(
+                      FirstClause + Clause * marker::ClauseOperandCount +
+                      marker::ClauseFlags));
+                  return Flags && (Flags->getZExtValue() & GFX_CLAUSE_NOWAIT);
+                });
 }
 
 void markHeld(CallBase &Launch) {

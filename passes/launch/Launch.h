@@ -43,6 +43,8 @@ bool isLaunch(const llvm::CallBase &Call);
 llvm::SmallVector<llvm::CallBase *> launchesIn(llvm::Module &M);
 /// Whether \p Call launches an offloaded loop, with no signal or wait.
 bool canBeHeld(const llvm::CallBase &Call);
+/// Whether \p I is a launch that asks to overlap with the host.
+bool isNoWait(const llvm::Instruction &I);
 /// Makes \p Launch become a call of __gfx_launch_held.
 void markHeld(llvm::CallBase &Launch);
 

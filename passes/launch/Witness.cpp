@@ -81,6 +81,7 @@ Function *buildWitness(const ForCall &Loop) {
   if (any_of(instructions(Body), [](Instruction &I) {
         auto *Call = dyn_cast<CallBase>(&I);
         return Call && (Call->isInlineAsm() || ForCall::from(Call) ||
+                        asCallTo(Call, "__gfx_allocate") ||
                         (isa<IntrinsicInst>(Call) &&
                          Call->getCalledFunction()->isTargetIntrinsic()));
       }))

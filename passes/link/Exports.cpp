@@ -8,6 +8,7 @@
 #include "passes/kernel/Legality.h"
 #include "passes/launch/Register.h"
 #include "passes/loops/Marks.h"
+#include "passes/loops/TeamScopes.h"
 #include "passes/support/Imports.h"
 #include "passes/variables/Nest.h"
 #include "llvm/ADT/StringExtras.h"
@@ -151,6 +152,8 @@ Constant *describeExport(GlobalObject &Object) {
   uint64_t Size = 0;
   if (auto *Definition = dyn_cast<Function>(&Object)) {
     Code = buildBody(*Definition);
+    if (Definition->hasFnAttribute(TeamworkAttribute))
+      Code.Flags |= GFX_EXPORT_TEAMWORK;
     preventFolding(*Definition);
   } else if (!Object.hasWeakAnyLinkage()) {
     Size = M.getDataLayout().getTypeAllocSize(Object.getValueType());

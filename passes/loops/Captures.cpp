@@ -1,4 +1,5 @@
 #include "passes/loops/Captures.h"
+#include "passes/common/Team.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -32,6 +33,13 @@ bool isLiveAt(AllocaInst &Variable, BasicBlock &From) {
       Reached.insert(succ_begin(Reached[Index]), succ_end(Reached[Index]));
   }
   return false;
+}
+
+/// Another thread may have written it by then.
+bool isLiveAtBarrier(AllocaInst &Variable, const BlockSet &Blocks) {
+  return any_of(Blocks, [&](BasicBlock *Block) {
+    return isBarrier(&Block->front()) && isLiveAt(Variable, *Block);
+  });
 }
 
 /// Whether code outside \p Blocks may keep \p Address for later.
@@ -123,7 +131,8 @@ Capture classify(Value &V, const CountedLoop &Loop, const BlockSet &Blocks) {
       return {&V, Capture::Copied,
               describePointer(dyn_cast_or_null<Argument>(onlyValue(*Variable)),
                               Blocks)};
-    if (!isLiveAt(*Variable, *Loop.Header))
+    if (!isLiveAt(*Variable, *Loop.Header) &&
+        !isLiveAtBarrier(*Variable, Blocks))
       return {&V, Capture::Scratch, {}};
   }
   return {&V, Capture::Direct, describePointer(&V, Blocks)};

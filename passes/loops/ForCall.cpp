@@ -1,6 +1,8 @@
 #include "passes/loops/ForCall.h"
+#include "passes/common/Team.h"
 #include "passes/loops/CountedLoop.h"
 #include "passes/loops/Marks.h"
+#include "passes/loops/SerialTeam.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -12,6 +14,7 @@ namespace gfx {
 constexpr StringLiteral ForName = "gfx.for";
 /// The kind of an iteration's metadata, which is a loop id.
 constexpr StringLiteral MarksKind = "gfx.loop";
+constexpr StringLiteral RoleAttribute = "gfx-role";
 
 std::optional<ForCall> ForCall::from(Value *V) {
   if (CallBase *Call = asCallTo(V, ForName))
@@ -48,6 +51,15 @@ bool ForCall::wantsOffload() const {
   return hasMark(iteration().getMetadata(MarksKind), mark::Offload);
 }
 
+bool ForCall::hasRole(TeamOp Begin) const {
+  return iteration().getFnAttribute(RoleAttribute).getValueAsString() ==
+         std::to_string(int(Begin));
+}
+
+void ForCall::setRole(Function &Iteration, TeamOp Begin) {
+  Iteration.addFnAttr(RoleAttribute, std::to_string(int(Begin)));
+}
+
 Place ForCall::place() const {
   return placeOf(iteration().getMetadata(MarksKind));
 }
@@ -80,6 +92,15 @@ Instruction &ForCall::expand(Value *Begin, Value *End) {
 
 Instruction &ForCall::expand() {
   return expand(ConstantInt::get(count()->getType(), 0), count());
+}
+
+void ForCall::serialize() {
+  if (findBarriers(iteration()).empty())
+    return (void)expand();
+  Function &All = buildSerialTeam(iteration());
+  Call->setArgOperand(0, &All);
+  inlineIteration(count());
+  All.eraseFromParent();
 }
 
 bool fitsInRegister(const Type *T) {

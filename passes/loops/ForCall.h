@@ -2,6 +2,7 @@
 // of that call.
 #pragma once
 
+#include "passes/common/Frontend.h"
 #include "passes/support/Diagnostics.h"
 #include "llvm/IR/IRBuilder.h"
 #include <optional>
@@ -46,6 +47,9 @@ public:
   }
   bool wantsOffload() const;
   Place place() const;
+  /// Whether each iteration is the team, thread or group that \p Begin begins.
+  bool hasRole(TeamOp Begin) const;
+  static void setRole(llvm::Function &Iteration, TeamOp Begin);
 
   /// Replaces the call with the one iteration \p Index, inlined.
   void inlineIteration(llvm::Value *Index);
@@ -54,6 +58,9 @@ public:
   /// loop's back edge.
   llvm::Instruction &expand(llvm::Value *Begin, llvm::Value *End);
   llvm::Instruction &expand();
+  /// Replaces the call with serial code that runs all its iterations, even if
+  /// they are threads that wait for one another.
+  void serialize();
 };
 
 /// Whether a value of type \p T can be captured, or be a kernel's parameter.

@@ -20,8 +20,10 @@ inline constexpr llvm::StringLiteral Simd = "__gfx_simd";
 inline constexpr llvm::StringLiteral Clause = "__gfx_clause";
 inline constexpr llvm::StringLiteral Transfer = "__gfx_transfer";
 inline constexpr llvm::StringLiteral Variable = "__gfx_variable";
-inline constexpr llvm::StringLiteral All[] = {Loop, Simd, Clause, Transfer,
-                                              Variable};
+inline constexpr llvm::StringLiteral Team = "__gfx_team";
+inline constexpr llvm::StringLiteral TeamMemory = "__gfx_team_memory";
+inline constexpr llvm::StringLiteral All[] = {
+    Loop, Simd, Clause, Transfer, Variable, Team, TeamMemory};
 
 /// The operands of __gfx_clause, which are also the fields of a GfxClause.
 enum ClauseOperand {

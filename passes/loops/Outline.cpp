@@ -4,6 +4,7 @@
 #include "passes/loops/DebugInfo.h"
 #include "passes/loops/Marks.h"
 #include "passes/loops/ReadMarkers.h"
+#include "passes/loops/TeamScopes.h"
 #include "passes/loops/Unwinding.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -111,10 +112,14 @@ class Outliner {
     auto *Done = BasicBlock::Create(Context, "done", Iteration);
     ReturnInst::Create(Context, Done);
     Loop.Latch->replaceAllUsesWith(Done);
-    for (Instruction &I : make_early_inc_range(*Loop.Body))
-      if (auto *Local = dyn_cast<AllocaInst>(&I);
-          Local && isa<Constant>(Local->getArraySize()))
-        Local->moveBefore(*Entry, Entry->end());
+    // The first blocks run once in each iteration.
+    for (BasicBlock *Block = Loop.Body;
+         Block && (Block == Loop.Body || Block->getUniquePredecessor());
+         Block = Block->getUniqueSuccessor())
+      for (Instruction &I : make_early_inc_range(*Block))
+        if (auto *Local = dyn_cast<AllocaInst>(&I);
+            Local && isa<Constant>(Local->getArraySize()))
+          Local->moveBefore(*Entry, Entry->end());
     BranchInst::Create(Loop.Body, Entry);
   }
 
@@ -302,9 +307,11 @@ Function &createFunctionLike(Function &Origin, ArrayRef<Type *> Params,
 
 SmallVector<Function *> outlineModule(Module &M) {
   SmallVector<Function *> Iterations;
+  resolveTeamScopes(M);
   for (Function *F : to_vector(make_pointer_range(M)))
     if (!F->isDeclaration() && (readMarkers(*F) || hasMarkedLoop(*F)))
       append_range(Iterations, outlineLoops(*F));
+  assignTeamRoles(M);
   return Iterations;
 }
 

@@ -196,6 +196,9 @@ bool checkMarkerTypes(Module &M) {
       {marker::Clause,
        FunctionType::get(Void, {Int, Int, Ptr, Ptr, Long, Long, Long}, false)},
       {marker::Transfer, transferType(M.getContext())},
+      {marker::Team,
+       FunctionType::get(Long, {Int, Long, Long, Long, Long}, false)},
+      {marker::TeamMemory, FunctionType::get(Ptr, {Int, Ptr, Long}, false)},
       {marker::Variable,
        FunctionType::get(Void, {Int, Int, Ptr, Long, Long, Long}, false)}};
   for (auto [Name, Expected] : Markers) {

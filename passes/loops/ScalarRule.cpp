@@ -30,7 +30,9 @@ static Type *typeOfOuterScalar(Value *V, const Loop &L) {
                                                                      : nullptr;
 }
 
-static void copyScalars(const Loop &L, const SmallPtrSetImpl<Value *> &Kept) {
+/// With \p Start, each iteration makes its own copies there.
+static void copyScalars(const Loop &L, Instruction *Start,
+                        const SmallPtrSetImpl<Value *> &Kept) {
   MapVector<Value *, Type *> Changed;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
@@ -44,7 +46,11 @@ static void copyScalars(const Loop &L, const SmallPtrSetImpl<Value *> &Kept) {
     return;
   BasicBlock &Entry = Before->getParent()->getEntryBlock();
   for (auto [Original, Held] : Changed) {
-    Value *Copy = IRBuilder<>(&Entry, Entry.begin())
+    const bool IsOwn = Start && none_of(Original->users(), [&](User *U) {
+                         auto *I = dyn_cast<Instruction>(U);
+                         return I && I->isAtomic() && L.contains(I);
+                       });
+    Value *Copy = IRBuilder<>(IsOwn ? Start : &Entry.front())
                       .CreateAlloca(Held, nullptr, Original->getName());
     if (isa<AllocaInst>(Original))
       Copy->takeName(Original);
@@ -52,14 +58,14 @@ static void copyScalars(const Loop &L, const SmallPtrSetImpl<Value *> &Kept) {
       auto *User = dyn_cast<Instruction>(U.getUser());
       return User && L.contains(User);
     });
-    IRBuilder<> B(Before->getTerminator());
+    IRBuilder<> B(IsOwn ? Start : Before->getTerminator());
     B.CreateStore(B.CreateLoad(Held, Original), Copy);
   }
 }
 
 void applyScalarRule(Function &F, const LoopInfo &LI) {
   insertFetches(F);
-  SmallVector<const Loop *> Ruled;
+  SmallVector<std::pair<CallBase *, const Loop *>> Ruled;
   DenseMap<const Loop *, SmallPtrSet<Value *, 4>> Kept;
   for (CallBase *Marker : callsTo(F, marker::Variable)) {
     auto *Op = dyn_cast<ConstantInt>(Marker->getArgOperand(marker::VariableOp));
@@ -67,19 +73,26 @@ void applyScalarRule(Function &F, const LoopInfo &LI) {
       continue;
     const Loop *L = LI.getLoopFor(Marker->getParent());
     Value *Base = Marker->getArgOperand(marker::VariableBase);
-    if (L && Op->getSExtValue() == CopyScalarsOp)
-      Ruled.push_back(L);
-    else if (isa<AllocaInst, GlobalVariable>(Base))
+    if (L &&
+        is_contained({CopyScalarsOp, CopyScalarsEachOp}, Op->getSExtValue())) {
+      Ruled.emplace_back(Marker, L);
+      continue;
+    }
+    if (isa<AllocaInst, GlobalVariable>(Base))
       Kept[L].insert(Base);
     eraseCall(*Marker);
     if (!isa<AllocaInst>(Base))
       RecursivelyDeleteTriviallyDeadInstructions(Base);
   }
-  for (const Loop *L : Ruled) {
+  for (auto [Marker, L] : Ruled) {
     // A global that is marked for the device is mapped for good.
     for (GlobalObject *Marked : findMarked(*F.getParent()))
       Kept[L].insert(Marked);
-    copyScalars(*L, Kept[L]);
+    const bool Each =
+        cast<ConstantInt>(Marker->getArgOperand(marker::VariableOp))
+            ->getSExtValue() == CopyScalarsEachOp;
+    copyScalars(*L, Each ? Marker : nullptr, Kept[L]);
+    eraseCall(*Marker);
   }
 }
 

@@ -23,9 +23,14 @@ constexpr StringLiteral Timers[] = {"clock",
 constexpr uint64_t TimespecSize = 16;
 
 /// These leave held data as it is.
-constexpr StringLiteral Unrelated[] = {
-    "__gfx_fetch", "__gfx_omp_has_one_thread", "__gfx_omp_get_max_threads",
-    "omp_get_max_threads"};
+constexpr StringLiteral Unrelated[] = {"__gfx_fetch",
+                                       "__gfx_omp_has_one_thread",
+                                       "__gfx_omp_get_max_threads",
+                                       "omp_get_max_threads",
+                                       "__gfx_omp_get_max_teams",
+                                       "__gfx_omp_get_teams_thread_limit",
+                                       "__gfx_omp_to_host",
+                                       "__gfx_omp_is_device"};
 
 /// These reach the program's memory only through their arguments.
 constexpr StringLiteral SelfContained[] = {

@@ -1,6 +1,7 @@
 #include "passes/residency/HoldPoints.h"
 #include "gfx/abi.h"
 #include "passes/common/Compat.h"
+#include "passes/launch/Launch.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InstIterator.h"
@@ -10,7 +11,8 @@ using namespace llvm;
 namespace gfx {
 
 HoldPoints::HoldPoints(Function &F, Effects &Known, bool CalledInHold)
-    : F(F), Analyses(F), CalledInHold(CalledInHold) {
+    : F(F), Analyses(F), CalledInHold(CalledInHold),
+      IsEager(any_of(instructions(F), isNoWait)) {
   findEffects(Known);
   for (Loop *L : Analyses.LI)
     summarise(*L);
@@ -122,6 +124,10 @@ bool HoldPoints::passOver(const Instruction &I, bool Connected) const {
   return Kind == Effect::Launch || (Connected && Kind != Effect::Barrier);
 }
 
+bool HoldPoints::passBack(const Instruction &I, bool Connected) const {
+  return passOver(I, Connected || (IsEager && !I.isTerminator()));
+}
+
 void HoldPoints::findBlocksAfterLaunch() {
   if (CalledInHold)
     AfterLaunch.insert(&F.getEntryBlock());
@@ -152,7 +158,7 @@ void HoldPoints::findBlocksBeforeLaunch() {
     BasicBlock *Block = Work.pop_back_val();
     bool Connected = launchFollows(*Block);
     for (Instruction &I : reverse(*Block))
-      Connected = passOver(I, Connected);
+      Connected = passBack(I, Connected);
     if (Connected && !Opaque.contains(Block) && !Block->isEHPad() &&
         BeforeLaunch.insert(Block).second)
       append_range(Work, predecessors(Block));
@@ -163,7 +169,7 @@ void HoldPoints::visitBlock(BasicBlock &Block) {
   // For each instruction, from the last: whether a launch comes after it.
   SmallVector<bool> Follows{launchFollows(Block)};
   for (Instruction &I : reverse(Block))
-    Follows.push_back(passOver(I, Follows.back()));
+    Follows.push_back(passBack(I, Follows.back()));
 
   bool Holding = AfterLaunch.contains(&Block) &&
                  (BeforeLaunch.contains(&Block) || Block.isEntryBlock());

@@ -48,11 +48,15 @@ private:
 
   Effect::Kinds kindOf(const llvm::Instruction &I) const;
   bool passOver(const llvm::Instruction &I, bool Connected) const;
+  bool passBack(const llvm::Instruction &I, bool Connected) const;
   void findBlocksAfterLaunch();
   void findBlocksBeforeLaunch();
   bool launchFollows(const llvm::BasicBlock &Block) const;
   void visitBlock(llvm::BasicBlock &Block);
 
+  /// For 'nowait', a hold lasts for as long as it can, though no launch
+  /// follows.
+  const bool IsEager;
   llvm::DenseMap<const llvm::Instruction *, Effect> EffectOf;
   /// By the header of a loop without launches: what makes it a barrier.
   llvm::DenseMap<const llvm::BasicBlock *, llvm::Instruction *> Opaque;

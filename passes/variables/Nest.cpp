@@ -64,9 +64,12 @@ bool expandInnerLoops(Clone &C) {
       break;
     WantedOffload |= any_of(Loops, std::mem_fn(&ForCall::wantsOffload));
     for (ForCall Inner : Loops)
-      Inner.expand().setMetadata(
-          LLVMContext::MD_loop,
-          withMark(C.function().getContext(), nullptr, mark::Parallel));
+      if (Inner.hasRole(TeamOp::BeginThread))
+        Inner.serialize();
+      else
+        Inner.expand().setMetadata(
+            LLVMContext::MD_loop,
+            withMark(C.function().getContext(), nullptr, mark::Parallel));
     C.flatten();
   }
   return WantedOffload;

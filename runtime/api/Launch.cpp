@@ -74,6 +74,14 @@ GFX_EXPORT void __gfx_rethrow(void *Exception) {
   throw;
 }
 
+GFX_EXPORT void *__gfx_allocate(uint64_t Size, uint64_t Alignment) {
+  void *Memory = nullptr;
+  if (posix_memalign(&Memory, std::max<uint64_t>(Alignment, 64), Size) != 0)
+    stop("", "there is no memory for the " + std::to_string(Size) +
+                 " bytes that a team needs");
+  return Memory;
+}
+
 void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
                        uint32_t ClauseCount, const void *Captures,
                        uint64_t Count) {

@@ -11,12 +11,16 @@ namespace {
 
 std::recursive_mutex Critical;
 
-void fetch(Span Bytes) {
+void fetch(Span Bytes, bool MayChange) {
   KeepErrno Guard;
   Runtime &Shared = runtime();
   Costs Spent;
   try {
     Shared.Ranges.download(Bytes, Spent);
+    if (MayChange)
+      Shared.Ranges.invalidate(Bytes);
+    else
+      Shared.Ranges.Addressed.publishAgain(Spent);
   } catch (const Error &Problem) {
     stop("", Problem.what());
   }
@@ -40,6 +44,10 @@ GFX_EXPORT int __gfx_omp_get_default_device() {
   return defaultOpenMPDevice().value_or(0);
 }
 
+GFX_EXPORT int __gfx_omp_get_launch_device() {
+  return __gfx_omp_get_default_device();
+}
+
 GFX_EXPORT int __gfx_omp_target_is_present(const void *Address, int Number) {
   return !__gfx_omp_is_device(Number) ||
          runtime().Ranges.Mapped.isPresent(addressOf(Address));
@@ -52,13 +60,10 @@ GFX_EXPORT double __gfx_omp_get_wtime() {
 }
 
 GFX_EXPORT void __gfx_fetch(const void *Address, uint64_t Size) {
-  fetch(spanOf(Address, Size));
+  fetch(spanOf(Address, Size), /*MayChange=*/false);
 }
 
-GFX_EXPORT void __gfx_fetch_all() {
-  fetch(AllMemory);
-  runtime().Ranges.invalidate(AllMemory);
-}
+GFX_EXPORT void __gfx_fetch_all() { fetch(AllMemory, /*MayChange=*/true); }
 
 GFX_EXPORT void __gfx_omp_lock() { Critical.lock(); }
 GFX_EXPORT void __gfx_omp_unlock() { Critical.unlock(); }

@@ -12,6 +12,8 @@ GFX_IF_LINKED int omp_get_max_threads();
 GFX_IF_LINKED int omp_get_thread_limit();
 GFX_IF_LINKED int omp_get_max_active_levels();
 GFX_IF_LINKED void omp_set_num_threads(int Count);
+GFX_IF_LINKED void omp_set_num_teams(int Count);
+GFX_IF_LINKED void omp_set_teams_thread_limit(int Count);
 /// Defined by each file that offloads a host loop.
 GFX_IF_LINKED const char __gfx_omp_host_loops;
 // NOLINTEND(readability-identifier-naming)
@@ -28,6 +30,16 @@ int firstNumberIn(const char *Variable) {
   const char *Text = std::getenv(Variable);
   return Text ? std::clamp<long>(std::strtol(Text, nullptr, 10), 0, INT32_MAX)
               : 0;
+}
+
+std::atomic<int> &teams() {
+  static std::atomic Count = firstNumberIn("OMP_NUM_TEAMS");
+  return Count;
+}
+
+std::atomic<int> &teamThreads() {
+  static std::atomic Count = firstNumberIn("OMP_TEAMS_THREAD_LIMIT");
+  return Count;
 }
 
 /// 0 if the program has not said.
@@ -50,6 +62,23 @@ bool isLimitedToOne() {
 GFX_EXPORT int __gfx_omp_has_one_thread() {
   KeepErrno Guard;
   return threadsWanted() == 1 || isLimitedToOne() || HasSaidOne;
+}
+
+// These give 0 unless the program has said.
+
+GFX_EXPORT int __gfx_omp_get_max_teams() { return teams(); }
+GFX_EXPORT int __gfx_omp_get_teams_thread_limit() { return teamThreads(); }
+
+GFX_EXPORT void __gfx_omp_set_num_teams(int Count) {
+  teams() = std::max(Count, 1);
+  if (omp_set_num_teams)
+    omp_set_num_teams(Count);
+}
+
+GFX_EXPORT void __gfx_omp_set_teams_thread_limit(int Count) {
+  teamThreads() = std::max(Count, 1);
+  if (omp_set_teams_thread_limit)
+    omp_set_teams_thread_limit(Count);
 }
 
 // These two serve <omp.h> without -fopenmp.

@@ -4,9 +4,11 @@
 #include "runtime/support/Span.h"
 #include "runtime/support/Version.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <map>
+#include <vector>
 
 namespace gfx {
 namespace {
@@ -61,6 +63,19 @@ void removeExport(const GfxExport *Export) {
   while (Entry != End)
     Entry = Entry->second == Export ? table().ByAddress.erase(Entry)
                                     : std::next(Entry);
+}
+
+const GfxExport *findTeamwork(const GfxSymbol *Imports) {
+  std::vector<const GfxSymbol *> Lists = {Imports};
+  for (size_t Done = 0; Done < Lists.size(); ++Done)
+    for (const GfxSymbol *Next = Lists[Done]; Next && Next->Name; ++Next) {
+      const GfxExport *Callee = findExport(Next->Address);
+      if (Callee && (Callee->Flags & GFX_EXPORT_TEAMWORK))
+        return Callee;
+      if (Callee && std::ranges::count(Lists, Callee->Imports) == 0)
+        Lists.push_back(Callee->Imports);
+    }
+  return nullptr;
 }
 
 } // namespace gfx

@@ -22,4 +22,7 @@ const GfxExport *findExport(const void *Address);
 /// address, or none.
 GfxSpan findExportedVariable(uint64_t Address, const char *Name);
 
+/// A GFX_EXPORT_TEAMWORK function that \p Imports lead to, or null.
+const GfxExport *findTeamwork(const GfxSymbol *Imports);
+
 } // namespace gfx

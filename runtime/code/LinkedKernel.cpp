@@ -93,7 +93,7 @@ private:
                   std::to_string(MaxCallDepth) + " calls");
     const GfxExport *Export = findExport(Callee.Address);
     if (!Export)
-      throw Error(Calls + "whose definition is not marked 'target(gfx)', or "
+      throw Error(Calls + "whose definition is not marked for the device, or "
                           "was compiled without gfx-offload");
     if (Export->Obstacle)
       throw Error(Calls + "which a GPU cannot run: " + Export->Obstacle);

@@ -21,7 +21,8 @@ struct Fact {
     Near,
     Extent,
     Length,
-    Piece
+    Piece,
+    Threads
   };
 
   Kind What;
@@ -32,7 +33,7 @@ struct Fact {
   bool isSize() const { return What == Kind::Count || What == Kind::Value; }
   /// No code can be made without it.
   bool isRequired() const {
-    return What == Kind::Length || What == Kind::Piece;
+    return What == Kind::Length || What == Kind::Piece || What == Kind::Threads;
   }
   std::string option() const;
 };

@@ -1,5 +1,6 @@
 // Turns in, out, inout, pin and nocopy into claims and copies.
 #include "runtime/data/Clauses.h"
+#include <cstring>
 
 namespace gfx {
 namespace {
@@ -23,6 +24,11 @@ Span bytesOf(const GfxClause &Clause, Registry &Ranges) {
   if (Begin < 0 || End < Begin || End > INT64_MAX)
     rejectLength(Clause, "beyond the address space");
   return {static_cast<uint64_t>(Begin), static_cast<uint64_t>(End)};
+}
+
+std::vector<std::byte> copyOf(Span Bytes) {
+  const auto *First = static_cast<const std::byte *>(pointerTo(Bytes.Begin));
+  return {First, First + sizeOf(Bytes)};
 }
 
 } // namespace
@@ -50,6 +56,12 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
       FromOpenMP |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
       Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
       IsHostLoop |= (Clause.Flags & GFX_CLAUSE_HOST_LOOP) != 0;
+    } else if (Clause.Kind == GFX_CLAUSE_SOURCE ||
+               Clause.Kind == GFX_CLAUSE_DESTINATION) {
+      std::prev(Next)->Other = &Clause;
+    } else if (Clause.Kind == GFX_CLAUSE_STATUS) {
+      Status =
+          static_cast<_Offload_status *>(pointerTo(addressOf(Clause.Base)));
     } else if (Clause.Kind == GFX_CLAUSE_IF) {
       Enabled &= Clause.Count != 0;
     } else if (Clause.Kind == GFX_CLAUSE_GRAINSIZE) {
@@ -71,6 +83,51 @@ void Clauses::enter(Costs &Spent) const {
     if (Clause.copiesIn() && !Ranges.isUnclaimed(Clause.Bytes))
       Ranges.invalidate(Clause.Bytes);
   }
+  sendInto();
+}
+
+Span Clauses::otherSide(const DataClause &Clause) const {
+  const Span Bytes = bytesOf(*Clause.Other, Ranges);
+  if (sizeOf(Bytes) != sizeOf(Clause.Bytes) ||
+      ((Clause.Other->Flags & GFX_CLAUSE_NO_LENGTH) && isEmpty(Bytes)))
+    throw Error(std::string("'into' needs one known length for '") +
+                Clause.Other->Name + "' and '" + Clause.Source->Name + "'");
+  return Bytes;
+}
+
+/// The device's copy of what is not resident is the host's memory, so that is
+/// lent for the length of the pragma.
+void Clauses::sendInto() const {
+  for (const DataClause &Clause : Data) {
+    if (!Clause.Other || isEmpty(otherSide(Clause)) ||
+        Ranges.isClaimed(Clause.Bytes))
+      continue;
+    SpanSet Lent;
+    Lent.add(Clause.Bytes);
+    for (const DataClause &Returned : Data)
+      if (Returned.copiesOut())
+        Lent.remove(Returned.Bytes);
+    for (Span Run : Lent)
+      Saved.emplace_back(Run, copyOf(Run));
+  }
+  for (const DataClause &Clause : Data)
+    if (Clause.Other && Clause.Other->Kind == GFX_CLAUSE_SOURCE &&
+        !isEmpty(Clause.Bytes)) {
+      std::memmove(pointerTo(Clause.Bytes.Begin),
+                   pointerTo(otherSide(Clause).Begin), sizeOf(Clause.Bytes));
+      Ranges.overwrite(Clause.Bytes);
+    }
+}
+
+void Clauses::returnInto(Costs &Spent) const {
+  for (const DataClause &Clause : Data)
+    if (Clause.Other && Clause.Other->Kind == GFX_CLAUSE_DESTINATION) {
+      Ranges.download(Clause.Bytes, Spent);
+      Saved.emplace_back(otherSide(Clause), copyOf(Clause.Bytes));
+    }
+  for (const auto &[Bytes, Contents] : Saved)
+    std::ranges::copy(Contents,
+                      static_cast<std::byte *>(pointerTo(Bytes.Begin)));
 }
 
 void Clauses::uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const {
@@ -118,6 +175,7 @@ void Clauses::leave(Costs &Spent) const {
       Ranges.Mapped.leave(Data, Spent);
     return;
   }
+  returnInto(Spent);
   for (const DataClause &Clause : Data) {
     if (!Clause.copiesOut() || Ranges.isUnclaimed(Clause.Bytes))
       continue;

@@ -4,6 +4,7 @@
 #include "runtime/backends/DeviceList.h"
 #include "runtime/data/Registry.h"
 #include "runtime/support/Scratch.h"
+#include <offload.h>
 
 namespace gfx {
 
@@ -14,6 +15,8 @@ inline bool isData(const GfxClause &Clause) {
 struct DataClause {
   const GfxClause *Source;
   Span Bytes; ///< Without a length, the resident range, if any.
+  /// With 'into', the clause that has the host's side.
+  const GfxClause *Other = nullptr;
 
   uint64_t base() const { return addressOf(Source->Base); }
   bool has(GfxClauseFlags Flag) const { return Source->Flags & Flag; }
@@ -57,15 +60,22 @@ public:
   bool IsHostLoop = false;
   uint64_t Grainsize = 0; ///< 0 when not given.
   std::span<const DataClause> Data;
+  _Offload_status *Status = nullptr;
 
 private:
   bool isClaimedHere(Span Bytes) const;
+  Span otherSide(const DataClause &Clause) const;
+  void sendInto() const;
+  void returnInto(Costs &Spent) const;
   void uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const;
 
   Registry &Ranges;
   bool IsMapped = false; ///< The data clauses follow OpenMP's rules.
   /// What those rules have the device take from the host.
   mutable std::vector<Span> Due;
+  /// The host's own bytes, of memory in which 'into' has only the device's copy
+  /// change.
+  mutable std::vector<std::pair<Span, std::vector<std::byte>>> Saved;
 };
 
 } // namespace gfx

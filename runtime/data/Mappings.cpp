@@ -19,7 +19,27 @@ Mappings::Mapping *Mappings::find(Span Bytes) {
 
 bool Mappings::isPresent(uint64_t Address) {
   std::lock_guard Lock(Mutex);
-  return find({Address, Address + 1}) != nullptr;
+  return find({Address, Address + 1}) || Scalars.contains(Address);
+}
+
+bool Mappings::associate(Span Bytes, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  if (find(Bytes))
+    return false;
+  Ranges.claim({Bytes, Bytes.Begin, false}, Spent);
+  ByEnd[Bytes.End] = {Bytes, 1, true};
+  return true;
+}
+
+bool Mappings::disassociate(uint64_t Begin, Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  const Mapping *Found = find({Begin, Begin});
+  if (!Found || !Found->IsAssociated || Found->Bytes.Begin != Begin)
+    return false;
+  const Span Bytes = Found->Bytes;
+  Ranges.release(Bytes, Registry::Reach::Covered, false, Spent);
+  ByEnd.erase(Bytes.End);
+  return true;
 }
 
 std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
@@ -31,6 +51,11 @@ std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
   std::lock_guard Lock(Mutex);
   std::set<Mapping *> Counted;
   std::vector<Span> Due;
+  for (const DataClause &Clause : Sorted)
+    if (Clause.has(GFX_CLAUSE_PRESENT) && !Clause.has(GFX_CLAUSE_SCALAR) &&
+        !isEmpty(Clause.Bytes) && !find(Clause.Bytes))
+      throw Error(std::string("'") + Clause.Source->Name +
+                  "' is not present, though its clause says that it is");
   for (const DataClause &Clause : Sorted) {
     if (Clause.has(GFX_CLAUSE_FREE))
       continue;
@@ -44,6 +69,8 @@ std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
       Ranges.claim({Clause.Bytes, Clause.base(), false}, Spent);
       Found = &(ByEnd[Clause.Bytes.End] = {Clause.Bytes, 0});
     }
+    if (Adds && !Found && Clause.has(GFX_CLAUSE_SCALAR))
+      ++Scalars[Clause.Bytes.Begin];
     if (!Found)
       continue;
     if (Adds && Counted.insert(Found).second)
@@ -62,9 +89,16 @@ void Mappings::leave(std::span<const DataClause> Data, Costs &Spent) {
   std::set<Mapping *> Counted;
   for (const DataClause &Clause : Data) {
     Mapping *Found = Clause.has(GFX_CLAUSE_FREE) ? find(Clause.Bytes) : nullptr;
-    if (Found && Counted.insert(Found).second && Found->References != 0)
+    if (auto Scalar = Scalars.find(Clause.Bytes.Begin);
+        Scalar != Scalars.end() && Clause.has(GFX_CLAUSE_FREE) &&
+        Clause.has(GFX_CLAUSE_SCALAR) &&
+        (--Scalar->second == 0 || Clause.has(GFX_CLAUSE_DELETE)))
+      Scalars.erase(Scalar);
+    if (!Found || Found->IsAssociated)
+      continue;
+    if (Counted.insert(Found).second && Found->References != 0)
       --Found->References;
-    if (Found && Clause.has(GFX_CLAUSE_DELETE))
+    if (Clause.has(GFX_CLAUSE_DELETE))
       Found->References = 0;
   }
   for (const DataClause &Clause : Data) {

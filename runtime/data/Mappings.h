@@ -25,6 +25,10 @@ public:
   /// Brings back what is due, and removes references.
   void leave(std::span<const DataClause> Data, Costs &Spent);
   bool isPresent(uint64_t Address);
+  /// Adds a mapping that no directive ends, unless a part of it is present.
+  bool associate(Span Bytes, Costs &Spent);
+  /// Ends the one that starts at an address, if there is one.
+  bool disassociate(uint64_t Begin, Costs &Spent);
 
   /// Taken before the registry's.
   std::mutex Mutex;
@@ -33,12 +37,15 @@ private:
   struct Mapping {
     Span Bytes;
     uint64_t References;
+    bool IsAssociated = false;
   };
 
   Mapping *find(Span Bytes);
 
   Registry &Ranges;
   std::map<uint64_t, Mapping> ByEnd;
+  /// The counts of scalars, by address. Loops use the host's copy of those.
+  std::map<uint64_t, uint64_t> Scalars;
 };
 
 } // namespace gfx

@@ -73,14 +73,24 @@ void Mirror::place(Gpu &Where, Backing How, Span Wanted) {
     Memory = Where.pin(pointerTo(Extent.Begin), sizeOf(Extent),
                        How == Backing::PinToRead);
   Pinned = Memory != nullptr;
+  Start = 0;
   if (Pinned)
     return;
+  Start = Extent.Begin % Congruence;
   Memory = Where.allocate(offsetOf(Extent.End));
   Stale.add(Extent);
 }
 
+void Mirror::placeAt(Gpu &Where, Argument First) {
+  std::lock_guard Lock(Mutex);
+  Owner = &Where;
+  Memory = {const_cast<Buffer *>(First.Memory), {nullptr, false}};
+  Start = First.Value;
+  Stale.remove(Extent);
+}
+
 uint64_t Mirror::offsetOf(uint64_t Address) const {
-  return Address - Extent.Begin + (Pinned ? 0 : Extent.Begin % Congruence);
+  return Address - Extent.Begin + Start;
 }
 
 Argument Mirror::translate(uint64_t Address) const {
@@ -106,13 +116,26 @@ void Mirror::upload(Span Bytes, Costs &Spent) {
   if (isEmpty(Bytes))
     return;
   std::lock_guard Lock(Mutex);
+  sendStale(Bytes, Spent, /*Waits=*/Spent.Timed);
+}
+
+void Mirror::publish(Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  Published = true;
+  for (Span Run : Resident) {
+    sendStale(Run, Spent, /*Waits=*/true);
+    Newer.add(Run);
+  }
+}
+
+void Mirror::sendStale(Span Bytes, Costs &Spent, bool Waits) {
   for (Span Run = Stale.firstIn(Bytes); !isEmpty(Run);
        Run = Stale.firstIn(Bytes)) {
     settle();
     Stopwatch Timer(Spent, &Costs::Transfer);
     Event Done = Owner->upload(*Memory, offsetOf(Run.Begin),
                                pointerTo(Run.Begin), sizeOf(Run));
-    if (Spent.Timed)
+    if (Waits)
       Owner->wait(Done);
     Stale.remove(Run);
     Spent.BytesUp += sizeOf(Run);

@@ -46,6 +46,8 @@ public:
   /// Gives it memory on the device, unless it has some. A pin may be a copy.
   /// The host may have changed those bytes of Wanted that are not resident.
   void place(Gpu &Where, Backing How, Span Wanted = {});
+  /// Has it use a part of another's memory, whose contents then count.
+  void placeAt(Gpu &Where, Argument First);
   // These two hold from place onwards.
   bool isPinned() const { return Pinned; }
   Argument translate(uint64_t Address) const;
@@ -59,6 +61,11 @@ public:
   /// A kernel has written them. Downloads those that are not resident.
   void commit(Span Bytes, Costs &Spent);
 
+  /// Makes the device's resident bytes current, and from then on takes them for
+  /// newer, since the program has their address. Such a mirror cannot move.
+  void publish(Costs &Spent);
+  bool isPublished() const { return Published; }
+
   /// In a child process, where the thread that held the lock is gone.
   void afterFork() { std::construct_at(&Mutex); }
 
@@ -66,6 +73,7 @@ private:
   void settle();
   void markStale(Span Bytes);
   void markTransientStale(Span Bytes);
+  void sendStale(Span Bytes, Costs &Spent, bool Waits);
   void fetchNewer(Span Bytes, Costs &Spent);
   uint64_t offsetOf(uint64_t Address) const;
 
@@ -74,6 +82,9 @@ private:
   Gpu *Owner = nullptr;
   Gpu::Memory Memory;
   bool Pinned = false;
+  std::atomic<bool> Published = false;
+  /// Where the extent starts in Memory.
+  uint64_t Start = 0;
   std::optional<Event> BusyUntil;
   SpanSet Resident; ///< Includes Retained.
   SpanSet Retained;

@@ -2,6 +2,8 @@
 // that nobody claims or uses.
 #include "runtime/data/Registry.h"
 
+#include <utility>
+
 namespace gfx {
 namespace {
 
@@ -163,6 +165,9 @@ void Registry::erase(Range &Old) {
 Range &Registry::merge(Span Bytes, Costs &Spent) {
   RangeList Parts = overlapping(Bytes);
   for (const std::shared_ptr<Range> &Part : Parts) {
+    if (Part->Copy.isPublished())
+      throw Error("memory whose device address the program has taken is used "
+                  "on another device, or beyond its end");
     Part->Copy.download(AllMemory, Spent);
     Bytes = hull(Bytes, Part->Copy.extent());
   }
@@ -220,6 +225,17 @@ void Registry::release(Span Bytes, Reach Which, bool WriteBack, Costs &Spent) {
     return;
   if (Which == Reach::Touched)
     EndAll([&](Span Each) { return covers(Each, Start); });
+}
+
+void Registry::share(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  Costs Uncounted;
+  for (const std::shared_ptr<Range> &Home : overlapping(Bytes)) {
+    for (Claim &Each : Home->Claims)
+      if (overlap(Each.Bytes, Bytes) && !std::exchange(Each.Shared, true))
+        Home->Copy.download(Each.Bytes, Uncounted);
+    Home->Copy.setResident(residentBytes(*Home));
+  }
 }
 
 void Registry::unshare(Span Bytes) {

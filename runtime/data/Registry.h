@@ -2,6 +2,7 @@
 // device.
 #pragma once
 
+#include "runtime/data/DeviceMemory.h"
 #include "runtime/data/Mappings.h"
 #include "runtime/data/Mirror.h"
 
@@ -20,7 +21,7 @@ struct Claim {
 
 /// Claims and launches that overlap share one range, so that they overlap on
 /// the device too. Only the registry's lock guards the fields after Copy.
-struct Range {
+struct Range : std::enable_shared_from_this<Range> {
   explicit Range(Span Extent) : Copy(Extent) {}
 
   Mirror Copy;
@@ -54,6 +55,8 @@ public:
   /// the device is lost, unless WriteBack is set.
   void release(Span Bytes, Reach Which, bool WriteBack, Costs &Spent);
 
+  /// Makes the resident claims among these bytes shared ones.
+  void share(Span Bytes);
   /// Ends the lasting claim of exactly these bytes.
   void unshare(Span Bytes);
 
@@ -92,16 +95,19 @@ public:
   void handBack(std::span<const Use> Uses);
 
   void beforeFork() {
+    Addressed.Mutex.lock();
     Mapped.Mutex.lock();
     Mutex.lock();
   }
   void afterForkInParent() {
     Mutex.unlock();
     Mapped.Mutex.unlock();
+    Addressed.Mutex.unlock();
   }
   void afterForkInChild();
 
   Mappings Mapped{*this};
+  DeviceMemory Addressed{*this};
 
 private:
   using RangeMap = std::map<uint64_t, std::shared_ptr<Range>>;

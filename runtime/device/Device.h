@@ -45,6 +45,8 @@ struct DeviceInfo {
   /// Kernels reach memory from allocateHost at the host's address, even when it
   /// is not an argument.
   bool HostBuffersKeepAddress = false;
+  /// Buffer::address works.
+  bool BuffersHaveAddresses = false;
   /// Whether atomics work on memory from allocateHost.
   bool HostAtomics = true;
   /// Whether they work on all that AnyHostPointer lets kernels reach.
@@ -76,6 +78,8 @@ public:
   size_t size() const { return Size; }
   /// Where the host reaches the same bytes, or null for device memory.
   std::byte *host() const { return Host; }
+  /// Where a kernel, or another library, reaches them.
+  virtual uint64_t address() const { return 0; }
 
 protected:
   Buffer(size_t Size, void *Host)

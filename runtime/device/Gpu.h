@@ -12,11 +12,14 @@ namespace gfx {
 
 class Gpu {
 public:
-  /// Hands a buffer back to its pool.
+  /// Hands a buffer back to its pool. One without an owner is only borrowed.
   struct Recycler {
     Gpu *Owner;
     bool Pooled;
-    void operator()(Buffer *Used) const { Owner->recycle(Used, Pooled); }
+    void operator()(Buffer *Used) const {
+      if (Owner)
+        Owner->recycle(Used, Pooled);
+    }
   };
   using Memory = std::unique_ptr<Buffer, Recycler>;
 

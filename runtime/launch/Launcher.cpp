@@ -2,10 +2,12 @@
 // CPU instead.
 #include "runtime/launch/Launcher.h"
 
+#include "runtime/code/Exports.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/launch/cpu/HostRun.h"
 #include "runtime/launch/frame/Conflicts.h"
 #include "runtime/launch/frame/Prepare.h"
+#include "runtime/launch/gpu/Discards.h"
 #include "runtime/launch/gpu/GpuRun.h"
 #include "runtime/launch/gpu/Hold.h"
 #include "runtime/launch/gpu/Pieces.h"
@@ -73,7 +75,9 @@ private:
   std::optional<std::string> runCode(Frame &Launch, Placement &Place,
                                      GpuCode Code);
 
-  void fallBack(const std::string &Reason);
+  /// Returns whether the loop is to run at all.
+  bool fallBack(const std::string &Reason);
+
   void runOnCpu(const Frame &Launch, bool Conflict);
   void finish();
   void choose(Gpu *Where) {
@@ -97,6 +101,7 @@ private:
   std::optional<DriverUse> InDriver;
   Gpu *Chosen = nullptr;
   Causes Why;
+  _Offload_result Outcome = OFFLOAD_DISABLED;
   TraceSubject Subject = {State.where(), "cpu"};
   const TraceSubject *Outer = nullptr;
   std::optional<Instant> Start; ///< If there is a trace.
@@ -112,9 +117,15 @@ bool Launcher::wantsGpu() const {
 
 void Launcher::run(const void *Captures, uint64_t Count) {
   Override InBody(CurrentCall, nullptr);
+  if (Region.Flags & GFX_REGION_TEAMS)
+    if (const GfxExport *Callee = findTeamwork(Region.Imports))
+      throw Error(std::string("its team calls '") + Callee->Symbol.Name +
+                  "', which works with the team but is in another file: "
+                  "define it in this file, or in a header");
   if (wantsGpu()) {
     InDriver.emplace();
     choose(Shared.Devices.find(Pragma.DeviceNumber));
+    Outcome = Chosen ? OFFLOAD_SUCCESS : OFFLOAD_UNAVAILABLE;
   }
   if (!Region.Host && wantsGpu() && !Chosen && Pragma.Mandatory)
     fallBack(Shared.Devices.whyNone());
@@ -160,7 +171,10 @@ void Launcher::runLoop(Frame &&Launch) {
     if (const LinkedKernel &Linked = State.link(Settings, Region);
         Linked.image() && !Linked.isGpuOnly())
       return runLoop(prepare(Launch.Captures, Launch.Counts[0], &Linked));
-  if (Settings.Verify && Launch.iterations() != 0)
+  std::optional<DeviceMemory::HostWork> Working;
+  if (Settings.Verify || !Launch.Reductions.empty())
+    Working.emplace(Shared.Ranges.Addressed);
+  if (Settings.Verify && Launch.iterations() != 0 && !Launch.DevicePointer)
     return runVerified(Launch, State, [&] { dispatch(Launch, Conflict); });
   dispatch(Launch, Conflict);
 }
@@ -169,9 +183,8 @@ void Launcher::dispatch(Frame &Launch, bool Conflict) {
   if (wantsGpu()) {
     std::optional<std::string> Reason =
         Region.OnGpu ? tryDeviceVersion(Launch) : tryGpu(Launch, Conflict);
-    if (!Reason)
+    if (!Reason || !fallBack(*Reason))
       return;
-    fallBack(*Reason);
   }
   if (Launch.iterations() == 0)
     return;
@@ -217,8 +230,10 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
     return describeConflict(Launch);
 
   const PieceChoice Choice = choosePieces(Settings, Launch, Place, *Chosen);
-  if (!Choice.Split && !Choice.TooLarge.empty())
+  if (!Choice.Split && !Choice.TooLarge.empty()) {
+    Spent.LackedMemory = true;
     return Choice.TooLarge;
+  }
   return loadAndRun(Launch, Place, Choice);
 }
 
@@ -266,6 +281,10 @@ std::optional<std::string> Launcher::runCode(Frame &Launch, Placement &Place,
   } catch (const std::bad_alloc &) {
     return "there is no memory for a copy of what it may touch";
   }
+  const Discards Dropped(Launch, Place);
+  // Their memory goes when this returns, so the kernel cannot run ahead.
+  if (!Dropped.empty() && Place.Held)
+    std::exchange(Place.Held, nullptr)->release();
   const bool Crowded = Place.Held && !Held->empty();
   std::optional<std::string> Failure =
       runOnGpu(Launch, Place, *Chosen, Code, Settings.ZeroCopy);
@@ -279,7 +298,12 @@ std::optional<std::string> Launcher::runCode(Frame &Launch, Placement &Place,
   return Failure;
 }
 
-void Launcher::fallBack(const std::string &Reason) {
+bool Launcher::fallBack(const std::string &Reason) {
+  Outcome = !Chosen              ? OFFLOAD_UNAVAILABLE
+            : Spent.LackedMemory ? OFFLOAD_OUT_OF_MEMORY
+                                 : OFFLOAD_ERROR;
+  if (Pragma.Mandatory && Pragma.Status)
+    return false;
   if (Pragma.Mandatory)
     throw Error("cannot offload, and the pragma says 'mandatory': " + Reason);
   if (!Settings.CpuBackup)
@@ -289,9 +313,15 @@ void Launcher::fallBack(const std::string &Reason) {
   choose(nullptr);
   Why = {Reason, ""};
   Spent.Fallbacks = 1;
+  return true;
 }
 
 void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
+  if (Launch.DevicePointer)
+    throw Error("it has to run on the host, but '" +
+                Launch.paramName(*Launch.DevicePointer) +
+                "' is a device's address: name it in 'is_device_ptr'");
+  const DeviceMemory::HostWork Working(Shared.Ranges.Addressed);
   if (Held)
     Held->release();
   InDriver.reset();
@@ -314,6 +344,14 @@ void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
 
 void Launcher::finish() {
   Pragma.leave(Spent);
+  if (!Region.Host || !Chosen || Spent.BytesUp + Spent.BytesDown != 0)
+    Shared.Ranges.Addressed.publishAgain(Spent);
+  if (Pragma.Status)
+    *Pragma.Status = {
+        Outcome,
+        Chosen ? static_cast<int>(std::max<int64_t>(Pragma.DeviceNumber, 0))
+               : -1,
+        Spent.BytesUp, Spent.BytesDown};
   Spent.Launches = 1;
   if (Settings.ShowTime)
     State.record(deviceLabel(), Spent, Why);

@@ -18,7 +18,8 @@ struct Costs {
   uint64_t Fallbacks = 0;
   uint64_t BytesUp = 0;
   uint64_t BytesDown = 0;
-  uint64_t Pieces = 0; ///< Of one launch, if it was split.
+  uint64_t Pieces = 0;       ///< Of one launch, if it was split.
+  bool LackedMemory = false; ///< That is why one launch fell back.
   Duration Compile{};
   Duration Transfer{};
   Duration Kernel{};

@@ -93,14 +93,15 @@ Advice adviseOnTransfers(const Totals &Of) {
   if (IsUsual(Of.Uploads))
     return {"its data goes up again for most launches",
             "move the barrier that -Rpass-missed=gfx-offload names out of the "
-            "host loop, or keep the data there with 'free_if(0)'"};
+            "host loop, or keep the data there with 'free_if(0)' or 'omp "
+            "target data'"};
   if (IsUsual(Of.Downloads))
     return {"its results come back after most launches",
             "offload the host code that reads them too, or read them less "
             "often"};
   return {"it does little work for each byte that it moves",
           "offload the loops that make and use this data too, or leave it to "
-          "the CPU's cores with a plain cilk_for"};
+          "the CPU's cores"};
 }
 
 void addNotes(const Row &Of, std::vector<std::string> &Lines) {

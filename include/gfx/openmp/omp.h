@@ -15,9 +15,13 @@ extern "C" {
 #endif
 
 int __gfx_omp_get_num_devices(void);
-int __gfx_omp_get_default_device(void);
+int __gfx_omp_get_default_device(void) __attribute__((__nothrow__));
 void __gfx_omp_set_default_device(int Device);
-int __gfx_omp_target_is_present(const void *Address, int Device);
+int __gfx_omp_get_launch_device(void);
+int __gfx_omp_get_max_teams(void) __attribute__((__nothrow__));
+int __gfx_omp_get_teams_thread_limit(void) __attribute__((__nothrow__));
+void __gfx_omp_set_num_teams(int Count);
+void __gfx_omp_set_teams_thread_limit(int Count);
 
 static __inline__ int __gfx_omp_is_initial_device(void) {
 #ifdef __gfx_device_side
@@ -33,15 +37,24 @@ static __inline__ int __gfx_omp_is_initial_device(void) {
 
 #ifdef __INTEL_OFFLOAD
 #define omp_get_num_devices __gfx_omp_get_num_devices
-#define omp_target_is_present __gfx_omp_target_is_present
+
 #else
 #define omp_get_num_devices() 0
-#define omp_target_is_present(Address, Device)                                 \
-  ((void)(Address), (void)(Device), 1)
 #endif
 #define omp_get_initial_device() omp_get_num_devices()
 #define omp_get_default_device __gfx_omp_get_default_device
 #define omp_set_default_device __gfx_omp_set_default_device
 #define omp_is_initial_device __gfx_omp_is_initial_device
+#define omp_get_device_num()                                                   \
+  (omp_is_initial_device() ? omp_get_num_devices()                             \
+                           : __gfx_omp_get_launch_device())
+
+/* The runtime says 0 unless the program has chosen. */
+#define omp_get_max_teams __gfx_omp_get_max_teams
+#define omp_get_teams_thread_limit __gfx_omp_get_teams_thread_limit
+#define omp_set_num_teams __gfx_omp_set_num_teams
+#define omp_set_teams_thread_limit __gfx_omp_set_teams_thread_limit
+
+#include <gfx/openmp/memory_calls.h>
 
 #endif

@@ -27,6 +27,13 @@ static __inline__ int omp_get_num_threads(void) { return 1; }
 static __inline__ int omp_in_parallel(void) { return 0; }
 static __inline__ int omp_get_level(void) { return 0; }
 static __inline__ int omp_get_active_level(void) { return 0; }
+static __inline__ int omp_get_team_num(void) { return 0; }
+static __inline__ int omp_get_num_teams(void) { return 1; }
+static __inline__ int omp_get_thread_limit(void) { return __INT_MAX__; }
+static __inline__ int omp_get_team_size(int Level) { return Level ? -1 : 1; }
+static __inline__ int omp_get_ancestor_thread_num(int Level) {
+  return Level ? -1 : 0;
+}
 /* A region may have fewer threads than omp_get_max_threads says. */
 static __inline__ int omp_get_dynamic(void) { return 1; }
 static __inline__ void omp_set_dynamic(int Allowed) { (void)Allowed; }
@@ -34,6 +41,8 @@ static __inline__ int omp_get_nested(void) { return 0; }
 static __inline__ void omp_set_nested(int Allowed) { (void)Allowed; }
 static __inline__ double omp_get_wtick(void) { return 1e-9; }
 #define omp_get_wtime __gfx_omp_get_wtime
+
+typedef void *omp_depend_t;
 
 /* Threads that the program starts by other means may share a lock. */
 typedef struct omp_lock_t {

@@ -51,6 +51,16 @@ const Expr *modifiedBy(const Stmt *S) {
   return nullptr;
 }
 
+/// Whether a parallel \p Loop comes from a directive, and not from a cilk_for.
+bool isDirected(const Stmt *Loop) {
+  return declaredBy(cast<ForStmt>(Loop)->getInit())->getType().getAsString() ==
+         DirectedCounter;
+}
+
+StringRef nameOf(const Stmt *Loop) {
+  return isDirected(Loop) ? "an OpenMP construct" : "a cilk_for";
+}
+
 /// The statements around the one being checked.
 struct Surroundings {
   const Stmt *Parallel = nullptr;
@@ -98,15 +108,16 @@ void BodyChecker::checkJump(const Stmt *S, const Surroundings &Around) {
   else if (!Around.Parallel)
     return;
   else if (isa<BreakStmt>(S) && Around.Breakable == Around.Parallel)
-    error(S, "'break' cannot leave a cilk_for");
+    error(S, "'break' cannot leave " + nameOf(Around.Parallel));
   else if (isa<ReturnStmt>(S))
-    error(S, "'return' cannot leave a cilk_for");
+    error(S, "'return' cannot leave " + nameOf(Around.Parallel));
   else if (isa<CoreturnStmt, CoroutineSuspendExpr, DependentCoawaitExpr>(S))
-    error(S, "a coroutine cannot suspend or return inside a cilk_for");
+    error(S, "a coroutine cannot suspend or return inside " +
+                 nameOf(Around.Parallel));
   else if (isa<IndirectGotoStmt>(S))
-    error(S, "a computed 'goto' is not allowed in a cilk_for");
+    error(S, "a computed 'goto' is not allowed in " + nameOf(Around.Parallel));
   else if (isa<SwitchCase>(S) && Around.ParallelAtSwitch != Around.Parallel)
-    error(S, "a 'switch' cannot jump into a cilk_for");
+    error(S, "a 'switch' cannot jump into " + nameOf(Around.Parallel));
 }
 
 void BodyChecker::checkModification(const Stmt *S) {
@@ -144,7 +155,10 @@ void BodyChecker::checkFunction(const Stmt *Body) {
       Around.ParallelAtSwitch = Around.Parallel;
     if (isParallelLoop(S))
       Around.Parallel = S;
-    if (const VarDecl *Control = controlVariable(S))
+    // In OpenMP's loops a change is possible, and lasts until the iteration
+    // ends.
+    if (const VarDecl *Control = controlVariable(S);
+        Control && Around.Parallel && !isDirected(Around.Parallel))
       ControlVariables.insert(Control);
     size_t Start = Work.size();
     for (const Stmt *Child : S->children())
@@ -155,7 +169,9 @@ void BodyChecker::checkFunction(const Stmt *Body) {
   for (auto [Goto, Around] : std::exchange(Gotos, {})) {
     Surroundings Target = Labels.lookup(Goto->getLabel());
     if (Target.Parallel != Around.Parallel)
-      error(Goto, "'goto' cannot enter or leave a cilk_for");
+      error(Goto,
+            "'goto' cannot enter or leave " +
+                nameOf(Around.Parallel ? Around.Parallel : Target.Parallel));
     else if (Target.Data != Around.Data)
       error(Goto, "'goto' cannot enter or leave 'omp target data'");
   }

@@ -10,7 +10,7 @@ class Stmt;
 
 namespace gfx {
 
-/// Whether \p S is the loop that a cilk_for has become.
+/// Whether \p S is the loop that a construct has become.
 bool isParallelLoop(const clang::Stmt *S);
 
 /// Reports jumps across the body of a cilk_for, and changes to its variable.

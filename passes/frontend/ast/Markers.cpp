@@ -2,6 +2,7 @@
 // anything at file scope. Like clang's own builtins, these go straight to Sema.
 #include "passes/frontend/ast/Markers.h"
 
+#include "passes/frontend/construct/Counting.h"
 #include "clang/AST/Attr.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -46,6 +47,15 @@ static FunctionDecl *declare(Sema &S, StringRef Name, QualType Result,
   return Function;
 }
 
+static void declareType(Sema &S, StringRef Name, QualType Type) {
+  IdentifierInfo *Id = &S.Context.Idents.get(Name);
+  if (S.LookupSingleName(S.TUScope, Id, {}, Sema::LookupOrdinaryName))
+    return;
+  llvm::SaveAndRestore<DeclContext *> AtFileScope(
+      S.CurContext, S.Context.getTranslationUnitDecl());
+  S.PushOnScopeChains(S.Context.buildImplicitTypedef(Type, Name), S.TUScope);
+}
+
 void declareMarkers(Sema &S) {
   ASTContext &C = S.Context;
   QualType Void = C.VoidTy, Int = C.IntTy, Unsigned = C.UnsignedIntTy;
@@ -58,7 +68,18 @@ void declareMarkers(Sema &S) {
   declare(S, "__gfx_clause", Void, {Int, Int, Text, Address, I64, I64, I64});
   declare(S, "__gfx_transfer", Void, {Text, Unsigned, Unsigned});
   declare(S, "__gfx_variable", Void, {Int, Int, Address, I64, I64, I64});
+  declare(S, "__gfx_team", I64, {Int, I64, I64, I64, I64});
   if (S.getLangOpts().OpenMP) {
+    declareType(S, DirectedCounter, U64);
+    declare(S, "__gfx_team_memory", C.VoidPtrTy, {Int, Address, I64});
+    declare(S, "__gfx_allocate", C.VoidPtrTy, {U64, U64});
+    declare(S, "__gfx_omp_to_device", C.VoidPtrTy, {Address, Int});
+    declare(S, "__gfx_omp_target_is_present", Int, {Address, Int});
+    declare(S, "__gfx_omp_to_host", C.VoidPtrTy, {Address});
+    for (StringRef Name :
+         {"__gfx_omp_get_max_teams", "__gfx_omp_get_teams_thread_limit",
+          "__gfx_omp_get_default_device"})
+      declare(S, Name, Int, {});
     declare(S, "__gfx_omp_is_device", Int, {Int});
     // A kernel that inlines a host loop has no use for the answer.
     if (FunctionDecl *Query = declare(S, "__gfx_omp_has_one_thread", Int, {}))

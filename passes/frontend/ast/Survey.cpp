@@ -27,8 +27,10 @@ StringRef keyOf(const Stmt *S) {
       Mark ? dyn_cast_or_null<clang::StringLiteral>(Mark->getMessage())
            : nullptr;
   StringRef Key = Text ? Text->getBytes() : "";
-  return Key.starts_with(HostPrefix) || Key.starts_with(TargetPrefix) ? Key
-                                                                      : "";
+  return Key.starts_with(HostPrefix) || Key.starts_with(TargetPrefix) ||
+                 Key.starts_with(InnerPrefix)
+             ? Key
+             : "";
 }
 
 bool isHiddenScalar(const DeclRefExpr &Name) {
@@ -43,9 +45,36 @@ bool isHiddenScalar(const DeclRefExpr &Name) {
           Name.refersToEnclosingVariableOrCapture());
 }
 
+/// What \p S loads, or only names for a marker; or null.
+const Expr *merelyRead(const Stmt *S) {
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
+    return Cast->getCastKind() == CK_LValueToRValue ? Cast->getSubExpr()
+                                                    : nullptr;
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getIdentifier() ||
+      Callee->getName() != "__gfx_variable")
+    return nullptr;
+  const auto *Address = dyn_cast<CallExpr>(Call->getArg(2)->IgnoreParenCasts());
+  return Address ? Address->getArg(0) : nullptr;
+}
+
+OuterVariable describeOuter(const DeclRefExpr &Name) {
+  const QualType Type = Name.getType();
+  const auto *Variable = dyn_cast<VarDecl>(Name.getDecl());
+  return {Type->isPointerType()  ? Category::Pointer
+          : Type->isScalarType() ? Category::Scalar
+                                 : Category::Aggregate,
+          Variable && Variable->hasGlobalStorage(),
+          Type.isConstant(Name.getDecl()->getASTContext()),
+          Type->getBaseElementTypeUnsafe()->isRecordType(),
+          !isHiddenScalar(Name)};
+}
+
 void findVariables(const Stmt *Region, const DeclContext *Owner,
                    Findings &Found) {
   SmallPtrSet<const Decl *, 16> Own;
+  SmallPtrSet<const Expr *, 16> Harmless;
   auto IsOuter = [&](const ValueDecl *D) {
     const auto *Binding = dyn_cast<BindingDecl>(D);
     const auto *Variable =
@@ -58,11 +87,16 @@ void findVariables(const Stmt *Region, const DeclContext *Owner,
   walk(Region, [&](const Stmt *S) {
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
       Own.insert(Declarations->decl_begin(), Declarations->decl_end());
+    if (const Expr *Read = merelyRead(S))
+      Harmless.insert(Read->IgnoreParens());
     const auto *Name = dyn_cast<DeclRefExpr>(S);
     if (!Name || Name->hasQualifier() || Name->hasExplicitTemplateArgs() ||
         Name->isNonOdrUse() == NOUR_Unevaluated || !IsOuter(Name->getDecl()))
       return true;
     const ValueDecl *D = Name->getDecl();
+    if (!Name->isNonOdrUse())
+      Found.Outer.try_emplace(D->getNameAsString(), describeOuter(*Name))
+          .first->second.MayChange |= !Harmless.contains(Name);
     if (D->getMostRecentDecl()->hasAttr<AnnotateAttr>() &&
         !D->getDeclContext()->isFunctionOrMethod())
       Found.OnDevice.insert(D->getNameAsString());
@@ -70,6 +104,24 @@ void findVariables(const Stmt *Region, const DeclContext *Owner,
       Found.HiddenScalars.insert(D->getNameAsString());
     return true;
   });
+}
+
+bool staysInThis(const Stmt *Region) {
+  bool HasArray = false, MayLeave = false;
+  walk(Region, [&](const Stmt *S) {
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    if (!Member || !isa<FieldDecl>(Member->getMemberDecl()) ||
+        !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
+      return !(MayLeave |= isa<CXXThisExpr>(S));
+    // A trailing array of one element or none may really be longer.
+    if (const clang::ArrayType *Array =
+            Member->getType()->getAsArrayTypeUnsafe()) {
+      const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
+      (Fixed && Fixed->getSize().ugt(1) ? HasArray : MayLeave) = true;
+    }
+    return false;
+  });
+  return HasArray && !MayLeave;
 }
 
 /// Adds a region's own privates to \p Found, if there is one, and to \p Unmade
@@ -126,18 +178,31 @@ private:
 
 void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
                            const DeclContext *Owner) {
-  Findings &Found = (Owner->isDependentContext() ? Patterns : Instances)[Key];
+  auto [Entry, IsFirst] =
+      (Owner->isDependentContext() ? Patterns : Instances).try_emplace(Key);
+  Findings &Found = Entry->second;
+  Found.StaysInThis = (IsFirst || Found.StaysInThis) && staysInThis(Region);
   SmallPtrSet<const Stmt *, 4> Unmade;
   findPrivates(Region, &Found, Unmade);
-  std::optional<Refusal> Why = findTeamwork(Region, /*Wary=*/false, Unmade);
-  if (Key.starts_with(TargetPrefix))
+  if (!Key.starts_with(HostPrefix))
     findVariables(Region, Owner, Found);
+  if (Key.starts_with(InnerPrefix))
+    return;
+  const bool IsTarget = Key.starts_with(TargetPrefix);
+  const Teamwork Work =
+      findTeamwork(Region, IsTarget ? Caller::Target : Caller::Host, Unmade);
+  std::optional<Refusal> Why = Work.Why;
+  Found.NeedsTeam |= Work.NeedsTeam;
+  Found.CountsTeams |= Work.CountsTeams;
+  if (IsTarget)
+    for (StringRef Orphan : Work.Orphans)
+      Instances[Orphan].NeedsTeam = true;
   else
     // The host evaluates the loop's header, which may therefore call anything.
     walk(Region, [&](const Stmt *S) {
       bool IsLoop = isa<ForStmt>(S);
       if (IsLoop && !Why)
-        Why = findTeamwork(S, /*Wary=*/true, Unmade);
+        Why = findTeamwork(S, Caller::WaryHost, Unmade).Why;
       return !IsLoop;
     });
   if (Why && Found.Teamwork.empty()) {
@@ -176,6 +241,13 @@ void Surveyor::visit(const Decl *D) {
     const auto *Function = dyn_cast<FunctionDecl>(D);
     if (!Function || Function->doesThisDeclarationHaveABody())
       visitBody(D->getBody(), Scope);
+    // A team in another file may call it.
+    if (Function && Function->doesThisDeclarationHaveABody() &&
+        Function->getMostRecentDecl()->hasAttr<AnnotateAttr>())
+      for (StringRef Orphan : findTeamwork(Function->getBody(), Caller::Target,
+                                           SmallPtrSet<const Stmt *, 1>())
+                                  .Orphans)
+        Instances.try_emplace(Orphan);
     for (const Decl *Member : Scope->noload_decls())
       visit(Member);
   }

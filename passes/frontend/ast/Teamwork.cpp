@@ -1,6 +1,8 @@
 #include "passes/frontend/ast/Teamwork.h"
 #include "passes/frontend/construct/Order.h"
 
+#include "passes/common/Frontend.h"
+#include "passes/frontend/construct/Findings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -36,34 +38,68 @@ bool isVirtual(const CallExpr &Call) {
              Member ? Member->getBase() : Call.getArg(0), false) != Method;
 }
 
+/// clang would choose it by the directives that it sees, and it sees none.
+bool hasVariantForConstruct(const FunctionDecl &Function) {
+  return any_of(Function.specific_attrs<OMPDeclareVariantAttr>(),
+                [](OMPDeclareVariantAttr *Variant) {
+                  return any_of(
+                      Variant->getTraitInfo().Sets, [](const OMPTraitSet &Set) {
+                        return Set.Kind == omp::TraitSet::construct &&
+                               !(Set.Selectors.size() == 1 &&
+                                 Set.Selectors[0].Kind ==
+                                     omp::TraitSelector::construct_target) &&
+                               Set.Selectors.back().Kind !=
+                                   omp::TraitSelector::construct_dispatch;
+                      });
+                });
+}
+
+/// Whether \p Call marks a reduction of a type that the pass has no operator
+/// for.
+bool reducesOtherType(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || !Callee->getIdentifier() ||
+      Callee->getName() != "__gfx_variable" ||
+      Call.getArg(1)->isValueDependent())
+    return false;
+  auto Operand = [&](unsigned Index) {
+    return Call.getArg(Index)->getIntegerConstantExpr(Callee->getASTContext());
+  };
+  const std::optional<APSInt> Op = Operand(0), Type = Operand(1);
+  return Op && Type && *Op > int64_t(GFX_OP_LAST) &&
+         *Type == int64_t(GFX_TYPE_OTHER);
+}
+
 /// Searches statements and all that they refer to.
 class Search {
 public:
-  explicit Search(bool Wary) : Wary(Wary) {}
+  explicit Search(Caller From)
+      : Wary(From == Caller::WaryHost), InTarget(From == Caller::Target) {}
 
-  std::optional<Refusal> run(const Stmt *Region,
-                             const SmallPtrSetImpl<const Stmt *> &Ignored) {
+  Teamwork run(const Stmt *Region,
+               const SmallPtrSetImpl<const Stmt *> &Ignored) {
     Work.push_back({Region, {}});
     while (!Work.empty()) {
-      auto [S, Caller] = Work.pop_back_val();
+      auto [S, Call] = Work.pop_back_val();
       if (!S || Ignored.contains(S))
         continue;
-      InCallee = Caller.isValid();
-      Origin = InCallee ? Caller : S->getBeginLoc();
+      InCallee = Call.isValid();
+      Origin = InCallee ? Call : S->getBeginLoc();
       size_t Start = Work.size();
       for (const Stmt *Child : S->children())
-        Work.push_back({Child, Caller});
+        Work.push_back({Child, Call});
       std::reverse(Work.begin() + Start, Work.end());
-      if (std::string Found = visit(S); !Found.empty())
-        return Refusal{Origin, "it " + Found};
+      if (std::string Found = visit(S); !Found.empty() && !Result.Why)
+        Result.Why = {Origin, "it " + Found};
     }
-    return std::nullopt;
+    return Result;
   }
 
 private:
-  // These say what needs a team, or are empty if nothing does.
+  // These say what cannot be offloaded, or are empty.
   std::string visit(const Stmt *S);
-  std::string visitCall(const CallExpr &Call) const;
+  std::string visitCall(const CallExpr &Call);
+  std::string visitDirective(const OMPExecutableDirective &Directive) const;
   std::string visitDeclarations(const DeclStmt &S);
   std::string visitUse(const NamedDecl *D);
   std::string visitFunction(const FunctionDecl *Function);
@@ -71,7 +107,8 @@ private:
 
   void follow(const Stmt *S) { Work.push_back({S, Origin}); }
 
-  bool Wary;
+  bool Wary, InTarget;
+  Teamwork Result;
   bool InCallee = false;
   /// The place in the region's own text that has led here.
   SourceLocation Origin;
@@ -88,8 +125,20 @@ std::string Search::visitDestructor(QualType Type) {
 }
 
 std::string Search::visitFunction(const FunctionDecl *Function) {
-  if (isTeamCall(Function->getNameAsString()))
-    return "uses " + quoted(Function) + ", which needs a team of threads";
+  const std::string Name = Function->getNameAsString();
+  if (InTarget && is_contained(TeamQueries, Name)) {
+    Result.NeedsTeam = true;
+    Result.CountsTeams |=
+        Name == "omp_get_team_num" || Name == "omp_get_num_teams";
+    return "";
+  }
+  if (isTeamCall(Name))
+    return "uses " + quoted(Function) +
+           (InTarget ? ", which only the host's threads can"
+                     : ", which needs a team of threads");
+  if (InTarget && hasVariantForConstruct(*Function))
+    return "uses " + quoted(Function) +
+           ", which has a variant for a construct other than 'target'";
   const FunctionDecl *Definition = nullptr;
   const Stmt *Body = Function->getBody(Definition);
   if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
@@ -131,11 +180,20 @@ std::string Search::visitUse(const NamedDecl *D) {
                Each->hasAttr<OMPThreadPrivateDeclAttr>();
       }))
     return "uses " + quoted(D) + ", of which each thread has its own";
+  if (const auto *Variable = dyn_cast<VarDecl>(D);
+      Variable && Variable->hasGlobalStorage())
+    if (const auto *Place =
+            Variable->getMostRecentDecl()->getAttr<OMPAllocateDeclAttr>();
+        Place &&
+        Place->getAllocatorType() == OMPAllocateDeclAttr::OMPPTeamMemAlloc)
+      return "uses " + quoted(D) +
+             ", of which each team has its own: declare that in the region";
   const auto *Function = dyn_cast<FunctionDecl>(D);
   return Function ? visitFunction(Function) : "";
 }
 
-std::string Search::visitCall(const CallExpr &Call) const {
+std::string Search::visitCall(const CallExpr &Call) {
+  Result.NeedsTeam |= !InCallee && reducesOtherType(Call);
   if (!Wary || Call.isInstantiationDependent() ||
       isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()) ||
       (Call.getDirectCallee() && !isVirtual(Call)))
@@ -165,10 +223,26 @@ std::string Search::visitDeclarations(const DeclStmt &S) {
   return "";
 }
 
-std::string Search::visit(const Stmt *S) {
-  if (isa<OMPExecutableDirective>(S) &&
-      !isa<OMPAtomicDirective, OMPSimdDirective>(S))
+std::string
+Search::visitDirective(const OMPExecutableDirective &Directive) const {
+  if (isa<OMPAtomicDirective, OMPSimdDirective>(Directive))
+    return "";
+  if (!InTarget)
     return "uses a function with OpenMP directives of its own";
+  return isOpenMPTaskingDirective(Directive.getDirectiveKind()) ||
+                 isa<OMPTaskgroupDirective, OMPTaskwaitDirective>(Directive)
+             ? "uses a function that has tasks"
+             : "";
+}
+
+std::string Search::visit(const Stmt *S) {
+  if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S))
+    return visitDirective(*Directive);
+  if (const auto *Text = dyn_cast<clang::StringLiteral>(S);
+      Text && Text->getBytes().starts_with(OrphanPrefix)) {
+    Result.Orphans.push_back(Text->getBytes());
+    Result.NeedsTeam = true;
+  }
   if (const auto *Captured = dyn_cast<CapturedStmt>(S))
     follow(Captured->getCapturedStmt());
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
@@ -198,10 +272,9 @@ std::string Search::visit(const Stmt *S) {
 
 } // namespace
 
-std::optional<Refusal>
-findTeamwork(const Stmt *Region, bool Wary,
-             const SmallPtrSetImpl<const Stmt *> &Ignored) {
-  return Search(Wary).run(Region, Ignored);
+Teamwork findTeamwork(const Stmt *Region, Caller From,
+                      const SmallPtrSetImpl<const Stmt *> &Ignored) {
+  return Search(From).run(Region, Ignored);
 }
 
 } // namespace gfx

@@ -1,6 +1,7 @@
 // Finds code that needs a real team of threads.
 //
-// An offloaded loop has no thread ids, locks or thread-local variables.
+// A host loop has no team when it is offloaded. A target region can have one,
+// but no locks and no thread-local variables.
 #pragma once
 
 #include "passes/frontend/construct/Construct.h"
@@ -11,12 +12,26 @@ class Stmt;
 
 namespace gfx {
 
-/// The first thing in \p Region that needs a team, itself or through a callee.
-/// With \p Wary, so does a function that is neither defined nor marked for the
-/// device, or that is called through a pointer. The statements in \p Ignored
-/// will not be in the real code.
-std::optional<Refusal>
-findTeamwork(const clang::Stmt *Region, bool Wary,
+struct Teamwork {
+  /// The first thing that cannot be offloaded.
+  std::optional<Refusal> Why;
+  bool NeedsTeam = false, CountsTeams = false;
+  /// The keys of the directives in callees.
+  std::vector<llvm::StringRef> Orphans;
+};
+
+enum class Caller {
+  Target,
+  Host,
+  /// It also refuses a function that is neither defined nor marked for the
+  /// device, or that is called through a pointer.
+  WaryHost
+};
+
+/// Searches \p Region and its callees. The statements in \p Ignored will not be
+/// in the real code.
+Teamwork
+findTeamwork(const clang::Stmt *Region, Caller From,
              const llvm::SmallPtrSetImpl<const clang::Stmt *> &Ignored);
 
 } // namespace gfx

@@ -50,6 +50,7 @@ private:
                      std::vector<Operand> &Result);
   bool parseLinear(const Item &Clause, Construct &Result);
   bool parseTarget(const Item &Clause, Construct &Result);
+  bool parseInto(const Item &Modifier, DataClause &Result);
   bool parseModifier(const Item &Modifier, DataClause &Result);
   bool parseData(const Item &Clause, DataClause &Result);
   bool parseOffloadClause(const Item &Clause, OffloadKind Kind,
@@ -105,8 +106,7 @@ bool ClauseParser::forEachItem(TokenRange Tokens,
 }
 
 bool ClauseParser::unknown(const Item &At, StringRef What) {
-  if (At.Name == "status" || At.Name == "into")
-    return error(At, "'" + At.Name + "' is not supported yet");
+
   return error(At, "'" + At.Name + "' is not " + What);
 }
 
@@ -175,7 +175,18 @@ bool ClauseParser::parseTarget(const Item &Clause, Construct &Result) {
   return true;
 }
 
+bool ClauseParser::parseInto(const Item &Modifier, DataClause &Result) {
+  if (Result.Kind != GFX_CLAUSE_IN && Result.Kind != GFX_CLAUSE_OUT)
+    return error(Modifier, "'into' goes with 'in' or 'out'");
+  return parseOperands(Modifier, Modifier.Arguments, Result.Into) &&
+         (Result.Into.size() == Result.Operands.size() ||
+          error(Modifier,
+                "'into' needs one variable for each of its clause's"));
+}
+
 bool ClauseParser::parseModifier(const Item &Modifier, DataClause &Result) {
+  if (Modifier.Name == "into")
+    return parseInto(Modifier, Result);
   TokenRange *Value = StringSwitch<TokenRange *>(Modifier.Name)
                           .Case("length", &Result.Length)
                           .Case("alloc_if", &Result.AllocIf)
@@ -183,8 +194,8 @@ bool ClauseParser::parseModifier(const Item &Modifier, DataClause &Result) {
                           .Case("align", &Result.Align)
                           .Default(nullptr);
   if (!Value)
-    return unknown(Modifier, "a modifier; use length, alloc_if, free_if or "
-                             "align");
+    return unknown(Modifier,
+                   "a modifier; use length, alloc_if, free_if, align or into");
   return parseExpression(Modifier, *Value);
 }
 
@@ -213,6 +224,8 @@ bool ClauseParser::parseOffloadClause(const Item &Clause, OffloadKind Kind,
     return parseTarget(Clause, Result);
   if (Clause.Name == "if")
     return parseExpression(Clause, Result.OffloadIf);
+  if (Clause.Name == "status")
+    return parseExpression(Clause, Result.Status);
   if (Clause.Name == "wait")
     return parseList(Clause, Result.Waits);
   if (Clause.Name == "mandatory" || Clause.Name == "optional") {

@@ -3,6 +3,7 @@
 #include "passes/frontend/cilk/Parser.h"
 #include "passes/frontend/cilk/Attributes.h"
 #include "passes/frontend/cilk/Clauses.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using namespace llvm;
@@ -45,9 +46,29 @@ void Parser::rewriteAttribute() {
 void Parser::rewriteNotYet() {
   Token Word = In.take();
   fail(PP, Word.getLocation(), "'" + wordOf(Word) + "' is not supported yet");
-  // The qualifiers can go without causing a second error.
-  if (!wordOf(Word).contains_insensitive("_thread_group"))
-    Out.push_back(Word);
+  Out.push_back(Word);
+}
+
+/// A variable of an iteration is the group's, and an inner loop has finished
+/// when the next statement starts. So these words only need their places
+/// checked.
+void Parser::rewriteGroupWord() {
+  const Token Word = In.take();
+  const StringRef Text = wordOf(Word);
+  if (Text == "_Thread_group")
+    fail(PP, Word.getLocation(),
+         "'_Thread_group' belongs directly after 'cilk_for'");
+  else if (Innermost == Loop::Plain)
+    fail(PP, Word.getLocation(),
+         "'" + Text +
+             "' belongs in a '_Thread_group' loop, between its inner loops");
+  else if (In.peek().is(tok::kw_static) ||
+           (!Out.empty() && Out.back().is(tok::kw_static)))
+    fail(PP, Word.getLocation(), "'" + Text + "' cannot be static");
+  if (Text != "_gfx_gpgpu_thread_barrier")
+    return;
+  takeParentheses();
+  codeAt(Word.getLocation()).write("(void)0");
 }
 
 Rewritten Parser::rewriteStandalonePragma() {
@@ -124,8 +145,8 @@ void Parser::checkPrefixFits(const LoopPrefix &Prefix) {
 void Parser::rewriteCilkFor(Construct C) {
   Token Keyword = In.take();
   SourceLocation Loc = Keyword.getLocation();
-  if (next() == Trigger::Simd)
-    In.take();
+  while (next() == Trigger::Simd || wordOf(In.peek()) == "_Thread_group")
+    C.IsGroup |= wordOf(In.take()) == "_Thread_group";
   TokenList Tokens = takeParentheses();
   std::optional<LoopHeader> Header = parseLoopHeader(PP, Loc, Tokens);
   if (!Header) {
@@ -143,6 +164,7 @@ void Parser::rewriteCilkFor(Construct C) {
                  !PP.getSourceManager().isInSystemHeader(Loc);
     C.Flags = GFX_CLAUSE_HOST_LOOP;
   }
+  SaveAndRestore Inside(Innermost, C.IsGroup ? Loop::Group : Loop::Plain);
   Lower.lower(C, &*Header);
 }
 

@@ -28,6 +28,7 @@ public:
   /// Rewrites the loop that follows \p Prefix.
   Rewritten rewriteLoop(LoopPrefix &Prefix);
   void rewriteAttribute();
+  void rewriteGroupWord();
   void rewriteNotYet();
 
 private:
@@ -39,6 +40,8 @@ private:
   void rewriteCilkFor(Construct C);
 
   Lowering &Lower;
+  /// The cilk_for around the input.
+  enum class Loop { None, Group, Plain } Innermost = Loop::None;
 };
 
 } // namespace gfx::cilk

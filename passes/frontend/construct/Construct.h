@@ -8,6 +8,7 @@
 
 #include "gfx/abi.h"
 #include "passes/frontend/tokens/Tokens.h"
+#include <set>
 
 namespace gfx {
 
@@ -22,13 +23,28 @@ struct Operand {
   SourceLocation location() const { return Base.front().getLocation(); }
 };
 
+/// A variable that takes the values from Begin to just before End.
+struct Iterator {
+  TokenRange Declaration; ///< Its type and its name.
+  TokenRange Begin, End, Step;
+};
+
 /// With GFX_CLAUSE_MAPPED among its flags, it counts references and has none of
 /// the expressions.
 struct DataClause {
+  bool copiesBack() const {
+    return Kind == GFX_CLAUSE_OUT || Kind == GFX_CLAUSE_INOUT;
+  }
+
   GfxClauseKind Kind = GFX_CLAUSE_NONE;
   unsigned Flags = 0;
   std::vector<Operand> Operands = {};
   TokenRange Length = {}, AllocIf = {}, FreeIf = {}, Align = {};
+  /// Where each operand is on the other side, if not in the same place.
+  std::vector<Operand> Into = {};
+  /// A map applies once for each combination of their values.
+  std::vector<Iterator> Over = {};
+  llvm::StringRef Mapper = "default";
 };
 
 /// A reduction, or with GFX_OP_PRIVATE memory of which each iteration needs its
@@ -36,6 +52,15 @@ struct DataClause {
 struct LoopVariable {
   GfxOp Op;
   Operand Name;
+  /// The operator or the name that a declared reduction would have. Op is
+  /// GFX_OP_PRIVATE if there must be one.
+  std::string Identifier = {};
+};
+
+/// A name that stands, in a construct, for the same memory on the other side.
+struct Translated {
+  Token Name;
+  bool IsPointer; ///< What it points to is meant, and not the variable.
 };
 
 struct LinearVariable {
@@ -52,12 +77,16 @@ struct Private {
   bool Single;
   /// It is shared by the threads of a team.
   bool OfTeam;
+  /// The original gets the value that the last iteration leaves in it.
+  bool IsLast = false;
 };
 
 struct Condition {
   TokenRange Value;
   /// Its being false asks for one thread.
   bool Serializes;
+  /// It asks for the host.
+  bool Disables = true;
 };
 
 /// Why something cannot be lowered.
@@ -84,6 +113,24 @@ enum class Role {
   Inner     ///< It is inside a target or a host loop.
 };
 
+/// What becomes of the statement of a construct that shares out no loop.
+enum class Form {
+  Plain,    ///< Every thread runs it.
+  Scope,    ///< The same, and then they wait for one another.
+  Sections, ///< Each of its sections has one thread.
+  Single,   ///< One thread runs it, and the others wait.
+  Masked,   ///< One thread runs it.
+  Critical  ///< One thread at a time runs it.
+};
+
+/// How the iterations of a loop are dealt out to teams, or to threads.
+struct Schedule {
+  /// How many neighbouring iterations one must take.
+  TokenRange Chunk;
+  /// Without a chunk, each takes one run of them.
+  bool InBlocks = false;
+};
+
 /// Reads an operator of a reduction clause.
 std::optional<GfxOp> reductionOp(TokenRange Tokens);
 
@@ -97,31 +144,50 @@ struct Construct {
 
   Role Is = Role::Free;
   SourceLocation Loc;
+  /// Its name in the survey; empty for a free construct.
+  std::string Key;
   unsigned Levels = 0;
+  Form Does = Form::Plain;
+  /// The name of a critical section, or the thread for Form::Masked.
+  TokenRange Argument;
+  bool NoWait = false;
+  /// Each iteration is one of Intel's thread groups.
+  bool IsGroup = false;
   /// Its body holds constructs that share out loops.
   bool HoldsLoops = false;
 
   /// It asks for a device, with these GfxClauseFlags.
   bool Offloads = false;
   unsigned Flags = 0;
-  TokenRange Device, OffloadIf, Signal;
+  TokenRange Device, OffloadIf, Signal, Status;
   std::vector<TokenRange> Waits;
   std::vector<DataClause> Data;
+  /// Maps that need transfers of their own.
+  std::vector<DataClause> Separate;
+  /// They hold the device's addresses: before a launch, or in a data region.
+  std::vector<Translated> OnDevice;
+
+  /// The calls of <omp.h> that the host answers for the body, in @answer_NAME.
+  std::set<llvm::StringRef> Queries;
 
   std::vector<LoopVariable> Variables;
   std::vector<LinearVariable> Linears;
   std::vector<Private> Privates;
+  /// After Form::Single, every thread gets the values that it has left here.
+  std::vector<Token> Broadcasts;
   /// The scalars that a target uses themselves, and not copies of them.
   std::vector<TokenRange> Mapped;
   bool MapsScalars = false;
+  /// Those among them whose changes last only if they are present.
+  std::vector<Token> Lent;
 
   std::vector<Condition> Conditions;
   std::vector<TokenRange> TeamCounts, ThreadCounts, ThreadLimits;
-  /// How many neighbouring iterations one team, or one thread, must take.
-  TokenRange TeamChunk, ThreadChunk;
+  Schedule ForTeams, ForThreads;
   /// How many are worth a task on the CPU.
   TokenRange Grainsize;
-  bool HasSafelen = false;
+  /// Some of its iterations depend on others.
+  bool IsOrdered = false;
   unsigned Collapse = 1;
   /// Expressions that are only checked, and only evaluated.
   std::vector<TokenRange> VectorLengths, Hints;

@@ -1,6 +1,7 @@
 // What the dialects' parsers and the lowering share.
 #pragma once
 
+#include "passes/frontend/construct/Declared.h"
 #include "passes/frontend/construct/Findings.h"
 #include "passes/frontend/construct/MarkedRanges.h"
 #include "passes/frontend/reader/Statements.h"
@@ -24,8 +25,15 @@ struct Unit : RewriteOptions {
   clang::Preprocessor &PP;
   /// Called before any code that calls a marker is written.
   std::function<void()> OnMarker;
-  Triggers Words{PP, OpenMP};
+  Triggers Words{PP};
   MarkedRanges Ranges{PP};
+  DeclaredSet Reductions = {}, Mappers = {};
+  /// Whether the parser can see this name at file scope, or in its own.
+  std::function<bool(llvm::StringRef)> IsVisible = {};
+  /// Some 'declare variant' tells a device from the host.
+  bool HasDeviceVariants = false;
+  /// An 'omp atomic' without an ordering has one all the same.
+  bool OrdersAtomics = false;
   /// What the survey says of a region, or null. In the compiler that makes the
   /// survey, this is not set.
   std::function<const Findings *(llvm::StringRef Key)> FindRegion = {};

@@ -64,7 +64,7 @@ static void writeStart(CodeBuilder &Code, const LoopHeader &Header,
 
 /// Declares the integers @from, @to and @step. Adding 0 promotes the limit and
 /// the step as the serial loop's operators would.
-static void writeBounds(CodeBuilder &Code) {
+static void writeBounds(CodeBuilder &Code, const Construct &C) {
   Code.write(R"(
     $auto @limit = ($limit) + 0;
     const $auto @step = ($step) + 0;
@@ -77,9 +77,11 @@ static void writeBounds(CodeBuilder &Code) {
         sizeof(@common) > 8, (unsigned __int128)0, 0UL)) @wide;
     typedef __typeof__(@from + @to + @step) @promoted;
     enum { @kind = __builtin_classify_type((@promoted)0) };)");
-  Code.require("(@kind <= 1 || @kind == 18) && sizeof(@common) <= 16",
-               "a cilk_for counts with integers, pointers or random-access "
-               "iterators, and so must its limit and step");
+  Code.require(
+      "(@kind <= 1 || @kind == 18) && sizeof(@common) <= 16",
+      llvm::Twine(C.Is == Role::Free ? "a cilk_for" : "an offloaded loop") +
+          " counts with integers, pointers or random-access iterators, and so "
+          "must its limit and step");
 }
 
 /// Declares @count, and the @stride from one value to the next. $mask wraps a
@@ -145,6 +147,10 @@ static void bindVariable(CodeBuilder &Code, const LoopHeader &Header) {
                     " + (long)@value)");
 }
 
+std::string askTeam(TeamOp Op, llvm::StringRef Operands) {
+  return ("@team(" + llvm::Twine(int(Op)) + ", " + Operands + ")").str();
+}
+
 void countLoop(CodeBuilder Code, const LoopHeader &Header, const Construct &C) {
   bindVariable(Code, Header);
   Code.bind("limit", Header.Limit, "@end")
@@ -152,19 +158,21 @@ void countLoop(CodeBuilder Code, const LoopHeader &Header, const Construct &C) {
       .bindText("auto", Code.isCXX() ? "auto" : "__auto_type")
       .write("{");
   writeStart(Code, Header, nameOfFirst(Header));
-  writeBounds(Code);
+  writeBounds(Code, C);
   writeCount(Code, Header);
   startLinears(Code, C, wordOf(*Header.Variable));
 }
 
-void openLoop(CodeBuilder Code, bool Offload, llvm::StringRef InOrder,
-              llvm::StringRef Count) {
+void openLoop(CodeBuilder Code, const Construct &C, bool Offload,
+              llvm::StringRef InOrder, llvm::StringRef Count) {
   Code.bindNumber("offload", Offload)
+      .bindText("counter",
+                C.Is == Role::Free ? "unsigned long" : DirectedCounter)
       .bindText("count", Count)
       .bindText("unless", InOrder == "0" ? "" : (InOrder + " ? 0 :").str())
       .bindPosition()
       .write(R"(
-    for (unsigned long @k = $unless @loop($offload, $count, $position);
+    for ($counter @k = $unless @loop($offload, $count, $position);
          @k < $count; ++@k) {)");
 }
 

@@ -88,7 +88,7 @@ static void writeDataClause(const CodeBuilder &Outer,
                  "'align' needs a power of two");
   }
 
-  for (const Operand &Name : Clause.Operands) {
+  auto Write = [&](const Operand &Name) {
     CodeBuilder Item = openOperand(Code, Name);
     // A scalar's address is not taken, so that it can stay in a register.
     Item.bindText("address",
@@ -97,6 +97,10 @@ static void writeDataClause(const CodeBuilder &Outer,
                       : "(const void *)__builtin_choose_expr(@scalar, 0, "
                         "__builtin_choose_expr(@class == 5, ($base), "
                         "__builtin_addressof($base)))");
+    if (!Clause.Into.empty() && !Name.isSection())
+      Item.require(
+          "!@scalar",
+          "'into' takes arrays and sections; for a scalar, write (&x)[0:1]");
     if (Name.isSection())
       writeSection(Item);
     else if (Clause.Length.empty())
@@ -104,6 +108,18 @@ static void writeDataClause(const CodeBuilder &Outer,
     else
       writeWithLength(Item);
     Item.write("}");
+  };
+  // With 'into', the device's operand only stays, and the host's follows it.
+  const bool Sends = Clause.Kind == GFX_CLAUSE_IN;
+  for (auto [Number, Name] : enumerate(Clause.Operands)) {
+    if (Clause.Into.empty()) {
+      Write(Name);
+      continue;
+    }
+    Code.bindNumber("kind", GFX_CLAUSE_NOCOPY);
+    Write(Sends ? Clause.Into[Number] : Name);
+    Code.bindNumber("kind", Sends ? GFX_CLAUSE_SOURCE : GFX_CLAUSE_DESTINATION);
+    Write(Sends ? Name : Clause.Into[Number]);
   }
   Code.write("}");
 }
@@ -132,7 +148,8 @@ static void writeLoopMap(const CodeBuilder &Outer, const DataClause &Map,
   CodeBuilder Code = openOperand(codeForMap(Outer, Map, Name, 0), Name);
   bool Moves = Map.Flags & GFX_CLAUSE_ALWAYS;
   if (!Moves)
-    Code.bindNumber("kind", GFX_CLAUSE_NOCOPY).bindNumber("flags", 0);
+    Code.bindNumber("kind", GFX_CLAUSE_NOCOPY)
+        .bindNumber("flags", Map.copiesBack() ? 0 : GFX_CLAUSE_DISCARD);
   if (!Name.isSection())
     Code.bindText("count", "1");
   // A clause of no kind vanishes, so a scalar can stay in a register.
@@ -187,6 +204,38 @@ void writeClauses(const CodeBuilder &Outer, const Construct &C,
     writeTag(Code, GFX_CLAUSE_WAIT, Tag);
   if (!C.Signal.empty())
     writeTag(Code, GFX_CLAUSE_SIGNAL, C.Signal);
+  if (!C.Status.empty())
+    Code.bindNumber("kind", GFX_CLAUSE_STATUS)
+        .bind("status", C.Status)
+        .write(R"({
+      struct _Offload_status *const @status = &($status);
+      @clause($kind, 0, 0, @status, 0, 0, 0); })");
+}
+
+std::string openTranslated(const CodeBuilder &Outer, const Construct &C,
+                           bool ToDevice) {
+  std::string Closers;
+  for (const Translated &Each : C.OnDevice) {
+    CodeBuilder Code = Outer.at(Each.Name.getLocation());
+    std::string Device = C.Device.empty() ? "-1" : "@device";
+    Code.bind("old", Each.Name)
+        .bindText("new", wordOf(Each.Name))
+        .bindText("auto", Code.isCXX() ? "auto" : "__auto_type")
+        .bindText("address",
+                  Each.IsPointer ? "$old" : "__builtin_addressof($old)")
+        .bindText("declare", Each.IsPointer || !Code.isCXX() ? "" : "&")
+        .bindText("follow", Each.IsPointer || !Code.isCXX() ? "" : "*")
+        .bindText("translate", ToDevice ? "@omp_to_device" : "@omp_to_host")
+        .bindText("device", ToDevice ? ", " + Device : "")
+        .bindText("wanted", ToDevice && C.mayBeDisabled() ? "@enabled" : "1")
+        .write(R"({
+      $auto @before = $address;
+      $auto $declare $new = $follow (!$wanted ? @before : (__typeof__(@before))
+          $translate((const void *)@before $device));
+      (void)$new;)");
+    Closers += "}";
+  }
+  return Closers;
 }
 
 void writeFetching(const CodeBuilder &Outer, function_ref<void()> Write) {

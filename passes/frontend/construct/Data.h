@@ -17,6 +17,12 @@ void evaluateMaps(const CodeBuilder &Code, const Construct &C);
 void writeClauses(const CodeBuilder &Code, const Construct &C,
                   std::optional<unsigned> Step = {});
 
+/// Declares again the names in Construct::OnDevice, for the device's memory or
+/// else for the host's. Returns the braces that end them. C has no references,
+/// so there an object's name becomes that of a pointer.
+std::string openTranslated(const CodeBuilder &Code, const Construct &C,
+                           bool ToDevice);
+
 /// What \p Write writes is for the host to run, and reads the device's data.
 void writeFetching(const CodeBuilder &Code, llvm::function_ref<void()> Write);
 /// Starts a statement that lets the host see and change all resident data

@@ -27,15 +27,14 @@ std::optional<Refusal> Findings::refusal(const Preprocessor &PP,
                  Teamwork};
 }
 
-std::string regionKey(const Preprocessor &PP, const Construct &C,
-                      TokenRange Body) {
+std::string regionKey(const Preprocessor &PP, StringRef Prefix,
+                      SourceLocation Loc, TokenRange Body) {
   // One macro may expand to several regions.
   const SourceManager &SM = PP.getSourceManager();
   std::string Words;
   for (const Token &Tok : Body)
     Words += wordOf(Tok).str() + " ";
-  return (Twine(C.Is == Role::Target ? TargetPrefix : HostPrefix) +
-          describe(SM, SM.getExpansionLoc(C.Loc)) + " " +
+  return (Prefix + describe(SM, SM.getExpansionLoc(Loc)) + " " +
           Twine(size_t(hash_value(Words))))
       .str();
 }

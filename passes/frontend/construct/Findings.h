@@ -19,10 +19,30 @@ struct PrivateUse {
   bool IsPlain = true;
 };
 
+enum class Category { Scalar, Pointer, Aggregate };
+
+struct OuterVariable {
+  Category Kind;
+  bool IsStatic, IsConstant;
+  /// It is a struct or a class, or an array of them.
+  bool HasMembers;
+  /// It is a variable of its own, not a reference or a capture.
+  bool IsDirect;
+  /// The region does more than load it.
+  bool MayChange = false;
+};
+
 /// They hold for all instances of a template.
 struct Findings {
-  /// Why the region needs a real team, if it does, and the place in it.
+  /// Why the region cannot be offloaded, if so, and the place in it.
   std::string Teamwork, Where;
+  /// A target region needs real teams and threads, and it asks about the teams.
+  bool NeedsTeam = false, CountsTeams = false;
+  /// It indexes an array in *this, and surely reaches nothing beyond that
+  /// object.
+  bool StaysInThis = false;
+  /// The variables from outside that it uses.
+  std::map<std::string, OuterVariable> Outer;
   /// The scalars from outside that unoptimised IR does not show as such: those
   /// that are complex, or are reached through a reference or a capture.
   std::set<std::string> HiddenScalars;
@@ -41,11 +61,15 @@ struct Findings {
 
 /// A region's key starts with one of these.
 constexpr llvm::StringLiteral HostPrefix = "gfx host ",
-                              TargetPrefix = "gfx target ";
+                              TargetPrefix = "gfx target ",
+                              InnerPrefix = "gfx inner ";
+/// That of a directive outside any region. The survey has it if the function is
+/// marked for the device, and with NeedsTeam if a target region calls that.
+constexpr llvm::StringLiteral OrphanPrefix = "gfx orphan ";
 
 /// Names a region alike in both compilers.
-std::string regionKey(const clang::Preprocessor &PP, const Construct &C,
-                      TokenRange Body);
+std::string regionKey(const clang::Preprocessor &PP, llvm::StringRef Prefix,
+                      SourceLocation Loc, TokenRange Body);
 
 /// Marks the block that has just been opened as that region.
 void markRegion(CodeBuilder Code, llvm::StringRef Key);

@@ -40,10 +40,9 @@ void LoopWriter::writeBody() {
 }
 
 void LoopWriter::openOnce(CodeBuilder Code) {
-  Code.bindNumber("offload", Offload).bindPosition().write(R"(
-    for (unsigned long @k = @loop($offload, 1, $position); @k < 1; ++@k) {)");
+  openLoop(Code, C, Offload, Never, "1");
   if (C.Is == Role::Target)
-    writeScalarRule(Code, C);
+    writeScalarRule(Code, C, /*ForEach=*/true);
   Code.write("{");
 }
 
@@ -61,11 +60,7 @@ std::string LoopWriter::openThread(const CodeBuilder &Code) {
 }
 
 void LoopWriter::writeLevel(const LoopHeader &Header) {
-  CodeBuilder Code = codeAt(In.take().getLocation());
-  TokenList Skipped;
-  StatementCopier(PP, In, Skipped, [] {
-    return Rewritten::Nothing;
-  }).copyGroup();
+  CodeBuilder Code = codeAt(skipHeader(PP, In));
   const bool IsFirst = Controls.empty();
   const bool IsTarget = IsFirst && C.Is == Role::Target;
   const bool HasChunks = IsFirst && !How.Chunk.empty();
@@ -94,8 +89,10 @@ void LoopWriter::writeLevel(const LoopHeader &Header) {
       const long @asking = (long)(($chunk) * 1);
       const unsigned long @chunk = @asking > 1 ? @asking : 1;
       const unsigned long @chunks = (@count + @chunk - 1) / @chunk;)");
-  openLoop(Code, IsFirst && Offload, How.InOrder,
+  openLoop(Code, C, IsFirst && Offload, How.InOrder,
            HasChunks ? "@chunks" : "@count");
+  if (C.IsGroup)
+    Code.write(askTeam(TeamOp::BeginGroup) + ";");
   Code.bindText("ordered", How.InOrder);
   if (C.has(InVectors) && How.InOrder != Never)
     Code.write("if ($ordered) @simd();");
@@ -107,7 +104,7 @@ void LoopWriter::writeLevel(const LoopHeader &Header) {
     Code.write("}");
   }
   if (IsTarget && How.InOrder != Always)
-    writeScalarRule(Code, C);
+    writeScalarRule(Code, C, /*ForEach=*/false);
   if (HasChunks) {
     // No analysis can tell that a chunk has an iteration to set these.
     stepLinears(Code, C, Controls.back());
@@ -116,7 +113,7 @@ void LoopWriter::writeLevel(const LoopHeader &Header) {
       const unsigned long @base = @k * @chunk;
       const unsigned long @stop =
           @base + @chunk < @count ? @base + @chunk : @count;
-      for (unsigned long @k = @base; @k < @stop; ++@k) {)");
+      for (@directed @k = @base; @k < @stop; ++@k) {)");
   }
   openBody(Code, Header, C);
 

@@ -54,18 +54,15 @@ static void writeGrainsize(CodeBuilder Code, const Construct &C,
         .write("@clause($kind, 0, 0, 0, 0, $serial * $size, 0);");
 }
 
-const Findings *Lowering::findRegion(const Construct &C,
-                                     TokenRange Body) const {
-  return File.FindRegion && C.Is != Role::Free
-             ? File.FindRegion(regionKey(PP, C, Body))
-             : nullptr;
+const Findings *Lowering::findRegion(const Construct &C) const {
+  return File.FindRegion && !C.Key.empty() ? File.FindRegion(C.Key) : nullptr;
 }
 
 const Private *Lowering::findCarried(const Construct &C,
                                      TokenRange Body) const {
   if (!File.FindRegion || C.Privates.empty())
     return nullptr;
-  const Findings *Found = findRegion(C, Body);
+  const Findings *Found = findRegion(C);
   for (const Private &Own : C.Privates)
     if (!Own.Single && (Own.Initialized || canRepeat(Body)) &&
         (!Found || Found->useOf(Own.Name).IsCarried))
@@ -76,44 +73,81 @@ const Private *Lowering::findCarried(const Construct &C,
 /// Without offloading, the clauses are still checked.
 void Lowering::writeMarkers(CodeBuilder Code, const Construct &C,
                             std::optional<unsigned> Step) {
+  if (!C.Status.empty())
+    Code.bind("status", C.Status).write("($status).result = OFFLOAD_DISABLED;");
   Code.write(File.Offload ? "{" : "if (0) {");
   writeClauses(Code, C, Step);
   Code.bindPosition().write(Step ? "@transfer($position); }" : "}");
 }
 
-void Lowering::writeVersion(Construct C, const LoopHeader *Header,
-                            TokenRange Body, const Order &How) {
+void Lowering::surround(const Construct &C, TokenRange Body, const Order &How,
+                        function_ref<void()> Write) {
   SaveAndRestore Inside(Around, How.Inside);
   SaveAndRestore Deeper(Depth, Depth + (C.Is != Role::Free));
   SaveAndRestore Loop(InLoop, true);
   CodeBuilder Code = codeAt(C.Loc);
+  const std::string Translations = openTranslated(Code, C, /*ToDevice=*/false);
+  for (StringRef Call : C.Queries)
+    Code.bindText("name", "@answer_" + Call)
+        .bindText("answer", Call == "get_launch_device" && !C.Device.empty()
+                                ? "@device"
+                                : "@omp_" + Call.str() + "()")
+        .write("const int $name = $answer;");
+  writeSeparate(C, GFX_CLAUSE_ALLOC);
+  if (C.Offloads)
+    writeMarkers(Code, C, std::nullopt);
+  writeGrainsize(Code, C, How);
+
+  Code.write("{");
+  if (!File.FindRegion && !C.Key.empty())
+    markRegion(Code, C.Key);
+  const Findings *Found = findRegion(C);
+  std::string Closers;
+  auto OpenSingles = [&] {
+    Closers = openSingles(Code, C, Found ? *Found : Findings(), Body);
+  };
+  const ArrayRef<Token> Lent =
+      File.Offload ? ArrayRef(C.Lent) : ArrayRef<Token>();
+  for (auto [Number, Name] : enumerate(Lent)) {
+    Code.bind("name", Name)
+        .bindText("kept", "@kept" + Twine(Number))
+        .write("__typeof__($name) *const $kept = &$name;");
+    openPrivate(Code, Name, /*Initialized=*/true);
+  }
+  if (C.Is == Role::Target && File.Offload)
+    writeFetching(Code, OpenSingles);
+  else if (C.Is == Role::Target)
+    OpenSingles();
+  Write();
+  Code.write(Closers);
+  Code.bindText("enabled", C.mayBeDisabled() ? "@enabled" : "1")
+      .bindText("device",
+                C.Device.empty() ? "@omp_get_default_device()" : "@device");
+  for (size_t Number = Lent.size(); Number-- > 0;)
+    Code.bind("name", Lent[Number])
+        .bindText("kept", "@kept" + Twine(Number))
+        .write("if (!$enabled || @omp_target_is_present($kept, $device)) "
+               "*$kept = $name; }");
+  Code.write("}");
+  writeSeparate(C, GFX_CLAUSE_FREE);
+  Code.write(Translations);
+}
+
+void Lowering::writeVersion(Construct C, const LoopHeader *Header,
+                            TokenRange Body, const Order &How) {
   // A loop that runs in order reduces in place, so it needs a section's extent.
   if (C.Is == Role::Target && How.InOrder == Always)
     for (const LoopVariable &Variable : C.Variables)
       if (Variable.Name.isSection())
         C.Data.push_back(
             {GFX_CLAUSE_INOUT, GFX_CLAUSE_MAPPED, {Variable.Name}});
-  if (C.Offloads)
-    writeMarkers(Code, C, std::nullopt);
-  writeGrainsize(Code, C, How);
-
-  Code.write("{");
-  if (!File.FindRegion && C.Is != Role::Free)
-    markRegion(Code, regionKey(PP, C, Body));
-  const Findings *Found = findRegion(C, Body);
-  std::string Closers;
-  auto OpenSingles = [&] {
-    Closers = openSingles(Code, C, Found ? *Found : Findings(), Body);
-  };
-  if (C.Is == Role::Target && File.Offload)
-    writeFetching(Code, OpenSingles);
-  else if (C.Is == Role::Target)
-    OpenSingles();
   // One of the host's threads is faster than one of a GPU's.
   bool StaysHome = (C.Flags & GFX_CLAUSE_HOST_LOOP) && How.InOrder == Always;
-  LoopWriter(*this, C, Found, How, C.Offloads && File.Offload && !StaysHome)
-      .write(Header);
-  Code.write(Closers + "}");
+  surround(C, Body, How, [&] {
+    LoopWriter(*this, C, findRegion(C), How,
+               C.Offloads && File.Offload && !StaysHome)
+        .write(Header);
+  });
 }
 
 void Lowering::lower(Construct C, const LoopHeader *Header, TokenRange Body) {
@@ -143,33 +177,6 @@ void Lowering::lower(Construct C, const LoopHeader *Header, TokenRange Body) {
     Code.write("}");
   }
   Code.write("}");
-}
-
-/// Writes a first transfer, and leaves open the block of its expressions.
-CodeBuilder Lowering::openTransfers(const Construct &C, unsigned Step) {
-  File.OnMarker();
-  CodeBuilder Code = codeAt(C.Loc);
-  Code.write("{");
-  evaluateClauses(Code, C);
-  evaluateMaps(Code, C);
-  writeMarkers(Code, C, Step);
-  return Code;
-}
-
-void Lowering::lowerTransfer(const Construct &C, unsigned Step) {
-  openTransfers(C, Step).write("}");
-}
-
-bool Lowering::lowerDataRegion(const Construct &C) {
-  CodeBuilder Code = openTransfers(C, GFX_CLAUSE_ALLOC);
-  Code.bindText("marker", DataRegion).write("{ int $marker;");
-  size_t Start = Out.size();
-  Copier.copyStatement();
-  bool HasStatement = Out.size() != Start;
-  Code.write("}");
-  writeMarkers(Code, C, GFX_CLAUSE_FREE);
-  Code.write("}");
-  return HasStatement;
 }
 
 } // namespace gfx

@@ -24,9 +24,14 @@ public:
   /// Maps data around the next statement. Returns false if there is none.
   bool lowerDataRegion(const Construct &C);
 
+  /// For a writer of its own, after evaluateClauses: does all that \p C asks
+  /// beside its loop, which \p Write is to write.
+  void surround(const Construct &C, TokenRange Body, const Order &How,
+                llvm::function_ref<void()> Write);
+
   /// Null if an error has kept the survey from the region, or if this is the
   /// compiler that makes the survey.
-  const Findings *findRegion(const Construct &C, TokenRange Body) const;
+  const Findings *findRegion(const Construct &C) const;
   /// A private variable in which an iteration may find what the thread's last
   /// one has left, or null. In a loop that cannot be repeated, only those with
   /// a first value count.
@@ -38,6 +43,9 @@ public:
 private:
   void writeMarkers(CodeBuilder Code, const Construct &C,
                     std::optional<unsigned> Step);
+  void writeSeparate(const Construct &C, unsigned Step, unsigned Nesting = 0);
+  void writeMapper(const Construct &C, const DataClause &Map,
+                   const Declared &Mapper, unsigned Step, unsigned Nesting);
   CodeBuilder openTransfers(const Construct &C, unsigned Step);
   void writeVersion(Construct C, const LoopHeader *Header, TokenRange Body,
                     const Order &How);

@@ -61,26 +61,27 @@ Order combine(const CodeBuilder &Code, const Construct &C, Surroundings Here,
     InOrder =
         both(InOrder, C.has(AmongThreads) || Here.InParallel ? Here.OneThread
                                                              : Here.Limited);
-  // A 'safelen' says that some iterations depend on others.
-  Order Result = {C.HasSafelen ? Always : InOrder,
+
+  Order Result = {C.IsOrdered ? Always : InOrder,
                   {Always, Always, Here.Limited}};
   bool TeamIsThread = !C.has(AmongThreads) || Here.OneThread != Never;
-  TokenRange Chunk =
-      TeamIsThread && !C.TeamChunk.empty() ? C.TeamChunk : C.ThreadChunk;
+  TokenRange Chunk = TeamIsThread && !C.ForTeams.Chunk.empty()
+                         ? C.ForTeams.Chunk
+                         : C.ForThreads.Chunk;
   if (Result.InOrder != Always && C.Collapse == 1 && literal(Code, Chunk) != 1)
     Result.Chunk = Chunk;
-  for (TokenRange Unused : {C.TeamChunk, C.ThreadChunk})
+  for (TokenRange Unused : {C.ForTeams.Chunk, C.ForThreads.Chunk})
     if (Unused.data() != Result.Chunk.data())
       CodeBuilder(Code).bind("chunk", Unused, "0").write("(void)($chunk);");
   return Result;
 }
 
+} // namespace
+
 void evaluateHints(CodeBuilder Code, const Construct &C) {
   for (TokenRange Hint : C.Hints)
     Code.bind("hint", Hint, "0").write("(void)($hint);");
 }
-
-} // namespace
 
 void evaluateClauses(const CodeBuilder &Outer, const Construct &C) {
   CodeBuilder Code = Outer;
@@ -96,7 +97,8 @@ void evaluateClauses(const CodeBuilder &Outer, const Construct &C) {
   for (const Condition &If : C.Conditions)
     Code.bind("value", If.Value)
         .bindText("serialize", If.Serializes ? "@asked = 1;" : "")
-        .write("if (!($value)) { @enabled = 0; $serialize }");
+        .bindText("disable", If.Disables ? "@enabled = 0;" : "")
+        .write("if (!($value)) { $disable $serialize }");
 }
 
 Order allInOrder() { return {Always, {Always, Always, Always}}; }

@@ -36,6 +36,8 @@ struct Order {
   TokenRange Chunk = {};
 };
 
+/// Evaluates the expressions that have no other effect.
+void evaluateHints(CodeBuilder Code, const Construct &C);
 /// Evaluates the device, the conditions and the hints, for the markers to use.
 void evaluateClauses(const CodeBuilder &Code, const Construct &C);
 

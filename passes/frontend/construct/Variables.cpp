@@ -145,11 +145,12 @@ void openPossibleCopy(const CodeBuilder &Outer, const Token &Name) {
     $own &$new = *($own *)@original;)");
 }
 
-void writeScalarRule(const CodeBuilder &Outer, const Construct &C) {
+void writeScalarRule(const CodeBuilder &Outer, const Construct &C,
+                     bool ForEach) {
   if (C.MapsScalars)
     return;
   CodeBuilder Code = Outer;
-  Code.bindNumber("copies", CopyScalarsOp)
+  Code.bindNumber("copies", ForEach ? CopyScalarsEachOp : CopyScalarsOp)
       .bindNumber("keeps", KeepScalarOp)
       .write("@variable($copies, 0, 0, 0, 0, 0);");
   for (TokenRange Name : C.Mapped)

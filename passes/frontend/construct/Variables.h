@@ -33,6 +33,7 @@ constexpr llvm::StringLiteral PossibleCopy = "__gfx_possible_copy";
 void openScalarCopy(const CodeBuilder &Code, const Token &Name);
 
 /// For the start of a target loop's body: makes unmapped scalars firstprivate.
-void writeScalarRule(const CodeBuilder &Code, const Construct &C);
+/// With \p ForEach, each iteration has its own.
+void writeScalarRule(const CodeBuilder &Code, const Construct &C, bool ForEach);
 
 } // namespace gfx

@@ -1,7 +1,6 @@
 // A name is the longest run of words that LLVM knows. Runs may be joined, since
 // we accept combinations that OpenMP has no name for.
 #include "passes/frontend/openmp/Directive.h"
-#include "passes/frontend/construct/Construct.h"
 
 using namespace clang;
 using namespace llvm;
@@ -32,6 +31,43 @@ static std::pair<Kind, size_t> findLongest(TokenRange Tokens) {
   return Best;
 }
 
+std::optional<Refusal> splitClauses(const Preprocessor &PP, TokenRange Tokens,
+                                    SmallVectorImpl<Clause> &Found) {
+  for (size_t Length = 1; !Tokens.empty(); Tokens = Tokens.drop_front(Length)) {
+    const Token &Name = Tokens.front();
+    Length = 1;
+    if (Name.is(tok::comma))
+      continue;
+    if (wordOf(Name).empty())
+      return Refusal{Name.getLocation(),
+                     "expected a clause, not '" + spell(PP, Name) + "'"};
+    if (Tokens.size() > 1 && Tokens[1].is(tok::l_paren)) {
+      Length += unitLength(Tokens.drop_front());
+      if (Tokens[Length - 1].isNot(tok::r_paren))
+        return Refusal{Name.getLocation(), "the brackets of '" +
+                                               wordOf(Name).str() +
+                                               "' do not match"};
+    }
+    Found.push_back({Tokens.take_front(Length)});
+  }
+  return std::nullopt;
+}
+
+TokenList takeDirective(TokenStream &In) {
+  TokenList Tokens;
+  do
+    Tokens.push_back(In.take());
+  while (!Tokens.back().isOneOf(tok::annot_pragma_openmp_end, tok::eof));
+  return Tokens;
+}
+
+TokenList respell(TokenRange Like, TokenRange Words) {
+  TokenList Tokens = {Like.front()};
+  append_range(Tokens, Words);
+  Tokens.push_back(Like.back());
+  return Tokens;
+}
+
 Directive::Directive(Preprocessor &PP, TokenRange Pragma)
     : Loc(Pragma.front().getLocation()) {
   auto IsEnd = [](const Token &Tok) {
@@ -39,16 +75,18 @@ Directive::Directive(Preprocessor &PP, TokenRange Pragma)
   };
   Clauses =
       Pragma.drop_front().take_until(IsEnd).copy(PP.getPreprocessorAllocator());
-  while (!Clauses.empty() && (Leaves.empty() || isCompute())) {
+  while (!Clauses.empty() &&
+         (Leaves.empty() || isCompute() || Leaves.back() == OMPD_masked ||
+          Leaves.back() == OMPD_master || Leaves.back() == OMPD_taskloop)) {
     auto [Next, Words] = findLongest(Clauses);
     SmallVector<Kind> More(omp::getLeafConstructs(Next));
     if (More.empty())
       More.push_back(Next);
     // Some clauses have the names of directives.
-    bool Joins =
-        levelOf(More.front()) ||
-        is_contained({OMPD_target, OMPD_sections, OMPD_masked, OMPD_master},
-                     More.front());
+    bool Joins = levelOf(More.front()) ||
+                 is_contained({OMPD_target, OMPD_sections, OMPD_masked,
+                               OMPD_master, OMPD_taskloop},
+                              More.front());
     if (!Leaves.empty() &&
         (!Joins || (Clauses.size() > 1 && Clauses[1].is(tok::l_paren))))
       break;
@@ -72,12 +110,32 @@ unsigned Directive::levels() const {
   unsigned All = 0;
   for (Kind Leaf : Leaves)
     All |= levelOf(Leaf);
-  return All;
+  // One thread runs all the tasks of a loop, which is then a plain statement.
+  return has(OMPD_taskloop) ? All & ~InVectors : All;
 }
 
 bool Directive::isCompute() const {
   return all_of(Leaves,
                 [](Kind Leaf) { return Leaf == OMPD_target || levelOf(Leaf); });
+}
+
+bool Directive::isConstruct() const {
+  return all_of(Leaves, [](Kind Leaf) {
+    return levelOf(Leaf) ||
+           is_contained({OMPD_target, OMPD_sections, OMPD_single, OMPD_masked,
+                         OMPD_master, OMPD_critical, OMPD_scope, OMPD_task,
+                         OMPD_taskloop, OMPD_taskgroup},
+                        Leaf);
+  });
+}
+
+bool Directive::isStandalone() const {
+  return is(OMPD_barrier, OMPD_flush, OMPD_taskwait, OMPD_taskyield,
+            OMPD_cancel, OMPD_cancellation_point, OMPD_depobj, OMPD_scan,
+            OMPD_interop, OMPD_target_enter_data, OMPD_target_exit_data,
+            OMPD_target_update) ||
+         (is(OMPD_ordered) &&
+          (findWord(Clauses, "depend") || findWord(Clauses, "doacross")));
 }
 
 bool Directive::governsLoop() const { return levels() & LoopLevels; }

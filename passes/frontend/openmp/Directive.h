@@ -1,13 +1,35 @@
 // Finds out which OpenMP directive a pragma is, from LLVM's tables.
 #pragma once
 
-#include "passes/frontend/tokens/Tokens.h"
+#include "passes/frontend/construct/Construct.h"
+#include "passes/frontend/reader/TokenStream.h"
 #include "llvm/Frontend/OpenMP/OMP.h"
 
 namespace gfx::openmp {
 
 using Kind = llvm::omp::Directive;
 using enum llvm::omp::Directive;
+
+/// A name, with or without arguments in parentheses.
+struct Clause {
+  llvm::StringRef name() const { return wordOf(Tokens.front()); }
+  SourceLocation location() const { return Tokens.front().getLocation(); }
+  TokenRange arguments() const {
+    return Tokens.size() > 1 ? Tokens.drop_front(2).drop_back() : TokenRange();
+  }
+
+  TokenRange Tokens;
+};
+
+/// Appends the clauses of \p Tokens, up to the first that is malformed.
+std::optional<Refusal> splitClauses(const clang::Preprocessor &PP,
+                                    TokenRange Tokens,
+                                    llvm::SmallVectorImpl<Clause> &Found);
+
+/// Takes the directive that starts the input, with both its annotations.
+TokenList takeDirective(TokenStream &In);
+/// The directive \p Like, with \p Words in place of its own.
+TokenList respell(TokenRange Like, TokenRange Words);
 
 struct Directive {
   /// \p Pragma includes the annotations at its two ends.
@@ -24,6 +46,10 @@ struct Directive {
 
   /// Whether it is made of target, teams, parallel and the loop constructs.
   bool isCompute() const;
+  /// Whether it is that, or has any other leaf that a team can run.
+  bool isConstruct() const;
+  /// Whether it is an executable directive that governs no statement.
+  bool isStandalone() const;
   bool isData() const {
     return is(OMPD_target_data, OMPD_target_enter_data, OMPD_target_exit_data,
               OMPD_target_update);

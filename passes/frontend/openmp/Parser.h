@@ -2,40 +2,80 @@
 // left to clang, dropped, or refused.
 #pragma once
 
-#include "passes/frontend/construct/Lowering.h"
-#include "passes/frontend/openmp/Directive.h"
+#include "passes/frontend/openmp/Clauses.h"
+#include "passes/frontend/teams/TeamLowering.h"
 
 namespace gfx::openmp {
 
 class Parser : Context {
 public:
-  Parser(const Context &Shared, Lowering &Lower)
-      : Context(Shared), Lower(Lower) {}
+  Parser(const Context &Shared, Lowering &Lower, TeamLowering &Teams)
+      : Context(Shared), Lower(Lower), Teams(Teams) {}
 
   /// Rewrites the directive that starts the input.
   Rewritten rewrite();
 
   /// Whether the input starts with a host loop that could be offloaded.
   bool atHostLoop();
-  /// Rewrites that loop. \p C has the clauses of any pragma above it.
-  Rewritten rewriteHostLoop(Construct C);
+  /// Rewrites that loop. \p Pragma has the clauses of any pragma above it.
+  Rewritten rewriteHostLoop(const Construct &Pragma);
 
 private:
+  /// What the directives in a statement come to.
+  struct Contents {
+    std::optional<Refusal> Why, OnlyInTarget;
+    bool NeedsTeam = false;
+    /// No team can have one of its reductions.
+    bool HasOpenSection = false;
+    /// The first that governs a loop.
+    const Token *Loop = nullptr;
+  };
+
   Directive peekDirective();
-  TokenList takeDirective();
   Rewritten refuse(const Refusal &Why);
-  std::optional<Refusal> checkBody(TokenRange Body);
+  std::optional<LoopHeader> expectLoop(const Directive &D);
+  Rewritten rewriteAtomic(const Directive &D);
+  Rewritten rewriteOutside(const Directive &D);
+
+  // In Target.cpp.
+  Rewritten rewriteTarget(const Directive &D, TokenRange Pragma);
+  Rewritten lowerTarget(const Directive &D, TokenRange Pragma, Region &R,
+                        bool AsTeams);
+  Rewritten rewriteData(const Directive &D, TokenRange Pragma);
+  std::optional<Refusal> readTarget(Directive &D, Region &R, bool OnlyTeams);
+  TokenList adaptBody(Region &R);
+  void waitForTasks(const Region &R, TokenRange Pragma);
+
+  // In Inner.cpp.
+  Contents inspect(TokenRange Body);
+  void inspect(const Region &R, Contents &Into) const;
+  Rewritten rewriteInner(const Directive &D);
+  Rewritten rewriteInnerConstruct(const Directive &D);
+  void lowerInTeam(Region &R, const LoopHeader *Header, TokenRange Body);
+  Rewritten rewriteAllocate(const Directive &D);
+  void settleSharing(const Directive &D, Region &R, TokenRange Body);
+  bool isOfThread(const std::string &Name, const OuterVariable &Variable) const;
+  Rewritten rewriteOrphan(const Directive &D);
+
+  // In Host.cpp.
   std::optional<Refusal> checkHostLoop(const Construct &C, TokenRange Body);
   void warnOfLoneThread(const Directive &D);
-  std::optional<LoopHeader> expectLoop(const Directive &D);
+  bool impliesOffload(const Directive &D) const;
+  Rewritten leaveToHost(const Directive &D, bool SharesData = false);
 
-  Rewritten rewriteTarget(Directive D);
-  Rewritten rewriteData(const Directive &D);
-  Rewritten rewriteInner(const Directive &D);
-  Rewritten rewriteDeclareTarget(const Directive &D);
-  Rewritten leaveToHost(const Directive &D, bool SharesData);
+  // In Declarations.cpp.
+  Rewritten rewriteDeclaration(const Directive &D);
+  void declareTarget(Directive D);
+  void declareReduction(Directive D);
+  void declareMapper(Directive D);
+  void require(const Directive &D);
 
   Lowering &Lower;
+  TeamLowering &Teams;
+  /// The constructs of a team that are around the input, outermost first.
+  llvm::SmallVector<const Region *> Enclosing;
+  /// The input is the host's version of a directive that a team may also meet.
+  bool IsForHost = false;
 };
 
 } // namespace gfx::openmp

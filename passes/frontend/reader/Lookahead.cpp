@@ -36,22 +36,26 @@ static TokenList withCompoundStep(Preprocessor &PP, TokenRange Header) {
   return Result;
 }
 
-static TokenList takeStatement(Preprocessor &PP, TokenStream &In) {
+Rewritten copyPrefix(TokenStream &In, StatementCopier &Copier, TokenList &Out) {
+  StringRef Word = wordOf(In.peek());
+  if (Word != "_Cilk_for" && Word != PragmaBegin)
+    return Rewritten::Nothing;
+  Out.push_back(In.take());
+  while (Word == "_Cilk_for" &&
+         is_contained({"_Simd", "_Thread_group"}, wordOf(In.peek())))
+    Out.push_back(In.take());
+  if (Word == "_Cilk_for")
+    Copier.copyGroup();
+  while (Word == PragmaBegin && wordOf(Out.back()) != PragmaEnd &&
+         In.peek().isNot(tok::eof))
+    Out.push_back(In.take());
+  return Rewritten::Fragment;
+}
+
+TokenList takeStatement(Preprocessor &PP, TokenStream &In) {
   TokenList Tokens;
-  StatementCopier Plain(PP, In, Tokens, [&] {
-    StringRef Word = wordOf(In.peek());
-    if (Word != "_Cilk_for" && Word != PragmaBegin)
-      return Rewritten::Nothing;
-    Tokens.push_back(In.take());
-    if (Word == "_Cilk_for" && wordOf(In.peek()) == "_Simd")
-      Tokens.push_back(In.take());
-    if (Word == "_Cilk_for")
-      Plain.copyGroup();
-    while (Word == PragmaBegin && wordOf(Tokens.back()) != PragmaEnd &&
-           In.peek().isNot(tok::eof))
-      Tokens.push_back(In.take());
-    return Rewritten::Fragment;
-  });
+  StatementCopier Plain(PP, In, Tokens,
+                        [&] { return copyPrefix(In, Plain, Tokens); });
   Plain.copyStatement();
   return Tokens;
 }
@@ -88,6 +92,15 @@ std::optional<LoopHeader> peekHeader(Preprocessor &PP, TokenStream &In,
                  .copy(PP.getPreprocessorAllocator());
   return parseLoopHeader(PP, Loop.front().getLocation(), Header,
                          Quiet ? LoopSyntax::Quiet : LoopSyntax::OpenMP);
+}
+
+SourceLocation skipHeader(Preprocessor &PP, TokenStream &In) {
+  SourceLocation Loc = In.take().getLocation();
+  TokenList Skipped;
+  StatementCopier(PP, In, Skipped, [] {
+    return Rewritten::Nothing;
+  }).copyGroup();
+  return Loc;
 }
 
 bool canRepeat(TokenRange Body) {

@@ -15,14 +15,13 @@ enum class Trigger {
   Sync,
   Attribute,
   Directive,
-  DeviceCall,
+  Group,
   NotYet
 };
 
 class Triggers {
 public:
-  /// With \p OpenMP, its target constructs are ours.
-  Triggers(clang::Preprocessor &PP, bool OpenMP);
+  explicit Triggers(clang::Preprocessor &PP);
   Trigger classify(const Token &Tok) const;
 
 private:

@@ -108,6 +108,15 @@ void CodeBuilder::write(StringRef Template) {
   }
 }
 
+TokenRange CodeBuilder::tokens(StringRef Template) {
+  const size_t Start = Out.size();
+  write(Template);
+  TokenRange Made =
+      TokenRange(Out).drop_front(Start).copy(PP.getPreprocessorAllocator());
+  Out.resize(Start);
+  return Made;
+}
+
 void CodeBuilder::require(StringRef Condition, const Twine &Message) {
   // A constant that an earlier error has spoilt is 0, so no second one follows.
   write(("{ enum { @wrong = !(" + Condition + ") }; _Static_assert(").str());

@@ -36,6 +36,8 @@ public:
   CodeBuilder &bindPosition();
 
   void write(llvm::StringRef Template);
+  /// The tokens that write would append. They last as long as the preprocessor.
+  TokenRange tokens(llvm::StringRef Template);
 
   /// Has Sema report \p Message unless the constant \p Condition holds.
   void require(llvm::StringRef Condition, const llvm::Twine &Message);

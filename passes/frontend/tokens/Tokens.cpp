@@ -67,6 +67,19 @@ TokenRange stripParentheses(TokenRange Tokens) {
   return Tokens;
 }
 
+TokenRange substitute(Preprocessor &PP, TokenRange Tokens, StringRef Name,
+                      TokenRange With) {
+  TokenList Result;
+  for (const Token &Tok : Tokens)
+    if (wordOf(Tok) != Name ||
+        (!Result.empty() &&
+         Result.back().isOneOf(tok::period, tok::arrow, tok::coloncolon)))
+      Result.push_back(Tok);
+    else
+      append_range(Result, With);
+  return TokenRange(Result).copy(PP.getPreprocessorAllocator());
+}
+
 std::string spell(const Preprocessor &PP, TokenRange Tokens) {
   std::string Text;
   for (const Token &Tok : Tokens)

@@ -39,6 +39,10 @@ llvm::SmallVector<TokenRange> split(TokenRange Tokens,
 /// Removes parentheses that enclose all of \p Tokens.
 TokenRange stripParentheses(TokenRange Tokens);
 
+/// A lasting copy of \p Tokens with \p With in place of the variable \p Name.
+TokenRange substitute(clang::Preprocessor &PP, TokenRange Tokens,
+                      llvm::StringRef Name, TokenRange With);
+
 std::string spell(const clang::Preprocessor &PP, TokenRange Tokens);
 
 /// \p Text as a C string literal.

@@ -19,6 +19,7 @@ static void readIdentity(DeviceHandle Gpu, DeviceInfo &Info) {
   GFX_CUDA(cuDriverGetVersion, &DriverVersion);
 
   Info.Backend = "cuda";
+  Info.BuffersHaveAddresses = true;
   Info.Name = Name.data();
   Info.Target = "sm_" + std::to_string(query(Gpu, Attribute::CapabilityMajor)) +
                 std::to_string(query(Gpu, Attribute::CapabilityMinor));

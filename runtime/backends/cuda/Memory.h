@@ -16,6 +16,7 @@ public:
   static std::unique_ptr<Memory> borrow(Context &Owner, void *Host,
                                         size_t Size);
   ~Memory() override;
+  uint64_t address() const override { return OnDevice; }
 
   static Address addressOf(const Buffer &Any) {
     return static_cast<const Memory &>(Any).OnDevice;

@@ -66,6 +66,7 @@ static void readIdentity(Description &Gpu, const ze_device_properties_t &Core) {
 
   DeviceInfo &Info = Gpu.Info;
   Info.Backend = "level_zero";
+  Info.BuffersHaveAddresses = true;
   Info.Name = Core.name;
   Info.Target = "spirv";
   Info.IsGpu = true;

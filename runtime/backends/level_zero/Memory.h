@@ -12,6 +12,9 @@ public:
       : Buffer(Size, Host), OnDevice(static_cast<std::byte *>(OnDevice)),
         GiveUp(std::move(GiveUp)) {}
   ~Memory() override { GiveUp(); }
+  uint64_t address() const override {
+    return reinterpret_cast<uint64_t>(OnDevice);
+  }
 
   static std::byte *addressOf(const Buffer &Any) {
     return static_cast<const Memory &>(Any).OnDevice;

@@ -69,8 +69,10 @@ Facts gatherFacts(const Options &Settings, const Frame &Launch,
 
   for (uint32_t P = 0; P < Params.size(); ++P) {
     uint64_t Value = Launch.Args[P].Value;
-    if (Heavy && Params[P].Kind == GFX_PARAM_SCALAR &&
-        (Params[P].Flags & GFX_PARAM_SHAPE))
+    if (Params[P].Flags & GFX_PARAM_REQUIRED)
+      True.push_back({Kind::Threads, P, Value});
+    else if (Heavy && Params[P].Kind == GFX_PARAM_SCALAR &&
+             (Params[P].Flags & GFX_PARAM_SHAPE))
       True.push_back({Kind::Value, P, Value});
     if (Params[P].Kind == GFX_PARAM_REDUCTION && Params[P].Count == 0)
       True.push_back(

@@ -24,6 +24,7 @@ bool Frame::hasLooseSpan() const {
 }
 
 uint64_t Frame::peek(uint64_t Address, uint32_t Size, uint32_t Flags) {
+  Address = Ranges.Addressed.toHost(Address);
   uint64_t Value = 0;
   Span Bytes = {Address, Address + std::min<uint64_t>(Size, sizeof Value)};
   Peeks.push_back({Bytes, (Flags & GFX_PEEK_GUARDED) != 0});
@@ -67,6 +68,19 @@ bool Frame::reducesOrLogs() const {
   return std::ranges::any_of(params(), [](const GfxParam &Param) {
     return Param.Kind == GFX_PARAM_REDUCTION || Param.Kind == GFX_PARAM_LOG;
   });
+}
+
+bool Frame::mayDiscard(const DataClause &Clause) const {
+  auto Writes = [&](const Footprint &Reached) {
+    return overlap(Reached.Written, Clause.Bytes);
+  };
+  auto Keeps = [&](const DataClause &Other) {
+    return !Other.has(GFX_CLAUSE_DISCARD) && overlap(Other.Bytes, Clause.Bytes);
+  };
+  return Clause.has(GFX_CLAUSE_DISCARD) &&
+         std::ranges::any_of(Footprints, Writes) &&
+         std::ranges::none_of(Pragma.Data, Keeps) &&
+         !Ranges.isClaimed(Clause.Bytes);
 }
 
 bool Frame::isBounded() const {

@@ -55,6 +55,9 @@ struct Frame : GfxFrame {
 
   /// Whether a kernel leaves the host something to combine or to print.
   bool reducesOrLogs() const;
+  /// Whether the loop writes memory of this clause that need not reach the
+  /// host.
+  bool mayDiscard(const DataClause &Clause) const;
   /// Whether the footprints hold every access of the loop.
   bool isBounded() const;
   /// Whether a span may reach beyond its array, so that a GPU needs StandIns.
@@ -76,6 +79,8 @@ struct Frame : GfxFrame {
   /// Why Prepare has found a conflict, if it has.
   const char *Conflict = nullptr;
   GfxWitness *Witness = nullptr;
+  /// A parameter for which the host version would have a device's address.
+  std::optional<size_t> DevicePointer = {};
 
   std::pmr::vector<Peek> Peeks{Memory.resource()};
   /// The reductions under GFX_SEED_KEPT.

@@ -53,6 +53,13 @@ Span withoutWrap(Span Bytes) {
           Bytes.End > INT64_MAX ? 0 : Bytes.End};
 }
 
+Span withObject(Span Extent, const GfxArg &Arg) {
+  return contains(Extent, Arg.Value)
+             ? hull(Extent, {Arg.Value,
+                             Arg.Value + (Arg.Flags >> GFX_ARG_OBJECT_SHIFT)})
+             : Extent;
+}
+
 Footprint findFootprint(const GfxParam &Param, GfxArg Arg, const Match &Clause,
                         Registry &Ranges) {
   Arg.Read = withoutWrap(Arg.Read);
@@ -64,7 +71,9 @@ Footprint findFootprint(const GfxParam &Param, GfxArg Arg, const Match &Clause,
     return {{}, {}, Certainty::Valid, false, false};
   if (!Bounded)
     return wholeExtent(
-        Param, hull(Clause.Extent, Ranges.extentAround(Arg.Value)), Clause);
+        Param,
+        withObject(hull(Clause.Extent, Ranges.extentAround(Arg.Value)), Arg),
+        Clause);
 
   Footprint Result = {Arg.Read, Arg.Written, Certainty::Valid,
                       (Arg.Flags & GFX_ARG_OVERWRITTEN) != 0, Clause.Pin};
@@ -82,6 +91,7 @@ Footprint findFootprint(const GfxParam &Param, GfxArg Arg, const Match &Clause,
       Result.Known = Certainty::Bounded;
     return Result;
   }
+  Extent = withObject(Extent, Arg);
   Result.Read = intersect(Result.Read, Extent);
   Result.Written = intersect(Result.Written, Extent);
   return Result;
@@ -137,6 +147,22 @@ void checkLengths(const Frame &Launch) {
   }
 }
 
+/// For the pointers to a device's memory that no clause has announced.
+void translateDevicePointers(Frame &Launch) {
+  for (size_t I = 0; I < Launch.params().size(); ++I) {
+    GfxArg &Arg = Launch.Args[I];
+    const uint64_t Shift =
+        Launch.Ranges.Addressed.toHost(Arg.Value) - Arg.Value;
+    if (Shift == 0 || Launch.params()[I].Kind == GFX_PARAM_SCALAR)
+      continue;
+    Launch.DevicePointer = I;
+    Arg.Value += Shift;
+    for (Span *Bytes : {&Arg.Read, &Arg.Written})
+      if (!isEmpty(*Bytes))
+        *Bytes = {Bytes->Begin + Shift, Bytes->End + Shift};
+  }
+}
+
 void findFootprints(Frame &Launch) {
   std::span<const GfxParam> Params = Launch.params();
   Launch.Footprints = Launch.Memory.array<Footprint>(Params.size());
@@ -186,6 +212,8 @@ Frame prepareFrame(const GfxRegion &Region, const Image *Code,
     Region.Prepare(Captures, &Launch);
   if (Linked)
     Linked->complete(Launch);
+  if (Ranges.Addressed.isInUse())
+    translateDevicePointers(Launch);
   if (Launch.iterations() != 0)
     findFootprints(Launch);
   keepSeeds(Launch, Variables);

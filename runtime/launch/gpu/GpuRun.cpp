@@ -308,6 +308,7 @@ std::optional<std::string> runOnGpu(const Frame &Launch, const Placement &Place,
     });
   } catch (const Error &Problem) {
     Where.recover(Problem);
+    Launch.Spent.LackedMemory = Problem.kind() == ErrorKind::OutOfMemory;
     if (!Run.mayHaveChangedData())
       return Problem.what();
     throw Error(Where.label() +

@@ -80,14 +80,15 @@ void Hold::add(const Frame &Launch, std::span<const Use> Uses) {
 
 bool Hold::runAhead(const Frame &Launch, std::span<const Use> Uses,
                     Event Done) {
-  auto IsHosts = [&](const Use &Wanted) {
-    return Wanted.Home && (Wanted.Home->Copy.isPinned() ||
-                           !Ranges.isUnclaimed(Wanted.Home->Copy.extent()));
+  auto IsHosts = [](const Use &Wanted) {
+    return Wanted.Home && Wanted.Home->Copy.isPinned();
   };
   // An upload may still be reading the host's memory.
-  if (empty() || Launch.Spent.Timed || Launch.Spent.BytesUp != 0 ||
+  if (Launch.Spent.Timed || Launch.Spent.BytesUp != 0 ||
       Launch.reducesOrLogs() || std::ranges::any_of(Uses, IsHosts))
     return false;
+  if (!InDriver)
+    InDriver.emplace();
   for (const Use &Wanted : Uses)
     if (Wanted.Home)
       Wanted.Home->Copy.setBusyUntil(Done);
@@ -98,6 +99,8 @@ bool Hold::runAhead(const Frame &Launch, std::span<const Use> Uses,
 void Hold::wait() {
   if (std::optional<Event> Last = std::exchange(Running, std::nullopt))
     Owner->wait(*Last);
+  if (empty())
+    InDriver.reset();
 }
 
 void Hold::forget(Span Bytes, Costs &Spent) {
@@ -127,7 +130,10 @@ void Hold::access(Span Bytes, uint32_t Kind) {
   }
 }
 
-void Hold::release() { access(AllMemory, GFX_ACCESS_END); }
+void Hold::release() {
+  wait();
+  access(AllMemory, GFX_ACCESS_END);
+}
 
 std::string Hold::where() const { return Latest->where(); }
 

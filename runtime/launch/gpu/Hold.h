@@ -23,7 +23,8 @@ public:
   /// Lets the host go on while a kernel runs, if nothing needs its end yet.
   bool runAhead(const Frame &Launch, std::span<const Use> Uses, Event Done);
 
-  bool empty() const { return Held.empty(); }
+  /// Whether nothing is held, and nothing is running.
+  bool empty() const { return Held.empty() && !Running; }
   /// Implements __gfx_hold_access.
   void access(Span Bytes, uint32_t Kind);
   void wait();

@@ -269,7 +269,8 @@ bool isSmall(const Options &Settings, const Frame &Launch, const Gpu &Where) {
 
 bool maySplit(const Options &Settings, const Frame &Launch,
               const Placement &Place, const Gpu &Where) {
-  if (Place.Held || !Place.InPlace.empty() || isSmall(Settings, Launch, Where))
+  if (Place.Held || !Place.InPlace.empty() || Launch.DevicePointer ||
+      isSmall(Settings, Launch, Where))
     return false;
   // Such a launch may use the host's memory instead of the device's.
   return !(Launch.hasLooseSpan() && Settings.ZeroCopy &&

@@ -218,7 +218,10 @@ void runVerified(const Frame &Launch, Loop &State,
                                                      : Order::Backwards);
     Run();
     // One rounding can flip a comparison, so no tolerance is safe.
-    if (!(Known.Flags & GFX_RESULTS_ROUNDED) && !Launch.Region.OnGpu)
+    if (!(Known.Flags & GFX_RESULTS_ROUNDED) && !Launch.Region.OnGpu &&
+        std::ranges::none_of(Launch.Pragma.Data, [&](const DataClause &Clause) {
+          return Launch.mayDiscard(Clause);
+        }))
       Serial.checkLaunch();
   } catch (const std::bad_alloc &) {
     throw Error("GFX_VERIFY: there is no memory for copies of its results");

@@ -1,18 +1,21 @@
 // Spreads variation from operands to users, and from branches to the phis where
 // their paths meet.
-#include "jit/host/Divergence.h"
+#include "passes/common/Divergence.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace gfx {
 
-Divergence::Divergence(Argument &Index, const ControlFlow &Flow)
-    : Index(Index), Flow(Flow) {
-  add(&Index);
+Divergence::Divergence(ArrayRef<const Value *> Sources, const ControlFlow &Flow)
+    : Flow(Flow) {
+  for (const Value *Source : Sources)
+    add(Source);
   while (!Pending.empty()) {
     const Value *V = Pending.pop_back_val();
-    if (const auto *Branch = dyn_cast<BranchInst>(V))
+    if (const auto *Branch = dyn_cast<Instruction>(V);
+        Branch && Branch->isTerminator() && Branch->getNumSuccessors() > 1)
       split(*Branch->getParent());
     for (const User *U : V->users())
       add(U);
@@ -64,15 +67,6 @@ void Divergence::split(const BasicBlock &Fork) {
       addPhis(*Join);
     return;
   }
-}
-
-std::optional<Access> Divergence::strided(Instruction &I,
-                                          const Kernel &K) const {
-  std::optional<Access> A = Access::of(I, K);
-  if (A && any_of(make_first_range(A->Offset.Terms),
-                  [&](Value *Term) { return Term != &Index && varies(Term); }))
-    return std::nullopt;
-  return A;
 }
 
 } // namespace gfx

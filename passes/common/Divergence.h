@@ -1,27 +1,25 @@
-// Finds the values and the branches that differ between the lanes of a vector.
-// The others need no vector and no mask.
+// Finds the values and the branches that differ between the lanes of a vector,
+// or between the threads of a team.
 #pragma once
 
-#include "jit/analysis/InnerLoop.h"
-#include "jit/analysis/Linear.h"
+#include "passes/common/FunctionAnalyses.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace gfx {
 
-/// For lanes that are neighbours along one dimension, and take each trip of a
-/// loop together. Loops must be in simplified and LCSSA form.
+/// For lanes that take each trip of a loop together. Loops must be in
+/// simplified and LCSSA form.
 class Divergence {
 public:
-  Divergence(llvm::Argument &Index, const ControlFlow &Flow);
+  /// \p Sources differ whatever their operands are.
+  Divergence(llvm::ArrayRef<const llvm::Value *> Sources,
+             const ControlFlow &Flow);
 
   bool varies(const llvm::Value *V) const { return Varying.contains(V); }
   /// Whether some lanes may run \p Block without the others.
   bool isPartial(const llvm::BasicBlock *Block) const {
     return Partial.contains(Block);
   }
-  /// The load or store \p I, if its lanes are a constant distance apart.
-  std::optional<Access> strided(llvm::Instruction &I, const Kernel &K) const;
-
-  llvm::Argument &Index;
 
 private:
   void add(const llvm::Value *V);

@@ -1,0 +1,2 @@
+// One header has all the reducers.
+#include <cilk/reducer.h>

@@ -1,0 +1,33 @@
+// Loads are not hoisted yet, so one from a fixed address counts as fixed.
+#include "passes/clone/Reducers.h"
+#include "passes/clone/Invariants.h"
+#include "passes/loops/Marks.h"
+
+using namespace llvm;
+
+namespace gfx {
+
+static bool isFixed(Value *Address, const Invariants &Invariant) {
+  while (!Invariant.contains(Address)) {
+    auto *Load = dyn_cast<LoadInst>(Address->stripInBoundsConstantOffsets());
+    if (!Load || !Load->isSimple())
+      return false;
+    Address = Load->getPointerOperand();
+  }
+  return true;
+}
+
+bool exposeReducers(Function &F) {
+  SmallVector<CallBase *> Tests = callsTo(F, "__gfx_is_reduced");
+  if (Tests.empty())
+    return false;
+  const Invariants Invariant(F);
+  for (CallBase *Test : Tests)
+    Test->replaceAllUsesWith(ConstantInt::get(
+        Test->getType(), isFixed(Test->getArgOperand(0), Invariant)));
+  for (CallBase *Test : Tests)
+    eraseCall(*Test);
+  return true;
+}
+
+} // namespace gfx
