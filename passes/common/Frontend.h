@@ -12,6 +12,8 @@ inline constexpr const char *TargetAnnotation = "gfx.target";
 inline constexpr const char *KernelMetadata = "gfx.kernel";
 /// Holds the module as it is with __GFX__ defined. See docs/ir.md.
 inline constexpr const char *DeviceMetadata = "gfx.device";
+/// Lists functions that count as marked, though they are only declared.
+inline constexpr const char *ImportsMetadata = "gfx.imports";
 /// Says that a loop may call other functions there than in this module.
 inline constexpr const char *VariantsMetadata = "gfx.variants";
 

@@ -133,6 +133,8 @@ public:
       fail(CI.getPreprocessor(), Tokens.Unsurveyed,
            "the names in this target region cannot be looked up; move it to a "
            "function of its own");
+    if (Tokens.OpenMP && !CI.getDiagnostics().hasErrorOccurred())
+      listImports(Context);
     finishKernels();
     if (Tokens.Offload && !CI.getDiagnostics().hasErrorOccurred() &&
         dependsOnDeviceMacro(CI.getPreprocessor()))
@@ -141,13 +143,13 @@ public:
 
 private:
   const Findings *findRegion(StringRef Key) {
-    if (!Regions) {
+    if (!Earlier) {
       SaveAndRestore Outer(Active);
-      SaveAndRestore Into(Surveyed, &Regions.emplace());
+      SaveAndRestore Into(Surveyed, &Earlier.emplace());
       parseAgain(CI);
     }
-    auto Found = Regions->find(Key);
-    return Found == Regions->end() ? nullptr : &Found->second;
+    auto Found = Earlier->Regions.find(Key);
+    return Found == Earlier->Regions.end() ? nullptr : &Found->second;
   }
 
   /// Without libomp, omp_get_max_threads says 1 unless some file defines this.
@@ -162,6 +164,18 @@ private:
     Flag->setInitializer(True);
     Flag->setConstant(true);
     Flag->setLinkage(GlobalValue::WeakAnyLinkage);
+  }
+
+  void listImports(ASTContext &Context) {
+    CodeGenerator *Generator = findGenerator(CI);
+    if (!Generator || (!Earlier && !Tokens.HasDeclareTarget))
+      return;
+    llvm::Module &M = *Generator->GetModule();
+    for (const std::string &Symbol :
+         Earlier ? Earlier->Imports : surveyRegions(Context).Imports)
+      M.getOrInsertNamedMetadata(ImportsMetadata)
+          ->addOperand(MDNode::get(M.getContext(),
+                                   MDString::get(M.getContext(), Symbol)));
   }
 
   void finishKernels() {
@@ -218,7 +232,7 @@ private:
   CompilerInstance &CI;
   Rewriter Tokens;
   Declarations Marks{Tokens.Ranges};
-  std::optional<Survey> Regions;
+  std::optional<Survey> Earlier;
   bool UsesMarkers = false;
 };
 

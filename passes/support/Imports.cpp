@@ -26,6 +26,17 @@ bool hasMark(const GlobalObject &Object) {
   return any_of(Object.users(), isMarkEntry);
 }
 
+bool isListed(const Function &F) {
+  const NamedMDNode *List = F.getParent()->getNamedMetadata(ImportsMetadata);
+  return List && any_of(List->operands(), [&](const MDNode *Entry) {
+           const auto *Name =
+               Entry->getNumOperands()
+                   ? dyn_cast_or_null<MDString>(Entry->getOperand(0))
+                   : nullptr;
+           return Name && Name->getString() == F.getName();
+         });
+}
+
 Constant *describeSymbol(GlobalValue &Symbol) {
   Module &M = *Symbol.getParent();
   IRBuilder<> B(M.getContext());
@@ -52,7 +63,8 @@ bool isImportCall(const Instruction &I) {
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee && (Callee->isDeclaration() || Callee->isInterposable()) &&
          !Callee->isIntrinsic() && !Callee->isVarArg() &&
-         !Callee->doesNotReturn() && !isMathCall(*Call) && hasMark(*Callee);
+         !Callee->doesNotReturn() && !isMathCall(*Call) &&
+         (hasMark(*Callee) || isListed(*Callee));
 }
 
 bool callsImports(Function &F) { return any_of(instructions(F), isImportCall); }

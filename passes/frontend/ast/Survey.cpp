@@ -9,6 +9,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/Mangle.h"
 
 using namespace clang;
 using namespace llvm;
@@ -156,7 +157,8 @@ void findPrivates(const Stmt *Region, Findings *Found,
 
 class Surveyor {
 public:
-  explicit Surveyor(const SourceManager &SM) : SM(SM) {}
+  explicit Surveyor(ASTContext &Context)
+      : SM(Context.getSourceManager()), Symbols(Context) {}
 
   void visit(const Decl *D);
 
@@ -164,17 +166,28 @@ public:
   Survey finish() {
     for (auto &Entry : Patterns)
       Instances.try_emplace(Entry.first(), std::move(Entry.second));
-    return std::move(Instances);
+    return {std::move(Instances), std::move(Imports)};
   }
 
 private:
+  void noteCallees(const Teamwork &Work, bool IsInTarget);
   void visitBody(const Stmt *Body, const DeclContext *Owner);
   void visitRegion(const Stmt *Region, StringRef Key, const DeclContext *Owner);
 
   const SourceManager &SM;
-  Survey Instances, Patterns;
+  ASTNameGenerator Symbols;
+  StringMap<Findings> Instances, Patterns;
+  std::set<std::string> Imports;
   SmallPtrSet<const Decl *, 32> Seen;
 };
+
+void Surveyor::noteCallees(const Teamwork &Work, bool IsInTarget) {
+  for (StringRef Orphan : Work.Orphans)
+    Instances[Orphan].NeedsTeam |= IsInTarget;
+  for (const FunctionDecl *Callee : Work.Undefined)
+    if (!Callee->isTemplated())
+      Imports.insert(Symbols.getName(Callee));
+}
 
 void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
                            const DeclContext *Owner) {
@@ -195,8 +208,7 @@ void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
   Found.NeedsTeam |= Work.NeedsTeam;
   Found.CountsTeams |= Work.CountsTeams;
   if (IsTarget)
-    for (StringRef Orphan : Work.Orphans)
-      Instances[Orphan].NeedsTeam = true;
+    noteCallees(Work, /*IsInTarget=*/true);
   else
     // The host evaluates the loop's header, which may therefore call anything.
     walk(Region, [&](const Stmt *S) {
@@ -244,10 +256,9 @@ void Surveyor::visit(const Decl *D) {
     // A team in another file may call it.
     if (Function && Function->doesThisDeclarationHaveABody() &&
         Function->getMostRecentDecl()->hasAttr<AnnotateAttr>())
-      for (StringRef Orphan : findTeamwork(Function->getBody(), Caller::Target,
-                                           SmallPtrSet<const Stmt *, 1>())
-                                  .Orphans)
-        Instances.try_emplace(Orphan);
+      noteCallees(findTeamwork(Function->getBody(), Caller::Target,
+                               SmallPtrSet<const Stmt *, 1>()),
+                  /*IsInTarget=*/false);
     for (const Decl *Member : Scope->noload_decls())
       visit(Member);
   }
@@ -256,7 +267,7 @@ void Surveyor::visit(const Decl *D) {
 } // namespace
 
 Survey surveyRegions(ASTContext &Context) {
-  Surveyor All(Context.getSourceManager());
+  Surveyor All(Context);
   All.visit(Context.getTranslationUnitDecl());
   return All.finish();
 }

@@ -13,8 +13,13 @@ class ASTContext;
 
 namespace gfx {
 
-/// By each region's key. A region that has an error may be missing.
-using Survey = llvm::StringMap<Findings>;
+struct Survey {
+  /// By each region's key. A region that has an error may be missing.
+  llvm::StringMap<Findings> Regions;
+  /// The symbols that target regions and marked functions call, which OpenMP
+  /// takes to be marked in the files that define them.
+  std::set<std::string> Imports;
+};
 
 Survey surveyRegions(clang::ASTContext &Context);
 

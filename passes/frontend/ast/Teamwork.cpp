@@ -152,6 +152,8 @@ std::string Search::visitFunction(const FunctionDecl *Function) {
                      return Each->hasAttr<AnnotateAttr>() ||
                             SM.isInSystemHeader(Each->getLocation());
                    });
+    if (!IsKnown)
+      Result.Undefined.push_back(Function);
     return IsKnown || !Wary ? ""
                             : "uses " + quoted(Function) +
                                   ", which is neither defined in this file "

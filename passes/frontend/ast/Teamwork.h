@@ -7,6 +7,7 @@
 #include "passes/frontend/construct/Construct.h"
 
 namespace clang {
+class FunctionDecl;
 class Stmt;
 } // namespace clang
 
@@ -18,6 +19,8 @@ struct Teamwork {
   bool NeedsTeam = false, CountsTeams = false;
   /// The keys of the directives in callees.
   std::vector<llvm::StringRef> Orphans;
+  /// The program's own functions that are neither defined nor marked.
+  std::vector<const clang::FunctionDecl *> Undefined;
 };
 
 enum class Caller {

@@ -30,6 +30,7 @@ struct Unit : RewriteOptions {
   DeclaredSet Reductions = {}, Mappers = {};
   /// Whether the parser can see this name at file scope, or in its own.
   std::function<bool(llvm::StringRef)> IsVisible = {};
+  bool HasDeclareTarget = false;
   /// Some 'declare variant' tells a device from the host.
   bool HasDeviceVariants = false;
   /// An 'omp atomic' without an ordering has one all the same.

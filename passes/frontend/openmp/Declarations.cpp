@@ -37,6 +37,7 @@ static SmallVector<TokenRange> splitTypes(TokenRange List) {
 void Parser::declareTarget(Directive D) {
   if (D.is(OMPD_end_declare_target))
     return File.Ranges.pop(D.Loc, "end declare target");
+  File.HasDeclareTarget = true;
   TokenList Names = takeArguments(D);
   SmallVector<Clause> Clauses;
   if (std::optional<Refusal> Why = splitClauses(PP, D.Clauses, Clauses))
