@@ -8,6 +8,7 @@
 #include "jit/kernel/Builder.h"
 #include "jit/kernel/Optimize.h"
 #include "passes/common/SplitTeam.h"
+#include "llvm/Analysis/CFG.h"
 
 using namespace llvm;
 
@@ -47,6 +48,16 @@ private:
   Kernel &K;
   const GpuTarget &Gpu;
 };
+
+/// If so, the hardware would mistake a thread at a join for one at a barrier.
+bool mayJoinAfterBarrier(Function &Body) {
+  const SmallVector<CallInst *> Joins = findTeamCalls(Body, TeamCall::Join);
+  return any_of(findTeamCalls(Body, TeamCall::Barrier), [&](CallInst *Barrier) {
+    return any_of(Joins, [&](CallInst *Join) {
+      return isPotentiallyReachable(Barrier, Join);
+    });
+  });
+}
 
 void moveToGroupMemory(AllocaInst &Local, const GpuTarget &Gpu) {
   auto *Memory = cast<GlobalVariable>(
@@ -89,8 +100,8 @@ Error runTeam(Kernel &K, const GpuTarget &Gpu) {
   if (IsAlone) {
     splitTeam(Body, B.getInt64(K.TeamSize), TeamWorkers());
   } else if (Workers.Count < K.TeamSize ||
-             !(InStep || (Gpu.hasIndependentThreads() &&
-                          findTeamCalls(Body, TeamCall::Join).empty()))) {
+             !(InStep ||
+               (Gpu.hasIndependentThreads() && !mayJoinAfterBarrier(Body)))) {
     splitTeam(Body, B.getInt64(K.TeamSize), Workers);
   } else {
     for (CallInst *Call : collect<CallInst>(Body)) {

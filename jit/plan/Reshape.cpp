@@ -1,6 +1,10 @@
 // Decides which inner loops join the space, and which are unrolled.
+#include "jit/kernel/Builder.h"
+#include "jit/kernel/Optimize.h"
 #include "jit/plan/GpuSurvey.h"
 #include "jit/transforms/Transforms.h"
+#include "passes/common/Team.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 
@@ -47,11 +51,44 @@ static bool reshapeOneLoop(GpuSurvey S) {
   return false;
 }
 
+/// A team's loops stay where they are. Those that index a thread's own array
+/// are unrolled, so that it can live in registers.
+static void markForUnrolling(Kernel &K) {
+  constexpr unsigned MostTrips = 64, MostSize = 8 * MaxUnrolledSize;
+  const SmallVector<AllocaInst *> Own = findPrivateLocals(*K.Body);
+  FunctionAnalyses Flow(*K.Body);
+  DenseMap<const Loop *, double> Growth;
+  const auto Loops = Flow.LI.getLoopsInPreorder();
+  for (Loop *L : reverse(Loops)) {
+    auto Indexes = [&](Instruction &I) {
+      Value *Address = getLoadStorePointerOperand(&I);
+      return Address && is_contained(Own, getUnderlyingObject(Address)) &&
+             !L->isLoopInvariant(Address);
+    };
+    const unsigned Trips = Flow.SE.getSmallConstantTripCount(L);
+    const double Each = sizeOf(L->getBlocks()) + Growth.lookup(L);
+    const bool Unrolls =
+        L->getLoopLatch() && Trips > 1 && Trips <= MostTrips &&
+        Trips * Each <= MostSize &&
+        any_of(L->blocks(),
+               [&](BasicBlock *Block) { return any_of(*Block, Indexes); }) &&
+        !findStringMetadataForLoop(L, "llvm.loop.unroll.disable");
+    if (Unrolls)
+      addLoopOption(*L->getLoopLatch()->getTerminator(),
+                    "llvm.loop.unroll.full");
+    const double Added = Growth.lookup(L) + (Unrolls ? (Trips - 1) * Each : 0);
+    Growth[L->getParentLoop()] += Added;
+  }
+}
+
 Error reshapeForGpu(Kernel &K, const GpuTarget &Gpu) {
   // Each change takes time in proportion to the whole body.
   constexpr unsigned MaxChanges = 24;
-  if (K.TeamSize != 0)
-    return Error::success();
+  if (K.TeamSize != 0) {
+    markForUnrolling(K);
+    return runPasses(
+        K, "function(loop(loop-unroll-full),instsimplify,sroa,simplifycfg)");
+  }
   for (unsigned Changes = 0;; ++Changes) {
     if (Error Failure = countLoops(K))
       return Failure;

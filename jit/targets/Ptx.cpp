@@ -29,6 +29,43 @@ constexpr Architecture Architectures[] = {
     {120, 87}, {100, 86}, {90, 78}, {89, 78}, {86, 71},
     {80, 70},  {75, 63},  {70, 60}, {60, 60}, {50, 60}};
 
+/// libdevice gives the sine and the cosine of an angle for the price of one.
+void pairSinesWithCosines(Function &F, StringRef Suffix) {
+  auto Name = [&](StringRef Word) {
+    return (LibdevicePrefix + Word + Suffix).str();
+  };
+  auto Calls = [&](const User *U, StringRef Word) {
+    const auto *Call = dyn_cast<CallInst>(U);
+    return Call && Call->getCalledOperand()->getName() == Name(Word);
+  };
+  SmallVector<CallInst *> Sines = collect<CallInst>(F);
+  erase_if(Sines, [&](CallInst *Call) { return !Calls(Call, "sin"); });
+  for (CallInst *Sine : Sines) {
+    Value *Angle = Sine->getArgOperand(0);
+    if (isa<Constant>(Angle))
+      continue;
+    auto Found = find_if(Angle->users(), [&](User *U) {
+      return Calls(U, "cos") &&
+             cast<CallInst>(U)->getParent() == Sine->getParent();
+    });
+    if (Found == Angle->user_end())
+      continue;
+    auto *Cosine = cast<CallInst>(*Found);
+    IRBuilder<> B(&F.getEntryBlock().front());
+    Value *Results[] = {B.CreateAlloca(Angle->getType()),
+                        B.CreateAlloca(Angle->getType())};
+    B.SetInsertPoint(Sine->comesBefore(Cosine) ? Sine : Cosine);
+    B.CreateCall(F.getParent()->getOrInsertFunction(
+                     Name("sincos"), B.getVoidTy(), Angle->getType(),
+                     B.getPtrTy(), B.getPtrTy()),
+                 {Angle, Results[0], Results[1]});
+    Value *Values[] = {B.CreateLoad(Angle->getType(), Results[0]),
+                       B.CreateLoad(Angle->getType(), Results[1])};
+    replace(Sine, Values[0]);
+    replace(Cosine, Values[1]);
+  }
+}
+
 class PtxTarget final : public GpuTarget {
 public:
   PtxTarget(std::unique_ptr<TargetMachine> Machine, unsigned Sm,
@@ -122,13 +159,16 @@ private:
 
   static const Function *findUnresolved(const Module &M) {
     for (const Function &F : M)
-      if (F.isDeclaration() && F.getName().starts_with(LibdevicePrefix))
+      if (F.isDeclaration() && !F.use_empty() &&
+          F.getName().starts_with(LibdevicePrefix))
         return &F;
     return nullptr;
   }
 
   /// Reads only the functions that the kernel calls, and nothing if none.
   Error link(Kernel &K) const {
+    for (StringRef Suffix : {"", "f"})
+      pairSinesWithCosines(*K.Entry, Suffix);
     const Function *Needed = findUnresolved(*K.M);
     if (!Needed)
       return Error::success();

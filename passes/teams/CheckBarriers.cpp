@@ -48,6 +48,7 @@ void checkBarriers(const ForCall &Region) {
     return;
   Clone C(Region);
   C.flatten();
+  C.simplify();
   ControlFlow Flow(C.function());
   const uint64_t Threads = constantCount(Region).value_or(2);
   for (BasicBlock &Block : C.function()) {

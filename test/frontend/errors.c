@@ -51,12 +51,12 @@ void pragmas(float *p, int n) {
 #pragma offload_transfer target(gfx) in(p : align(3)) // expected-error {{power of two}}
 #pragma offload_transfer target(gfx) in(s : length(n)) // expected-error {{only to pointers and arrays}}
 #pragma offload_transfer target(gfx) in(missing : length(n)) // expected-error 1+ {{undeclared identifier}}
-#pragma offload_transfer target(gfx) in(p : into(p)) // expected-error {{'into' is not supported yet}}
-#pragma offload_transfer target(gfx) status(n) // expected-error {{'status' is not supported yet}}
+#pragma offload_transfer target(gfx) inout(p : into(p)) // expected-error {{'into' goes with 'in' or 'out'}}
+#pragma offload_transfer target(gfx) status // expected-error {{'status' needs an expression}}
 #pragma offload_wait target(gfx) // expected-error {{needs 'wait(tag)'}}
 #pragma simd reduction(/ : n) // expected-error {{expected 'reduction(operator}}
   for (int i = 0; i < n; i++) {}
 #pragma simd reduction(+ : p) // expected-error {{a pointer cannot be reduced}}
   for (int i = 0; i < n; i++) {}
-  _Thread_group cilk_for (int i = 0; i < n; i++) {} // expected-error {{'_Thread_group' is not supported yet}}
+  _Thread_group cilk_for (int i = 0; i < n; i++) {} // expected-error {{belongs directly after 'cilk_for'}}
 }

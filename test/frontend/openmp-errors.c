@@ -6,7 +6,7 @@
 // clang-format off
 #include <omp.h>
 
-#pragma omp requires unified_shared_memory // expected-error {{'omp requires' is not supported}}
+#pragma omp requires unified_shared_memory // expected-error {{'omp requires unified_shared_memory' is not supported}}
 #pragma omp end declare target // expected-error {{ends nothing}}
 int elsewhere(int);
 
@@ -21,37 +21,34 @@ void no_statement(int *p, int n) {
 } // expected-error {{expected a statement for the OpenMP directive above}}
 
 void clauses(int *p, int n) {
-#pragma omp target is_device_ptr(p) // expected-error {{the clause 'is_device_ptr' is not supported on 'omp target'}}
+#pragma omp target use_device_ptr(p) // expected-error {{the clause 'use_device_ptr' is not supported on 'omp target'}}
   p[0] = 1;
-#pragma omp target data map(p[:n]) use_device_ptr(p) // expected-error {{'use_device_ptr'}}
+#pragma omp target data map(p[:n]) device(ancestor: 1) // expected-error {{'ancestor' in 'device'}}
   p[0] = 1;
-#pragma omp target update to(p[0:n:2]) // expected-error {{a section with a stride}}
+#pragma omp target enter data map(to: p[0:n:2]) // expected-error {{a section with a stride}}
 #pragma omp target update to(p[1:]) // expected-error {{a section of a pointer needs a length}}
-#pragma omp target update to(present: p[:n]) // expected-error {{'present' in 'to'}}
+#pragma omp target update to(mapper(mine): p[:n]) // expected-error {{the mapper 'mine' is not declared}}
 #pragma omp target enter data map(from: p[:n]) // expected-error {{'from' in 'map'}}
 #pragma omp target exit data // expected-error {{needs a 'map' clause}}
 #pragma omp target map(p[:n] // expected-error {{brackets of 'map'}}
   p[0] = 1;
-#pragma omp target nowait depend(in: n) // expected-error {{'depend'}}
+#pragma omp target in_reduction(+: n) // expected-error {{'in_reduction'}}
   p[0] = 1;
 #pragma omp target simd reduction(mine: n) // expected-error {{the reduction 'mine'}}
   for (int i = 0; i < 9; i++) {}
 }
 
 void constructs(int *p, int n) {
-#pragma omp target parallel sections // expected-error {{'omp target parallel sections' is not supported}}
-  {}
+#pragma omp interop use(n) // expected-error {{'omp interop' is not supported}}
 #pragma omp target parallel for // expected-error {{must be followed by a for loop}}
   while (n) {}
 #pragma omp target simd
   for (int i = 1; i < n; i *= 2) {} // expected-error {{the step of an offloaded loop}}
 #pragma omp target parallel for
   for (int i = 0; i < n; i++) {
-#pragma omp critical // expected-error {{'omp critical' is not supported in an offloaded region}}
+#pragma omp target // expected-error {{'omp target' is not supported in an offloaded region}}
     p[0]++;
   }
-#pragma omp target parallel
-  p[omp_get_thread_num()] = 1; // expected-error {{'omp_get_thread_num'}}
 #pragma omp target data map(p[:n])
   {
     while (n) break;

@@ -50,6 +50,14 @@ Parser::Contents Parser::inspect(TokenRange Body) {
     if (D.isConstruct() && !D.has(OMPD_target)) {
       Region Inner;
       Found.Why = addDirective(File, D, Inner);
+      // A loop directive directly below is as good as combined with this one.
+      if (const TokenRange Next =
+              Body.drop_front(I).drop_until([](const Token &Tok) {
+                return Tok.is(tok::annot_pragma_openmp_end);
+              });
+          D.is(OMPD_parallel) && Next.size() > 1 &&
+          Next[1].is(tok::annot_pragma_openmp))
+        Inner.Levels |= Directive(PP, Next.drop_front()).levels();
       inspect(Inner, Found);
     } else if (D.is(OMPD_barrier) || (D.is(OMPD_allocate) && isOfTeam(D))) {
       Found.NeedsTeam = true;

@@ -14,6 +14,7 @@ from .sections import Sections
 from .setup import Array, Setup, braced
 from .shapes import SHAPES, Shape, transpose, triangle
 from .sharing import SHARING
+from .teams import write_teams
 from .values import anything, operation, storable
 
 # Too little for most heavy loops, which then run in pieces.
@@ -53,6 +54,8 @@ def write_region(region: Region, dialect: Dialect) -> list[str]:
         return house(setup, Sections(region).lines())
     if dice.chance(0.12 if setup.is_openmp else 0.04):
         return bounded(region, dialect.write)
+    if setup.is_openmp and not setup.in_pieces and dice.chance(0.2):
+        return write_teams(region)
     shapes: list[Shape] = [
         *(each for each in SHAPES if not setup.in_pieces or each != transpose),
         *SHARING, ordered_rows]
