@@ -411,6 +411,10 @@ typedef struct GfxRegion {
 void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
                   uint32_t ClauseCount, const void *Captures, uint64_t Count);
 
+/* Precedes a launch with a clause after GFX_CLAUSE_GRAINSIZE, which an older
+   runtime would pass over. Stops the program if this one would too. */
+void __gfx_require_clause(uint32_t Kind);
+
 /* The same, but what the loop uses may stay on the device, and the loop may
    still be running. Until __gfx_hold_release, the thread must announce its
    accesses, and must not synchronise, free memory or call __gfx_launch. If this

@@ -37,6 +37,11 @@ GFX_EXPORT void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
                 nullptr);
 }
 
+GFX_EXPORT void __gfx_require_clause(uint32_t Kind) {
+  if (Kind > GFX_CLAUSE_STATUS)
+    stop("", "the program has a clause that needs a newer libgfxrt");
+}
+
 GFX_EXPORT uint64_t __gfx_peek(GfxFrame *Launch, const void *Address,
                                uint32_t Size, uint32_t Flags) {
   auto &Whole = static_cast<Frame &>(*Launch);

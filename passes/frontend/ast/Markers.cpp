@@ -68,6 +68,7 @@ void declareMarkers(Sema &S) {
   declare(S, "__gfx_clause", Void, {Int, Int, Text, Address, I64, I64, I64});
   declare(S, "__gfx_transfer", Void, {Text, Unsigned, Unsigned});
   declare(S, "__gfx_variable", Void, {Int, Int, Address, I64, I64, I64});
+  declare(S, "__gfx_require_clause", Void, {Unsigned});
   declare(S, "__gfx_team", I64, {Int, I64, I64, I64, I64});
   if (S.getLangOpts().OpenMP) {
     declareType(S, DirectedCounter, U64);

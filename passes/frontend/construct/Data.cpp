@@ -171,6 +171,10 @@ void evaluateMaps(const CodeBuilder &Code, const Construct &C) {
 void writeClauses(const CodeBuilder &Outer, const Construct &C,
                   std::optional<unsigned> Step) {
   CodeBuilder Code = Outer.at(C.Loc);
+  if (!C.Status.empty() || any_of(C.Data, [](const DataClause &Clause) {
+        return !Clause.Into.empty();
+      }))
+    Code.bindNumber("kind", GFX_CLAUSE_STATUS).write("@require_clause($kind);");
   Code.bind("device", C.Device, "-1");
   if (C.hasNumberedHost() && !C.Device.empty())
     Code.bindText("device", "@device");

@@ -173,13 +173,14 @@ void Reducer::combineThreads(bool Locked) {
   Code.write(R"(
         $wait
       }
-      for (unsigned long @half = @room / 2; @half; @half /= 2)
-        if (@half < @size) {
-          if (@me < @half && @me + @half < @size))");
+      const unsigned long @filled = @size < @room ? @size : @room;
+      for (unsigned long @half = @filled > 1 ? 1UL << (63 - __builtin_clzl(@filled - 1)) : 0;
+           @half; @half /= 2) {
+        if (@me < @half && @me + @half < @size))");
   combine("@slots + @me * $items", "@slots + (@me + @half) * $items");
   Code.write(R"(
-          $wait
-        }
+        $wait
+      }
       if (@me == 0)
         __builtin_memcpy($own, @slots, $bytes);
     }
