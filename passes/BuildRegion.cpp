@@ -13,6 +13,7 @@
 #include "passes/kernel/HostAddresses.h"
 #include "passes/kernel/Image.h"
 #include "passes/kernel/Legality.h"
+#include "passes/kernel/SizeLocals.h"
 #include "passes/launch/DeviceCode.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Register.h"
@@ -98,6 +99,9 @@ class RegionBuilder {
       hoistInvariantLoads(F);
     } while (absorbInnerLoop());
     R.Rank = C.rank();
+    // A team's own arrays must have their places before its threads' do.
+    if (isMapped())
+      sizeLocals(F);
     for (ForCall Inner : ForCall::allIn(F))
       if (Inner.hasRole(TeamOp::BeginThread) && For != Side::Host)
         checkBarriers(Inner);
@@ -106,6 +110,8 @@ class RegionBuilder {
       formTeam(C);
     HoldsOffload = expandInnerLoops(C);
     hoistInvariantLoads(F);
+    if (isMapped())
+      sizeLocals(F);
     demoteSharingLoops(F);
   }
 

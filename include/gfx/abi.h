@@ -88,7 +88,8 @@ enum GfxParamFlags {
   GFX_PARAM_SHAPE = 4,
   /* For advice: the pointer's name is that of a container that holds it. */
   GFX_PARAM_CONTAINER = 8,
-  /* An integer without whose value no code can be made: a number of threads. */
+  /* An integer without whose value no code can be made: a number of threads, or
+     the length of a local array. */
   GFX_PARAM_REQUIRED = 16
 };
 

@@ -37,7 +37,7 @@ static Error checkInstruction(const Instruction &I) {
   if (isa<IndirectBrInst>(I))
     return refuse("a GPU cannot run a computed goto");
   if (const auto *Local = dyn_cast<AllocaInst>(&I))
-    if (!isa<ConstantInt>(Local->getArraySize()))
+    if (!isa<ConstantInt, Argument>(Local->getArraySize()))
       return refuse("a GPU cannot allocate an array of variable length");
   if (const auto *Call = dyn_cast<CallBase>(&I))
     return checkCall(*Call);

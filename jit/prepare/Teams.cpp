@@ -10,6 +10,9 @@ using namespace llvm;
 namespace gfx {
 
 Error sizeTeam(Kernel &K) {
+  for (const AllocaInst *Local : collect<AllocaInst>(*K.Body))
+    if (isa<Argument>(Local->getArraySize()))
+      return refuse("an array of variable length needs --value");
   SmallVector<CallInst *> Sizes = findTeamCalls(*K.Body, TeamCall::Size);
   if (Sizes.empty())
     return Error::success();

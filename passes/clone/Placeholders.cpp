@@ -12,7 +12,7 @@ constexpr std::pair<Placeholder, StringLiteral> Prefixes[] = {
     {Placeholder::HostAddress, "gfx.address."},
     {Placeholder::Alias, "gfx.alias."},
     {Placeholder::Log, "gfx.log."},
-    {Placeholder::Threads, "gfx.threads."},
+    {Placeholder::Required, "gfx.required."},
     {Placeholder::Accumulator, "gfx.accumulator."}};
 
 Placeholder placeholderKind(const Value *V) {

@@ -8,7 +8,7 @@
 
 namespace gfx {
 
-/// In each of these but Threads, the first operand is a host address.
+/// In each of these but Required, the first operand is a host address.
 enum class Placeholder {
   None,
   /// T (ptr, i32 GfxPeekFlags): what memory held when the loop started.
@@ -20,8 +20,8 @@ enum class Placeholder {
   Accumulator,
   /// ptr (ptr, i32 number): the same pointer, as a parameter of its own.
   Alias,
-  /// i64 (i64): a number of threads, as a parameter of its own.
-  Threads,
+  /// i64 (i64): a number that code is compiled for, as a parameter of its own.
+  Required,
   /// ptr (null, i32 words): a GfxLog of that size.
   Log
 };

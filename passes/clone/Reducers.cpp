@@ -22,11 +22,14 @@ bool exposeReducers(Function &F) {
   if (Tests.empty())
     return false;
   const Invariants Invariant(F);
-  for (CallBase *Test : Tests)
-    Test->replaceAllUsesWith(ConstantInt::get(
-        Test->getType(), isFixed(Test->getArgOperand(0), Invariant)));
-  for (CallBase *Test : Tests)
+  // One reducer may have updates of both kinds.
+  const bool AreFixed = all_of(Tests, [&](CallBase *Test) {
+    return isFixed(Test->getArgOperand(0), Invariant);
+  });
+  for (CallBase *Test : Tests) {
+    Test->replaceAllUsesWith(ConstantInt::get(Test->getType(), AreFixed));
     eraseCall(*Test);
+  }
   return true;
 }
 

@@ -125,7 +125,9 @@ std::optional<Problem> check(Instruction &I) {
     return problem(I, "it uses 'long double'", "it is used here");
   if (auto *Call = dyn_cast<CallBase>(&I))
     return checkCall(*Call);
-  if (auto *Local = dyn_cast<AllocaInst>(&I); Local && !Local->isStaticAlloca())
+  if (auto *Local = dyn_cast<AllocaInst>(&I);
+      Local && !Local->isStaticAlloca() &&
+      placeholderKind(Local->getArraySize()) != Placeholder::Required)
     return problem(I, "it has a local array of variable length",
                    "it is declared here");
   if (I.isEHPad() || isa<ResumeInst>(I))

@@ -39,7 +39,7 @@ class InterfaceFinder {
               uint8_t(constantOperand(Source, 2)), constantOperand(Source, 3)};
     if (placeholderKind(Source) == Placeholder::Log)
       return {GFX_PARAM_LOG, 0, 0, 0, constantOperand(Source, 1)};
-    if (placeholderKind(Source) == Placeholder::Threads)
+    if (placeholderKind(Source) == Placeholder::Required)
       return {GFX_PARAM_SCALAR, GFX_PARAM_REQUIRED, 0, 0, 0};
     bool IsPointer = Source->getType()->isPointerTy();
     return {uint8_t(IsPointer ? GFX_PARAM_POINTER : GFX_PARAM_SCALAR),

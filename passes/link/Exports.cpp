@@ -8,7 +8,7 @@
 #include "passes/kernel/Legality.h"
 #include "passes/launch/Register.h"
 #include "passes/loops/Marks.h"
-#include "passes/loops/TeamScopes.h"
+#include "passes/loops/Teamwork.h"
 #include "passes/support/Imports.h"
 #include "passes/variables/Nest.h"
 #include "llvm/ADT/StringExtras.h"

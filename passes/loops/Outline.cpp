@@ -261,6 +261,17 @@ Loop *firstInnermostMarked(ArrayRef<Loop *> Loops) {
   return nullptr;
 }
 
+/// clang calls a constructor that is defined outside its class by an alias.
+void callAliasees(Module &M) {
+  for (GlobalAlias &Alias : M.aliases())
+    if (auto *Callee = dyn_cast<Function>(Alias.getAliasee());
+        Callee && !Alias.isInterposable() && !Callee->isInterposable())
+      Alias.replaceUsesWithIf(Callee, [](Use &U) {
+        auto *Call = dyn_cast<CallBase>(U.getUser());
+        return Call && Call->isCallee(&U);
+      });
+}
+
 } // namespace
 
 SmallVector<Function *> outlineLoops(Function &F) {
@@ -307,6 +318,7 @@ Function &createFunctionLike(Function &Origin, ArrayRef<Type *> Params,
 
 SmallVector<Function *> outlineModule(Module &M) {
   SmallVector<Function *> Iterations;
+  callAliasees(M);
   resolveTeamScopes(M);
   for (Function *F : to_vector(make_pointer_range(M)))
     if (!F->isDeclaration() && (readMarkers(*F) || hasMarkedLoop(*F)))

@@ -4,6 +4,7 @@
 #include "passes/common/Team.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
+#include "passes/loops/Teamwork.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -20,40 +21,6 @@ namespace gfx {
 namespace {
 
 enum BeginOperand { Number = 1, Count, ThreadLimit, DefaultThreads };
-
-/// Without its parameters, which a static function's symbol has in C++.
-std::string plainName(const Function &F) {
-  return StringRef(sourceName(F)).split('(').first.str();
-}
-
-template <typename Op> std::optional<Op> operatorOf(const CallBase &Marker) {
-  auto *Known = dyn_cast<ConstantInt>(Marker.getArgOperand(0));
-  return Known ? std::optional(Op(Known->getZExtValue())) : std::nullopt;
-}
-
-bool isTeamOp(Value *V, TeamOp Op) {
-  CallBase *Marker = asCallTo(V, marker::Team);
-  return Marker && operatorOf<TeamOp>(*Marker) == Op;
-}
-
-bool asksAboutTeam(const Function &F) {
-  return isTeamQuery(F) || F.getName() == marker::Team ||
-         F.getName() == marker::TeamMemory;
-}
-
-/// Marks the functions that call one that asks, however indirectly.
-void markTeamwork(Module &M) {
-  SetVector<Function *> Reached;
-  for (Function &F : M)
-    if (asksAboutTeam(F))
-      Reached.insert(&F);
-  for (unsigned Done = 0; Done < Reached.size(); ++Done)
-    for (User *U : Reached[Done]->users())
-      if (auto *Call = dyn_cast<CallBase>(U);
-          Call && !isTeamOp(Call, TeamOp::BeginGroup) &&
-          Reached.insert(Call->getFunction()))
-        Call->getFunction()->addFnAttr(TeamworkAttribute);
-}
 
 void answer(CallBase &Question, Value *Answer) {
   if (!Question.use_empty())
@@ -80,11 +47,16 @@ void chooseVersions(Function &F, ArrayRef<CallBase *> Tests, bool InTeam) {
 /// One function that starts teams.
 class Resolver {
 public:
-  explicit Resolver(Function &F) : F(F), B(F.getContext()) {}
+  Resolver(Function &F, const Teamwork &Known)
+      : F(F), Known(Known), B(F.getContext()) {}
 
   void run() {
     while (survey(), inlineCallees())
       continue;
+    if (Hidden)
+      report(F.getContext(), Severity::Error, Place::of(*Hidden),
+             "this virtual or indirect call may reach a function that works "
+             "with its team, and so must be inlined; call that by its name");
     SmallVector<CallBase *> Nested;
     for (auto [Call, Around] : Calls)
       if (isTeamOp(Call, TeamOp::BeginThread) && Around.Depth > 0)
@@ -116,12 +88,16 @@ private:
   /// Lists the calls in teams.
   void survey() {
     Calls.clear();
+    Hidden = nullptr;
     DT.recalculate(F);
     DenseMap<const DomTreeNode *, Scope> After;
     for (DomTreeNode *Node : depth_first(DT.getRootNode())) {
       Scope Here = After.lookup(Node->getIDom());
       for (Instruction &I : *Node->getBlock()) {
         auto *Call = dyn_cast<CallBase>(&I);
+        if (Call && Here.Team && Known.mayBeHiddenIn(*Call) &&
+            !callDirectly(*Call))
+          Hidden = Call;
         if (Call && Here.Team && Call->getCalledFunction())
           Calls.emplace_back(Call, Here);
         if (isTeamOp(&I, TeamOp::BeginTeam))
@@ -279,6 +255,8 @@ private:
       return;
     Value *Own = addTeamVariable(Team, Global.getValueType(),
                                  Global.getAlign().valueOrOne());
+    if (Global.hasInitializer() && !Global.getInitializer()->isNullValue())
+      IRBuilder<>(&Team).CreateStore(Global.getInitializer(), Own);
     convertUsersOfConstantsToInstructions(&Global, &F);
     Global.replaceUsesWithIf(Own, [&](Use &U) {
       auto *User = dyn_cast<Instruction>(U.getUser());
@@ -324,9 +302,12 @@ private:
   }
 
   Function &F;
+  const Teamwork &Known;
   IRBuilder<> B;
   DominatorTree DT;
   SmallVector<std::pair<CallBase *, Scope>> Calls;
+  /// A call that may work with the team, and cannot be inlined.
+  CallBase *Hidden = nullptr;
   unsigned Rounds = 0, Inlined = 0;
   DenseMap<CallBase *, AllocaInst *> WantedThreads;
   DenseSet<std::pair<GlobalVariable *, CallBase *>> Replaced;
@@ -340,16 +321,11 @@ SmallVector<CallBase *> findOps(Function &F, TeamOp Op) {
 
 } // namespace
 
-bool isTeamQuery(const Function &F) {
-  return F.getName().contains("omp_") &&
-         is_contained(TeamQueries, plainName(F));
-}
-
 void resolveTeamScopes(Module &M) {
-  markTeamwork(M);
+  const Teamwork Known(M);
   for (Function &F : M)
     if (!findOps(F, TeamOp::BeginTeam).empty())
-      Resolver(F).run();
+      Resolver(F, Known).run();
   for (Function &F : M)
     if (SmallVector<CallBase *> Tests = findOps(F, TeamOp::InTeam);
         !Tests.empty())

@@ -14,16 +14,10 @@
 
 namespace gfx {
 
-/// On a function that asks about the team that calls it, if one does.
-inline constexpr llvm::StringLiteral TeamworkAttribute = "gfx-teamwork";
-
 /// Of __gfx_team, this leaves only the calls that begin a scope.
 void resolveTeamScopes(llvm::Module &M);
 
 /// Once loops are outlined, makes those calls the roles of their iterations.
 void assignTeamRoles(llvm::Module &M);
-
-/// Whether \p F is a function of <omp.h> that a team answers.
-bool isTeamQuery(const llvm::Function &F);
 
 } // namespace gfx

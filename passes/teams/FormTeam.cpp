@@ -74,8 +74,8 @@ private:
       if (!Known)
         Known = isa<Constant>(Count)
                     ? Count
-                    : createPlaceholder(B, Placeholder::Threads, B.getInt64Ty(),
-                                        Count, "threads");
+                    : createPlaceholder(B, Placeholder::Required,
+                                        B.getInt64Ty(), Count, "threads");
       return Known;
     };
     Value *Most = nullptr;

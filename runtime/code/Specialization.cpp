@@ -27,7 +27,7 @@ std::string Fact::option() const {
   case Kind::Count:
     return "--count=" + Pair;
   case Kind::Value:
-  case Kind::Threads:
+  case Kind::Required:
     return "--value=" + Pair;
   case Kind::Align:
     return "--align=" + Pair;

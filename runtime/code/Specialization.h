@@ -22,7 +22,7 @@ struct Fact {
     Extent,
     Length,
     Piece,
-    Threads
+    Required
   };
 
   Kind What;
@@ -33,7 +33,8 @@ struct Fact {
   bool isSize() const { return What == Kind::Count || What == Kind::Value; }
   /// No code can be made without it.
   bool isRequired() const {
-    return What == Kind::Length || What == Kind::Piece || What == Kind::Threads;
+    return What == Kind::Length || What == Kind::Piece ||
+           What == Kind::Required;
   }
   std::string option() const;
 };

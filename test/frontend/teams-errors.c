@@ -10,11 +10,20 @@ void partial(int *p) {
 #pragma omp target parallel num_threads(8) map(p[:8])
   {
     if (omp_get_thread_num() < 4) {
-      // CHECK: teams-errors.c:[[@LINE+1]]:{{.*}} error: not every thread of the team reaches this barrier
+      // CHECK-DAG: teams-errors.c:[[@LINE+1]]:{{.*}} error: not every thread of the team reaches this barrier
 #pragma omp barrier
     }
     p[omp_get_thread_num()] = 1;
   }
+}
+
+static int number(void) { return omp_get_thread_num(); }
+int (*chosen)(void) = number;
+
+void hidden(int *p) {
+#pragma omp target parallel num_threads(8) map(p[:8])
+  // CHECK-DAG: teams-errors.c:[[@LINE+1]]:{{.*}} error: this virtual or indirect call may reach
+  p[chosen()] = 1;
 }
 #else
 void divided(int *p, omp_lock_t *lock) {

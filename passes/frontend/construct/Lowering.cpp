@@ -108,12 +108,13 @@ void Lowering::surround(const Construct &C, TokenRange Body, const Order &How,
   };
   const ArrayRef<Token> Lent =
       File.Offload ? ArrayRef(C.Lent) : ArrayRef<Token>();
-  for (auto [Number, Name] : enumerate(Lent)) {
-    Code.bind("name", Name)
-        .bindText("kept", "@kept" + Twine(Number))
-        .write("__typeof__($name) *const $kept = &$name;");
-    openPrivate(Code, Name, /*Initialized=*/true);
-  }
+  auto ForEachLent = [&](StringRef Template) {
+    for (auto [Number, Name] : enumerate(Lent))
+      Code.bind("name", Name)
+          .bindText("kept", "@kept" + Twine(Number))
+          .write(Template);
+  };
+  ForEachLent("const __typeof__($name) $kept = $name;");
   if (C.Is == Role::Target && File.Offload)
     writeFetching(Code, OpenSingles);
   else if (C.Is == Role::Target)
@@ -123,11 +124,9 @@ void Lowering::surround(const Construct &C, TokenRange Body, const Order &How,
   Code.bindText("enabled", C.mayBeDisabled() ? "@enabled" : "1")
       .bindText("device",
                 C.Device.empty() ? "@omp_get_default_device()" : "@device");
-  for (size_t Number = Lent.size(); Number-- > 0;)
-    Code.bind("name", Lent[Number])
-        .bindText("kept", "@kept" + Twine(Number))
-        .write("if (!$enabled || @omp_target_is_present($kept, $device)) "
-               "*$kept = $name; }");
+  ForEachLent(R"(
+    if ($enabled && !@omp_target_is_present((const void *)&$name, $device))
+      $name = $kept;)");
   Code.write("}");
   writeSeparate(C, GFX_CLAUSE_FREE);
   Code.write(Translations);

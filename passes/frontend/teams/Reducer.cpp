@@ -57,10 +57,11 @@ Reducer::Reducer(const Context &Shared, const LoopVariable &Variable,
   for (const Declared *Each : Candidates)
     IsDeclared += " || " + isTypeOf(Code, "@element", *Each);
 
-  Code.require(
-      "__builtin_constant_p(" +
-          std::string(Variable.Name.isSection() ? "$count" : "1") + ")",
-      "a section that teams or threads reduce needs a constant length");
+  Code.require("__builtin_constant_p(" +
+                   std::string(Variable.Name.isSection() ? "$count" : "1") +
+                   ")",
+               "this region has teams of threads, so a section that it reduces "
+               "needs a constant length");
   if (Variable.Op == GFX_OP_PRIVATE)
     Code.require(IsDeclared, "the reduction '" + Variable.Identifier +
                                  "' is not declared for this type");
@@ -138,7 +139,8 @@ void Reducer::openCopy() {
   const Token &Name = Variable.Name.Base.front();
   if (Variable.Name.Base.size() != 1)
     fail(Code.preprocessor(), Name.getLocation(),
-         "teams and threads reduce only a variable, or a section of one");
+         "teams and threads reduce only a plain name, or a section of one; "
+         "name a pointer or a reference to this");
   Code.bindText("new", wordOf(Name));
   if (!Variable.Name.isSection() && !Code.isCXX()) {
     openPrivate(Code, Name, /*Initialized=*/false);

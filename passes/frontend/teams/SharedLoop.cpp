@@ -66,7 +66,9 @@ std::string SharedLoop::openSchedule(CodeBuilder Code) const {
   auto IsGiven = [](const Schedule &S) {
     return S.InBlocks || !S.Chunk.empty();
   };
-  if (C.IsOrdered) {
+  // Where inner loops may be empty, only a run finds the last iteration.
+  if (C.IsOrdered || (Joined < Headers.size() &&
+                      any_of(C.Privates, std::mem_fn(&Private::IsLast)))) {
     Code.write(
         "for (@directed @k = @group || @me ? @total : 0; @k < @total; ++@k) {");
     return "";

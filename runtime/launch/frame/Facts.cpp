@@ -70,7 +70,7 @@ Facts gatherFacts(const Options &Settings, const Frame &Launch,
   for (uint32_t P = 0; P < Params.size(); ++P) {
     uint64_t Value = Launch.Args[P].Value;
     if (Params[P].Flags & GFX_PARAM_REQUIRED)
-      True.push_back({Kind::Threads, P, Value});
+      True.push_back({Kind::Required, P, Value});
     else if (Heavy && Params[P].Kind == GFX_PARAM_SCALAR &&
              (Params[P].Flags & GFX_PARAM_SHAPE))
       True.push_back({Kind::Value, P, Value});

@@ -34,6 +34,11 @@ static void lastValues(void) {
   for (y = 0; y < 20; y++)
     for (x = 0; x < 15; x++)
       out[y * 15 + x] = last = in[y * 15 + x] + x;
+printf("%d\n", last);
+#pragma omp target parallel for collapse(2) lastprivate(last)
+  for (int i = 0; i < 8; i++)
+    for (int j = i + 1; j < 8; j++)
+      last = 10 * i + j;
 #pragma omp target parallel for lastprivate(conditional : negative)
   for (int i = 0; i < N; i++)
     if (in[i] < 0)

@@ -114,6 +114,37 @@ static void serialCodeBetween() {
   SHOW(rounds);
 }
 
+#ifndef SERIAL
+struct Thread {
+  Thread();
+  int number;
+};
+Thread::Thread() : number(omp_get_thread_num()) {}
+static int number() { return Thread().number; }
+template <typename Function> static int call(Function &&f) { return f(); }
+#endif
+
+static void hiddenUses() {
+#ifdef SERIAL
+  for (int t = 0; t < Size; t++)
+    out[t] = Size - 1 - t + 5;
+#else
+#pragma omp target teams num_teams(1) thread_limit(Size)
+  {
+    static int tile[Size], start = 5;
+#pragma omp allocate(tile, start) allocator(omp_pteam_mem_alloc)
+#pragma omp parallel
+    {
+      const int t = call(number);
+      tile[t] = t + start;
+#pragma omp barrier
+      out[t] = [](int i) { return tile[i]; }(Size - 1 - t);
+    }
+  }
+#endif
+  SHOW_N(out, Size);
+}
+
 static void largerThanAnyGroup() {
   enum { Many = 2500 };
   static int turned[Many];
@@ -164,6 +195,7 @@ int main() {
   barriersInCallee();
   someLeave(N - 5 - draw(2));
   serialCodeBetween();
-  largerThanAnyGroup();
+  hiddenUses();
+largerThanAnyGroup();
   moreThanGroupMemory();
 }

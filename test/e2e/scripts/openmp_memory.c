@@ -123,6 +123,23 @@ static void parts(void) {
   assert(items[7] == N && (!separate || !omp_target_is_present(items, device)));
 }
 
+static void variableLengths(int size) {
+  int total = 0;
+#pragma omp target teams num_teams(2) thread_limit(size) reduction(+ : total)
+  {
+    int tile[size];
+#pragma omp parallel
+    {
+      int own[size + 2], t = omp_get_thread_num();
+      for (int k = 0; k < size + 2; k++)
+        own[k] = k * t;
+      tile[t] = own[(t + size + 1) % 2 + size];
+    }
+    total += tile[size - 1];
+  }
+  assert(total == 2 * size * (size - 1));
+}
+
 static int onDevice(void) { return 1; }
 #pragma omp declare variant(onDevice) match(device = {kind(nohost)})
 static int where(void) { return 0; }
@@ -153,6 +170,8 @@ int main(int argc, char **argv) {
   addressOfMapped();
   notCopiedBack();
   parts();
-  queries(argc + 20);
+  variableLengths(argc + 4);
+ variableLengths(argc + 39);
+queries(argc + 20);
   queries(argc + 40);
 }
