@@ -38,6 +38,10 @@ bool canInline(CallBase &Call) {
          isViable(*Callee);
 }
 
+bool isIndirectCall(const Instruction &I) {
+  return isa<CallBase>(I) && cast<CallBase>(I).isIndirectCall();
+}
+
 void callDeviceVersion(CallBase &Call) {
   if (Function *Variant = deviceVariant(Call)) {
     Call.setCalledOperand(Variant);
@@ -171,8 +175,10 @@ bool Clone::inlineCalls() {
       continue;
     }
     Inlined += Callee->getInstructionCount();
-    if (Inlined > MaxInlinedInstructions && !ForCall::isIteration(*Callee))
+    if (Inlined > MaxInlinedInstructions && !ForCall::isIteration(*Callee)) {
+      F->addFnAttr(TooLargeAttribute);
       break;
+    }
     InlineFunctionInfo Info;
     if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
                         /*InsertLifetime=*/false)
@@ -202,6 +208,9 @@ void Clone::flatten() {
     runPipeline(*F,
                 "lower-expect,sroa<modify-cfg>,lower-constant-intrinsics,"
                 "instsimplify,simplifycfg,sroa<modify-cfg>,simplifycfg,dce");
+    // A virtual call keeps its object in memory, where the class may be known.
+    if (any_of(instructions(*F), isIndirectCall))
+      runPipeline(*F, "early-cse<memssa>");
   } while (++Round < MaxInliningRounds &&
            (replaceCalls() || exposeReducers(*F)));
 }

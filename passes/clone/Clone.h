@@ -12,6 +12,8 @@ namespace gfx {
 
 /// The most instructions that inlining may add to one loop.
 inline constexpr unsigned MaxInlinedInstructions = 200'000;
+/// On a clone that has reached that limit.
+inline constexpr llvm::StringLiteral TooLargeAttribute = "gfx-too-large";
 
 /// On a call that stays because its callee is already being inlined.
 inline constexpr llvm::StringLiteral RecursiveAttribute = "gfx-recursive";

@@ -38,11 +38,16 @@ Problem describeCall(CallBase &Call, Function &Callee) {
     return problem(Call, "its parallel loops are recursive, or nest too deeply",
                    "this loop is one of them");
   if (!Callee.isDeclaration() && !Callee.isInterposable() &&
-      !Callee.isVarArg() && isInlineViable(Callee).isSuccess())
+      !Callee.isVarArg() && isInlineViable(Callee).isSuccess()) {
+    // Otherwise its target came to light only after inlining.
+    if (!Call.getFunction()->hasFnAttribute(TooLargeAttribute))
+      return problem(Call, "it makes a virtual or indirect call",
+                     "the call is here");
     return problem(Call,
                    "with its callees it has more than " +
                        Twine(MaxInlinedInstructions) + " instructions",
                    "this call of '" + Name + "' could not be inlined");
+  }
   if (startsWithAny(Symbol, {"__cxa_throw", "__cxa_allocate_exception",
                              "__cxa_rethrow", "__cxa_begin_catch"}) ||
       StringRef(Name).starts_with("std::__throw_"))

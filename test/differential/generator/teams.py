@@ -102,7 +102,8 @@ def write_teams(region: Region) -> list[str]:
     for number in range(dice.pick(1, 1, 2)):
         if number:
             code += Code(["common ^= tile[size - 1];"], ["common ^= tile[size - 1];"])
-        code += parallel(each(f"tile[t] = (v) = {(target if number else source).name}{at} + common;")
+        read = target if number else source
+        code += parallel(each(f"tile[t] = (v) = {read.name}{at} + common;")
                          + team.steps(0) + each(f"{target.name}{at} = (v);"))
 
     count, limit = setup.size(teams, I32), setup.size(size, I32)

@@ -145,6 +145,28 @@ static void hiddenUses() {
   SHOW_N(out, Size);
 }
 
+struct Shape {
+  virtual int sides() const { return 4; }
+};
+struct Triangle : Shape {
+  int sides() const override { return 3; }
+};
+
+static void virtualCallOfLocal() {
+#ifdef SERIAL
+  for (int t = 0; t < Size; t++)
+    out[t] = 3 * t;
+#else
+#pragma omp target parallel num_threads(Size)
+  {
+    Triangle triangle;
+    const Shape &shape = triangle;
+    out[omp_get_thread_num()] = shape.sides() * omp_get_thread_num();
+  }
+#endif
+  SHOW_N(out, Size);
+}
+
 static void largerThanAnyGroup() {
   enum { Many = 2500 };
   static int turned[Many];
@@ -196,6 +218,7 @@ int main() {
   someLeave(N - 5 - draw(2));
   serialCodeBetween();
   hiddenUses();
-largerThanAnyGroup();
+  virtualCallOfLocal();
+  largerThanAnyGroup();
   moreThanGroupMemory();
 }
