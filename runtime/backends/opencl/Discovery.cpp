@@ -6,6 +6,7 @@
 #include "runtime/device/IntelGpu.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace gfx::opencl {
 
@@ -28,6 +29,11 @@ static bool mentions(cl_device_id Handle, cl_device_info Name,
 static bool isIntelGpu(const Description &Target) {
   return Target.Info.IsGpu &&
          query<cl_uint>(Target.Handle, CL_DEVICE_VENDOR_ID) == IntelVendorId;
+}
+
+static bool isPocl(const Description &Target) {
+  return !Target.Info.IsGpu &&
+         mentions(Target.Handle, CL_DEVICE_VERSION, "PoCL");
 }
 
 static void requireBasics(cl_device_id Handle, const std::string &Name) {
@@ -55,6 +61,10 @@ static void chooseBuildOptions(Description &Target) {
     Target.BuildOptions = "-cl-fp32-correctly-rounded-divide-sqrt";
   if (isIntelGpu(Target))
     Target.BuildOptions += " -cl-intel-greater-than-4GB-buffer-required";
+  // PoCL 7.0 and 7.1 repeat a load after a barrier, though the memory may have
+  // changed. No build option turns that off.
+  if (isPocl(Target))
+    setenv("POCL_PREGION_VALUE_REMAT", "0", /*replace=*/0);
 }
 
 static void readIdentity(Description &Target) {
@@ -117,7 +127,7 @@ static void choosePinRoute(Description &Target) {
 
   if (isIntelGpu(Target))
     Target.InPlaceAlignment = Device::CacheLine;
-  else if (!Info.IsGpu && mentions(Target.Handle, CL_DEVICE_VERSION, "PoCL"))
+  else if (isPocl(Target))
     Target.InPlaceAlignment = 1;
 
   if (Info.AnyHostPointer)

@@ -2,6 +2,8 @@
 #include "test/drivers/level_zero/Pocl.h"
 #include "test/drivers/level_zero/Call.h"
 
+#include <cstdlib>
+
 namespace gfx::test_driver::pocl {
 
 static void check(cl_int Status) {
@@ -10,6 +12,8 @@ static void check(cl_int Status) {
 }
 
 static cl_device_id findDevice() {
+  // As the OpenCL back end does, or loads are repeated after barriers.
+  setenv("POCL_PREGION_VALUE_REMAT", "0", /*replace=*/0);
   std::array<cl_platform_id, 16> Platforms{};
   cl_uint Count = 0;
   clGetPlatformIDs(Platforms.size(), Platforms.data(), &Count);

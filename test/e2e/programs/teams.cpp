@@ -83,6 +83,30 @@ static void someLeave(int n) {
   SHOW(out);
 }
 
+static void valueOutlivesItsElement() {
+#ifdef SERIAL
+  for (int i = 0; i < N; i++)
+    out[i] = in[i ^ 1] + 2 * in[i];
+#else
+#pragma omp target teams num_teams(Teams) thread_limit(Size)
+  {
+    int tile[Size];
+#pragma omp parallel
+    {
+      const int t = omp_get_thread_num(), i = omp_get_team_num() * Size + t;
+      tile[t] = in[i];
+#pragma omp barrier
+      const int neighbours = tile[t ^ 1];
+#pragma omp barrier
+      tile[t ^ 1] = 2 * in[i ^ 1];
+#pragma omp barrier
+      out[i] = neighbours + tile[t];
+    }
+  }
+#endif
+  SHOW(out);
+}
+
 static void scale(int *row, int by) {
 #pragma omp parallel for
   for (int k = 0; k < Size; k++)
@@ -216,6 +240,7 @@ int main() {
   reverse();
   barriersInCallee();
   someLeave(N - 5 - draw(2));
+  valueOutlivesItsElement();
   serialCodeBetween();
   hiddenUses();
   virtualCallOfLocal();
