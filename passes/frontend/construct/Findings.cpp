@@ -1,5 +1,6 @@
 // The two compilers share no source locations, so they go by file and line.
 #include "passes/frontend/construct/Findings.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -34,7 +35,8 @@ std::string regionKey(const Preprocessor &PP, StringRef Prefix,
   std::string Words;
   for (const Token &Tok : Body)
     Words += wordOf(Tok).str() + " ";
-  return (Prefix + describe(SM, SM.getExpansionLoc(Loc)) + " " +
+  // A static assertion takes only UTF-8, which a path need not be.
+  return (Prefix + toHex(describe(SM, SM.getExpansionLoc(Loc))) + " " +
           Twine(size_t(hash_value(Words))))
       .str();
 }

@@ -1,6 +1,8 @@
 // Finds brackets and separators in tokens, and turns tokens back into text.
 #include "passes/frontend/tokens/Tokens.h"
 #include "clang/Basic/DiagnosticFrontend.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 
 using namespace clang;
 using namespace llvm;
@@ -92,7 +94,14 @@ std::string quote(StringRef Text) {
   std::string Literal;
   raw_string_ostream OS(Literal);
   OS << '"';
-  OS.write_escaped(Text) << '"';
+  // A static assertion takes no numeric escapes.
+  const bool IsText = json::isUTF8(Text);
+  for (const char &C : Text)
+    if (IsText && !llvm::isASCII(C))
+      OS << C;
+    else
+      OS.write_escaped(StringRef(&C, 1));
+  OS << '"';
   return Literal;
 }
 
