@@ -58,9 +58,11 @@ template <typename View> struct Updated {
 
 template <typename T, bool IsMin> T extreme() {
   typedef std::numeric_limits<T> Limits;
-  return Limits::has_infinity ? (IsMin ? Limits::infinity()
-                                       : static_cast<T>(-Limits::infinity()))
-                              : (IsMin ? Limits::max() : Limits::lowest());
+#if !__FINITE_MATH_ONLY__ && !defined(__GFX_NO_INFINITIES__)
+  if (Limits::has_infinity)
+    return IsMin ? Limits::infinity() : static_cast<T>(-Limits::infinity());
+#endif
+  return IsMin ? Limits::max() : Limits::lowest();
 }
 
 /// Of equal values, it keeps the one with the lowest index.

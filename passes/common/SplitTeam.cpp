@@ -328,18 +328,20 @@ private:
 
   /// All threads stop at the same place, so each piece has a plain loop.
   void runInStep() {
-    BasicBlock *Choose = newBlock("choose"), *Done = newBlock("done"),
-               *Wait = newBlock("wait");
+    BasicBlock *Choose = newBlock("choose"), *First = newBlock("piece"),
+               *Wait = newBlock("wait"), *Done = newBlock("done");
     B.CreateStore(B.getInt32(Start), Next);
     B.CreateBr(Choose);
     B.SetInsertPoint(Done);
     B.CreateRetVoid();
     B.SetInsertPoint(Choose);
+    // PoCL may crash if this switch also ends the loop.
     SwitchInst *Choice =
-        B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), Next), Done);
+        B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), Next), First);
     for (auto [Root, Number] : Resumptions) {
-      B.SetInsertPoint(newBlock("piece"));
-      Choice->addCase(B.getInt32(Number), B.GetInsertBlock());
+      B.SetInsertPoint(Number == Start ? First : newBlock("piece"));
+      if (Number != Start)
+        Choice->addCase(B.getInt32(Number), B.GetInsertBlock());
       // Each thread must find these as they were at the barrier.
       SmallVector<Value *> Before;
       for (AllocaInst *Slot : Common)
@@ -356,7 +358,9 @@ private:
     if (Resumptions.size() == 1)
       return (void)B.CreateBr(Done);
     Workers.wait(B);
-    B.CreateBr(Choose);
+    B.CreateCondBr(B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), Next),
+                                  B.getInt32(Finished)),
+                   Done, Choose);
   }
 
   void runInRounds() {

@@ -91,6 +91,8 @@ void predefineMacros(Preprocessor &PP, bool Offload) {
   Text += ("#define __cilk " + CilkVersion + "\n").str();
   if (Offload)
     Text += "#define __INTEL_OFFLOAD 1\n";
+  if (PP.getLangOpts().NoHonorInfs)
+    Text += "#define __GFX_NO_INFINITIES__ 1\n";
   PP.setPredefines(Text + PP.getPredefines());
 }
 

@@ -52,12 +52,7 @@ void declareLimits(CodeBuilder &Code) {
   )");
   Code.require("@sort < 5 || @real || @sort == 18",
                "a minimum or maximum needs integers or real numbers");
-  bool Finite = Code.preprocessor().getLangOpts().NoHonorInfs;
-  Code.bindText("huge", Finite ? "(sizeof(@item) == 2 ? 65504.0 : "
-                                 "sizeof(@item) == 4 ? 0x1.fffffep127 : "
-                                 "0x1.fffffffffffffp1023)"
-                               : "__builtin_inf()")
-      .write(R"(
+  Code.bindText("huge", Code.greatestReal("@item")).write(R"(
     const int @negative = (@item)-1 < (@item)0;
     const unsigned __int128 @ones =
         ~(unsigned __int128)0 >> (128 - 8 * sizeof(@item) + @negative);

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace gfx {
 
 /// The value of type $plain that \p Op leaves any other as it is.
-static std::string identityOf(GfxOp Op, bool IsCXX) {
+static std::string identityOf(GfxOp Op, const CodeBuilder &Code) {
+  const std::string Huge = Code.greatestReal("$plain");
   const std::string Greatest =
       "(~(unsigned __int128)0 >> (129 - 8 * sizeof($plain)))";
   auto Extreme = [](StringRef Real, StringRef Unsigned, const Twine &Signed) {
@@ -24,11 +25,11 @@ static std::string identityOf(GfxOp Op, bool IsCXX) {
   case GFX_OP_AND:
     return "($plain)~0";
   case GFX_OP_MIN:
-    return Extreme("__builtin_inf()", "-1", Greatest);
+    return Extreme(Huge, "-1", Greatest);
   case GFX_OP_MAX:
-    return Extreme("-__builtin_inf()", "0", "~" + Greatest);
+    return Extreme("-" + Huge, "0", "~" + Greatest);
   default:
-    return IsCXX ? "$plain()" : "0";
+    return Code.isCXX() ? "$plain()" : "0";
   }
 }
 
@@ -107,8 +108,7 @@ void Reducer::forEachElement(StringRef Into, StringRef Term,
 void Reducer::initialize() {
   forEachElement("$own", "$original", [&](const Declared *Which) {
     if (!Which)
-      return Code.write("*@into = " + identityOf(Variable.Op, Code.isCXX()) +
-                        ";");
+      return Code.write("*@into = " + identityOf(Variable.Op, Code) + ";");
     TokenRange Given = substitute(Code.preprocessor(), Which->Initializer,
                                   "omp_orig", Code.tokens("(*@term)"));
     Code.bindText("type", Which->Type).bind("given", Given);

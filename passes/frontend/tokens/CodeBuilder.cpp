@@ -46,6 +46,14 @@ CodeBuilder &CodeBuilder::bindPosition() {
                                   ", " + Twine(Where.getColumn()));
 }
 
+std::string CodeBuilder::greatestReal(StringRef Type) const {
+  if (!PP.getLangOpts().NoHonorInfs)
+    return "__builtin_inf()";
+  return ("(sizeof(" + Type + ") == 2 ? 65504.0 : sizeof(" + Type +
+          ") == 4 ? 0x1.fffffep127 : 0x1.fffffffffffffp1023)")
+      .str();
+}
+
 std::string CodeBuilder::substituteText(StringRef Template) const {
   std::string Text;
   while (Template.contains('$')) {

@@ -39,6 +39,10 @@ public:
   /// The tokens that write would append. They last as long as the preprocessor.
   TokenRange tokens(llvm::StringRef Template);
 
+  /// Code for infinity, or for \p Type's greatest number if the options rule
+  /// infinities out.
+  std::string greatestReal(llvm::StringRef Type) const;
+
   /// Has Sema report \p Message unless the constant \p Condition holds.
   void require(llvm::StringRef Condition, const llvm::Twine &Message);
 

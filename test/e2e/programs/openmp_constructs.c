@@ -17,15 +17,22 @@ static void reductions(void) {
   struct Best top = {-1000, N};
   _Complex float sum = 1;
   int counts[4] = {1, 2, 3, 4};
-#pragma omp target teams distribute parallel for thread_limit(40) reduction(best : top) reduction(+ : sum, counts)
+  float least = 1e30f;
+  double most = -1e300;
+#pragma omp target teams distribute parallel for thread_limit(40) reduction(best : top) reduction(+ : sum, counts) \
+    reduction(min : least) reduction(max : most)
   for (int i = 0; i < N; i++) {
     top = better(top, (struct Best){in[i], i});
     sum += __builtin_complex((float)in[i], (float)(i % 3));
     counts[in[i] & 3]++;
+    least = in[i] < least ? in[i] : least;
+    most = in[i] - 500 > most ? in[i] - 500 : most;
   }
   SHOW(top);
   SHOW(sum);
   SHOW(counts);
+  SHOW(least);
+  SHOW(most);
 }
 
 static void lastValues(void) {
@@ -34,7 +41,7 @@ static void lastValues(void) {
   for (y = 0; y < 20; y++)
     for (x = 0; x < 15; x++)
       out[y * 15 + x] = last = in[y * 15 + x] + x;
-printf("%d\n", last);
+  printf("%d\n", last);
 #pragma omp target parallel for collapse(2) lastprivate(last)
   for (int i = 0; i < 8; i++)
     for (int j = i + 1; j < 8; j++)

@@ -172,6 +172,6 @@ int main(int argc, char **argv) {
   parts();
   variableLengths(argc + 4);
  variableLengths(argc + 39);
-queries(argc + 20);
+  queries(argc + 20);
   queries(argc + 40);
 }
