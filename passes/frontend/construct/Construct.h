@@ -17,7 +17,10 @@ struct Operand {
   TokenRange Base;
   TokenRange First; ///< May be empty, for 0.
   TokenRange Count; ///< Empty unless this is a section.
+  /// The base as it was written, if a mapper has rewritten it.
+  TokenRange Written = {};
 
+  TokenRange name() const { return Written.empty() ? Base : Written; }
   bool isSection() const { return !Count.empty(); }
   bool isThis() const { return Base.size() == 1 && Base[0].is(tok::kw_this); }
   SourceLocation location() const { return Base.front().getLocation(); }

@@ -139,7 +139,7 @@ static CodeBuilder codeForMap(const CodeBuilder &Outer, const DataClause &Map,
   Code.bindNumber("kind", Map.Kind)
       .bindNumber("flags", Map.Flags | Step)
       .bindNumber("scalar", GFX_CLAUSE_SCALAR)
-      .bindText("name", quote(spell(Code.preprocessor(), Name.Base)));
+      .bindText("name", quote(spell(Code.preprocessor(), Name.name())));
   return Code;
 }
 

@@ -29,7 +29,7 @@ CodeBuilder openOperand(const CodeBuilder &Outer, const Operand &Name) {
   Code.bind("base", Name.Base)
       .bind("first", Name.First, "0")
       .bind("count", Name.Count)
-      .bindText("name", quote(spell(Code.preprocessor(), Name.Base)))
+      .bindText("name", quote(spell(Code.preprocessor(), Name.name())))
       .bindText("object",
                 Name.isSection() || Name.isThis() ? "($base)[0]" : "($base)")
       .bindText("decays", Code.isCXX() ? "!__is_pointer(@type)"

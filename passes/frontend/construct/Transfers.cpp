@@ -59,6 +59,7 @@ void Lowering::writeMapper(const Construct &C, const DataClause &Map,
       Own.Mapper = "";
     Own.Kind = intersect(Own.Kind, Map.Kind);
     Own.Flags |= Map.Flags;
+    Part.Written = Part.Base;
     for (TokenRange *Tokens : {&Part.Base, &Part.First, &Part.Count})
       Rewrite(*Tokens);
     for (Iterator &Each : Own.Over)

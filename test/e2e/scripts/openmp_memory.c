@@ -2,10 +2,12 @@
 // RUN: %gfxcc -O2 -qopenmp-offload=gfx %s -o %t
 // RUN: %t 2>%t.log
 // RUN: %if gpu %{ not %t absent 2>&1 | FileCheck %s --check-prefix=ABSENT %}
+// RUN: %if gpu %{ not %t mapper 2>&1 | FileCheck %s --check-prefix=MAPPER %}
 // RUN: %if gpu %{ not %t foreign 2>&1 | FileCheck %s --check-prefix=FOREIGN %}
 // RUN: %gfxcxx -O0 -fiopenmp -fopenmp-targets=spir64 -x c++ %s -o %t
 // RUN: %t 2>%t.log
 // ABSENT: error: 'v' is not present
+// MAPPER: error: 'v.items' is not present
 // FOREIGN: is_device_ptr: error: this address is in no memory from
 #undef NDEBUG
 #include <assert.h>
@@ -162,6 +164,11 @@ int main(int argc, char **argv) {
   if (argc > 1 && !strcmp(argv[1], "absent")) {
 #pragma omp target map(present, to : v)
     v[0] = 1;
+  } else if (argc > 1 && !strcmp(argv[1], "mapper")) {
+    struct Vector list = {N, v};
+    char *bytes = (char *)&list;
+#pragma omp target enter data map(to : bytes[0 : sizeof list])
+#pragma omp target enter data map(present, to : list)
   } else if (argc > 1) {
 #pragma omp target is_device_ptr(wild)
     wild[0] = 1;
@@ -171,7 +178,7 @@ int main(int argc, char **argv) {
   notCopiedBack();
   parts();
   variableLengths(argc + 4);
- variableLengths(argc + 39);
+  variableLengths(argc + 39);
   queries(argc + 20);
   queries(argc + 40);
 }
