@@ -180,7 +180,8 @@ private:
     auto *I = dyn_cast<Instruction>(V);
     if (!I || I->getParent() == Entry || isUniform(I) || Steps.contains(I))
       return true;
-    if (--Fuel < 0 ||
+    --Fuel;
+    if (Fuel < 0 ||
         !isa<BinaryOperator, CastInst, GetElementPtrInst, ICmpInst>(I) ||
         !all_of(
             I->operands(),

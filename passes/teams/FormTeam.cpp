@@ -102,7 +102,7 @@ private:
       B.SetInsertPoint(&Region.call());
       Instruction *Then = SplitBlockAndInsertIfThen(
           B.CreateICmpULT(C.thread(), Region.count()), &Region.call(), false);
-      Region.call().moveBefore(Then->getIterator());
+      Region.call().moveBefore(*Then->getParent(), Then->getIterator());
     }
     Region.inlineIteration(C.thread());
   }

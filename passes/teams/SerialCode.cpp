@@ -88,7 +88,7 @@ void orderSerialCode(Clone &C, ArrayRef<ForCall> Regions) {
         IRBuilder<>(I).CreateIsNull(C.thread()), I, /*Unreachable=*/false);
     for (Instruction *Guarded : {I, Result})
       if (Guarded)
-        Guarded->moveBefore(Then->getIterator());
+        Guarded->moveBefore(*Then->getParent(), Then->getIterator());
   }
 }
 

@@ -167,7 +167,7 @@ check_fetch() {
   build fetched -G Ninja -DREPOSITORY="file://$work/repository" -DGFX_CXX_FLAGS=-O0
   offloads fetched/application
   local ours=fetched/_deps/gfxoffload-build
-  rebuilds fetched "$ours/passes/CMakeFiles/gfx-plugin.dir/Loader.cpp.o"
+  rebuilds fetched "$ours/passes/CMakeFiles/gfx_layer_passes_loader.dir/loader/Loader.cpp.o"
 
   [[ ! -e $ours/test && ! -e fetched/CPackConfig.cmake ]]
   expect 0 grep -x 'CMAKE_BUILD_TYPE:STRING=' fetched/CMakeCache.txt

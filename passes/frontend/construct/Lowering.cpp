@@ -149,7 +149,8 @@ void Lowering::writeVersion(Construct C, const LoopHeader *Header,
   });
 }
 
-void Lowering::lower(Construct C, const LoopHeader *Header, TokenRange Body) {
+void Lowering::lower(const Construct &C, const LoopHeader *Header,
+                     TokenRange Body) {
   File.OnMarker();
   // A serial loop must stay next to the hints above it.
   if (C.Is == Role::Free && !Header)

@@ -18,7 +18,8 @@ public:
   /// Lowers \p C, whose statement starts the input. \p Header is that of its
   /// loop, if it shares one out. \p Body is a copy of the statement, which a
   /// free construct can do without.
-  void lower(Construct C, const LoopHeader *Header, TokenRange Body = {});
+  void lower(const Construct &C, const LoopHeader *Header,
+             TokenRange Body = {});
   /// Lowers a construct that only moves data or waits. See writeClauses.
   void lowerTransfer(const Construct &C, unsigned Step = 0);
   /// Maps data around the next statement. Returns false if there is none.

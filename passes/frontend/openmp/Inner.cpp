@@ -136,8 +136,9 @@ Rewritten Parser::rewriteInnerConstruct(const Directive &D) {
   R.Key =
       regionKey(PP, Teams.isActive() ? InnerPrefix : HostPrefix, D.Loc, Body);
   addDirective(File, D, R);
-  std::optional<LoopHeader> Header;
-  if (D.governsLoop() && !(Header = expectLoop(D)))
+  const std::optional<LoopHeader> Header =
+      D.governsLoop() ? expectLoop(D) : std::nullopt;
+  if (D.governsLoop() && !Header)
     return Rewritten::Fragment;
   if (!Teams.isActive()) {
     Lower.lower(R, Header ? &*Header : nullptr, Body);

@@ -1,6 +1,7 @@
 // A selector is a list of sets, 'device = {kind(gpu), arch(nvptx)}', each of
 // which is a list of traits in the form of clauses.
 #include "passes/frontend/openmp/Selectors.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;

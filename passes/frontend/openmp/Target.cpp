@@ -134,8 +134,9 @@ Rewritten Parser::rewriteTarget(const Directive &Outermost, TokenRange Pragma) {
 Rewritten Parser::lowerTarget(const Directive &D, TokenRange Pragma, Region &R,
                               bool AsTeams) {
   const TokenList Body = adaptBody(R);
-  std::optional<LoopHeader> Header;
-  if (D.governsLoop() && !(Header = expectLoop(D)))
+  const std::optional<LoopHeader> Header =
+      D.governsLoop() ? expectLoop(D) : std::nullopt;
+  if (D.governsLoop() && !Header)
     return Rewritten::Fragment;
   if (const Findings *Found = Lower.findRegion(R)) {
     for (const std::string &Name : Found->OnDevice)
