@@ -1,5 +1,5 @@
-// Has a group's threads meet again before they leave a part of the kernel that
-// holds a barrier.
+// Gives each stretch of a kernel between barriers one way in and one way out,
+// as PoCL needs.
 //
 // PoCL copies the rest of the kernel for each edge out of such a part, and then
 // sends every thread down the copy that the first one took. So the edges to one
@@ -11,6 +11,10 @@
 //       atomic add                     atomic add
 //   }                                load volatile i8
 //                                  }
+//
+// It also takes each target of a branch that directly follows a barrier for the
+// start of a stretch. If their paths meet, it may drop one. So something must
+// stand between the barrier and the branch.
 #include "jit/spirv/Legalize.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -38,10 +42,40 @@ static SmallVector<BasicBlock *> findOpenings(Function &F,
   return Openings;
 }
 
+static bool isGroupBarrier(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->getCalledOperand()->getName().contains(BarrierName) &&
+         cast<ConstantInt>(Call->getArgOperand(0))->equalsInt(GroupScope);
+}
+
+static bool forksAtBarrier(BasicBlock &Block) {
+  auto Last =
+      find_if(reverse(Block), std::mem_fn(&Instruction::mayHaveSideEffects));
+  if (Last == Block.rend() || !isGroupBarrier(*Last) || succ_size(&Block) < 2)
+    return false;
+  DenseMap<BasicBlock *, BasicBlock *> ReachedFrom;
+  for (BasicBlock *Start : successors(&Block))
+    for (SmallVector<BasicBlock *> Pending{Start}; !Pending.empty();) {
+      BasicBlock *Next = Pending.pop_back_val();
+      auto [Entry, IsNew] = ReachedFrom.try_emplace(Next, Start);
+      if (Entry->second != Start)
+        return true;
+      if (IsNew && none_of(*Next, isGroupBarrier))
+        append_range(Pending, successors(Next));
+    }
+  return false;
+}
+
 Error separateJoins(Kernel &K, const GpuTarget &Gpu) {
   Function &F = *K.Entry;
   DominatorTree DT(F);
   Constant *Memory = nullptr;
+  // The driver's optimiser would remove anything less.
+  auto Hold = [&](BasicBlock &Block) {
+    Memory = Memory ? Memory : Gpu.groupMemory(*K.M, 1);
+    IRBuilder<> B(Block.getTerminator());
+    B.CreateLoad(B.getInt8Ty(), Memory, /*isVolatile=*/true);
+  };
   for (BasicBlock *Opening : findOpenings(F, DT)) {
     for (BasicBlock &Join : F) {
       if (DT.dominates(Opening, &Join) || DT.dominates(&Join, Opening))
@@ -52,14 +86,12 @@ Error separateJoins(Kernel &K, const GpuTarget &Gpu) {
           Leaving.insert(From);
       if (Leaving.size() < 2)
         continue;
-      BasicBlock *Meet =
-          SplitBlockPredecessors(&Join, Leaving.getArrayRef(), ".meet", &DT);
-      // The driver's optimiser would remove an empty block.
-      Memory = Memory ? Memory : Gpu.groupMemory(*K.M, 1);
-      IRBuilder<> B(Meet->getTerminator());
-      B.CreateLoad(B.getInt8Ty(), Memory, /*isVolatile=*/true);
+      Hold(*SplitBlockPredecessors(&Join, Leaving.getArrayRef(), ".meet", &DT));
     }
   }
+  for (BasicBlock &Block : F)
+    if (forksAtBarrier(Block))
+      Hold(Block);
   return Error::success();
 }
 

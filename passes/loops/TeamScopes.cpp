@@ -24,8 +24,10 @@ enum BeginOperand { Number = 1, Count, ThreadLimit, DefaultThreads };
 
 void answer(CallBase &Question, Value *Answer) {
   if (!Question.use_empty())
-    Question.replaceAllUsesWith(
-        IRBuilder<>(&Question).CreateZExtOrTrunc(Answer, Question.getType()));
+    Question.replaceAllUsesWith(Answer->getType()->isPointerTy()
+                                    ? Answer
+                                    : IRBuilder<>(&Question).CreateZExtOrTrunc(
+                                          Answer, Question.getType()));
   eraseCall(Question);
 }
 

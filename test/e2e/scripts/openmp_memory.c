@@ -4,7 +4,7 @@
 // RUN: %if gpu %{ not %t absent 2>&1 | FileCheck %s --check-prefix=ABSENT %}
 // RUN: %if gpu %{ not %t mapper 2>&1 | FileCheck %s --check-prefix=MAPPER %}
 // RUN: %if gpu %{ not %t foreign 2>&1 | FileCheck %s --check-prefix=FOREIGN %}
-// RUN: %gfxcxx -O0 -fiopenmp -fopenmp-targets=spir64 -x c++ %s -o %t
+// RUN: %gfxcxx -O0 -fiopenmp %libomp -fopenmp-targets=spir64 -x c++ %s -o %t
 // RUN: %t 2>%t.log
 // ABSENT: error: 'v' is not present
 // MAPPER: error: 'v.items' is not present
