@@ -135,6 +135,10 @@ public:
       fail(CI.getPreprocessor(), Tokens.Unsurveyed,
            "the names in this target region cannot be looked up; move it to a "
            "function of its own");
+    if (Tokens.StrayTeamMemory.isValid() && Tokens.HasTeams)
+      fail(CI.getPreprocessor(), Tokens.StrayTeamMemory,
+           "'omp_pteam_mem_alloc' is supported only in a target region itself; "
+           "declare the variable there, and pass its address");
     if (Tokens.OpenMP && !CI.getDiagnostics().hasErrorOccurred())
       listImports(Context);
     finishKernels();

@@ -47,6 +47,12 @@ void divided(int *p, omp_lock_t *lock) {
   }
 }
 
+int *callee(void) {
+  static int tile[8];
+#pragma omp allocate(tile) allocator(omp_pteam_mem_alloc) // expected-error {{only in a target region itself}}
+  return tile;
+}
+
 void groups(void) {
   cilk_for _Thread_group (int g = 0; g < 4; g++) {
     static __thread_group_local int tile[8]; // expected-error {{cannot be static}}

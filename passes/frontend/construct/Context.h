@@ -40,6 +40,9 @@ struct Unit : RewriteOptions {
   std::function<const Findings *(llvm::StringRef Key)> FindRegion = {};
   /// A target region that the survey lacks, as it may after an error.
   SourceLocation Unsurveyed = {};
+  /// An 'omp allocate' outside any region that asks for a team's memory.
+  SourceLocation StrayTeamMemory = {};
+  bool HasTeams = false;
   /// Some parallel loop of OpenMP's host directives has been offloaded.
   bool HasHostLoops = false;
   /// Called with each name that 'declare target' lists.

@@ -40,10 +40,9 @@ Rewritten Parser::leaveToHost(const Directive &D, bool SharesData) {
     append_range(Out, Tokens);
     return Rewritten::Fragment;
   }
+  // With -fopenmp, the survey sees which regions use such a variable.
   if (D.is(OMPD_allocate) && findWord(D.Clauses, "omp_pteam_mem_alloc"))
-    warn(PP, D.Loc,
-         "outside a target region, this gives no team a static variable of its "
-         "own");
+    File.StrayTeamMemory = D.Loc;
   if (!D.is(OMPD_critical))
     return Rewritten::Fragment;
   // There is no host team, but an offloaded loop may call this on many threads.

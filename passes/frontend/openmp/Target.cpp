@@ -151,6 +151,7 @@ Rewritten Parser::lowerTarget(const Directive &D, TokenRange Pragma, Region &R,
                         GFX_CLAUSE_MAPPED,
                         {{codeAt(R.Loc).tokens("this"), {}, {}}}});
   }
+  File.HasTeams |= AsTeams;
   R.HoldsLoops = inspect(Body).Loop;
   R.Flags |= R.NoWait ? GFX_CLAUSE_NOWAIT : 0;
 
