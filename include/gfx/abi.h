@@ -109,8 +109,14 @@ enum GfxNeeds {
      have its host address on the device. */
   GFX_NEEDS_HOST_ADDRESSES = 4,
   /* With the last: it has no atomics, other than on its logs. */
-  GFX_NEEDS_NO_ATOMICS = 8
+  GFX_NEEDS_NO_ATOMICS = 8,
+  /* Likewise: a field that bounds how many loads of pointers lie between a
+     parameter and any access. It is 1 for rows[i][j], and 0 if none is known.
+   */
+  GFX_NEEDS_HOPS = 0x70
 };
+
+#define GFX_NEEDS_HOPS_SHIFT 4
 
 enum GfxPartKind {
   GFX_PART_LOCATION,      /* "file:line", for people. */
@@ -217,8 +223,16 @@ enum GfxRecordKind {
   /* The rest are failures, which end the program. */
   GFX_RECORD_ASSERT, /* The condition, file, line and function. */
   GFX_RECORD_ABORT,  /* A format and its arguments, for standard error. */
-  GFX_RECORD_TRAP
+  GFX_RECORD_TRAP,
+  /* A GfxEnding's address, then its values. That may also throw. */
+  GFX_RECORD_ENDING
 };
+
+/* Runs on the host the rest of an iteration that cannot return, as when that
+   exits or throws. It ends by calling __gfx_ending_returned, which stops the
+   program, so that a runtime without GFX_RECORD_ENDING fails to link. */
+typedef void GfxEnding(const uint64_t *Values);
+__attribute__((noreturn)) void __gfx_ending_returned(void);
 
 /* The header's next byte counts the values. Then each value has a bit, which
    says that it is a float standing for a double. */
@@ -251,7 +265,12 @@ enum GfxClauseKind {
      the device's are filled, or which they fill. */
   GFX_CLAUSE_SOURCE,
   GFX_CLAUSE_DESTINATION,
-  GFX_CLAUSE_STATUS /* Base is the _Offload_status of <offload.h>. */
+  GFX_CLAUSE_STATUS, /* Base is the _Offload_status of <offload.h>. */
+  /* The program has the loop again, as it was written for the host's threads.
+     Base is an int, which becomes 1 if the program is to run that instead, and
+     else 0. If Count is 1, all threads of an OpenMP team make this launch and
+     get one answer. With 0, the loop has then run once, as if by thread 0. */
+  GFX_CLAUSE_ORIGINAL
 };
 
 /* A grainsize of at least this asks for one thread: the launch is a serial run
@@ -282,7 +301,10 @@ enum GfxClauseFlags {
   GFX_CLAUSE_NOWAIT = 1024,
   /* On a loop's GFX_CLAUSE_NOCOPY: unless these bytes are present, what a GPU
      writes to them need not reach the host. */
-  GFX_CLAUSE_DISCARD = 2048
+  GFX_CLAUSE_DISCARD = 2048,
+  /* On GFX_CLAUSE_TARGET: no pragma has asked for a device, so the loop goes
+     where it is likely to be faster. */
+  GFX_CLAUSE_OPTIONAL = 4096
 };
 
 /* A data clause covers Count elements of Size bytes, from element First of
@@ -500,6 +522,24 @@ __attribute__((noreturn)) void __gfx_rethrow(void *Exception);
 
 /* For the host version: memory for free(). Without any, the program stops. */
 void *__gfx_allocate(uint64_t Size, uint64_t Alignment);
+
+/*===-- The shared heap ---------------------------------------------------===*/
+
+/* An object file that wants the heap calls this from a constructor, with an
+   address in its own code. It also has weak definitions of the C library's
+   functions below, which pass on their arguments and their return address. */
+void __gfx_heap_start(const void *Code);
+void *__gfx_heap_malloc(uint64_t Size, const void *Caller);
+void *__gfx_heap_calloc(uint64_t Count, uint64_t Size, const void *Caller);
+void *__gfx_heap_realloc(void *Block, uint64_t Size, const void *Caller);
+void *__gfx_heap_memalign(uint64_t Alignment, uint64_t Size,
+                          const void *Caller);
+void *__gfx_heap_aligned_alloc(uint64_t Alignment, uint64_t Size,
+                               const void *Caller);
+int __gfx_heap_posix_memalign(void **Block, uint64_t Alignment, uint64_t Size,
+                              const void *Caller);
+void __gfx_heap_free(void *Block, const void *Caller);
+uint64_t __gfx_heap_malloc_usable_size(void *Block, const void *Caller);
 
 /*===-- Exports -----------------------------------------------------------===*/
 

@@ -17,6 +17,11 @@ inline constexpr const char *ImportsMetadata = "gfx.imports";
 /// Says that a loop may call other functions there than in this module.
 inline constexpr const char *VariantsMetadata = "gfx.variants";
 
+/// Says that the program's allocations are to come from the shared heap.
+inline constexpr const char *HeapMetadata = "gfx.heap";
+/// Says that loops of other files may call any function of this one.
+inline constexpr const char *ExportAllMetadata = "gfx.export_all";
+
 // Operators of __gfx_variable, beyond those of abi.h.
 
 /// The loop changes copies of the scalar variables from outside it.

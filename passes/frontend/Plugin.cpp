@@ -130,6 +130,10 @@ public:
     if (Tokens.Offload && !Tokens.HostOpenMP &&
         (Tokens.HasHostLoops || Tokens.OffloadAll))
       announceHostLoops();
+    if (Tokens.Offload && Tokens.SharedHeap)
+      tellPass(HeapMetadata);
+    if (Tokens.Offload && Tokens.OffloadAll)
+      tellPass(ExportAllMetadata);
     Tokens.Ranges.checkBalance();
     if (Tokens.Unsurveyed.isValid() && !CI.getDiagnostics().hasErrorOccurred())
       fail(CI.getPreprocessor(), Tokens.Unsurveyed,
@@ -156,6 +160,11 @@ private:
     }
     auto Found = Earlier->Regions.find(Key);
     return Found == Earlier->Regions.end() ? nullptr : &Found->second;
+  }
+
+  void tellPass(StringRef Metadata) {
+    if (CodeGenerator *Generator = findGenerator(CI))
+      Generator->GetModule()->getOrInsertNamedMetadata(Metadata);
   }
 
   /// Without libomp, omp_get_max_threads says 1 unless some file defines this.
@@ -199,8 +208,8 @@ private:
   void compileForDevice() {
     SaveAndRestore Outer(Active);
     CodeGenerator *Generator = findGenerator(CI);
-    if (Generator && Tokens.HasDeviceVariants)
-      Generator->GetModule()->getOrInsertNamedMetadata(VariantsMetadata);
+    if (Tokens.HasDeviceVariants)
+      tellPass(VariantsMetadata);
     if (Generator)
       attachDeviceModule(CI, *Generator->GetModule());
     else if (CI.getPreprocessor().TUKind != TU_Complete ||
@@ -253,7 +262,9 @@ class FrontendPlugin : public PluginASTAction {
       else if (Arg == "openmp")
         Rewrites.OpenMP = true;
       else if (Arg == "offload-all")
-        Rewrites.OffloadAll = true;
+        Rewrites.OffloadAll = Rewrites.SharedHeap = true;
+      else if (Arg == "shared-heap")
+        Rewrites.SharedHeap = true;
       else if (Arg == "no-host-openmp")
         Rewrites.HostOpenMP = false;
       else

@@ -38,7 +38,7 @@ GFX_EXPORT void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
 }
 
 GFX_EXPORT void __gfx_require_clause(uint32_t Kind) {
-  if (Kind > GFX_CLAUSE_STATUS)
+  if (Kind > GFX_CLAUSE_ORIGINAL)
     stop("", "the program has a clause that needs a newer libgfxrt");
 }
 

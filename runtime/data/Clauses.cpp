@@ -56,6 +56,10 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
       FromOpenMP |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
       Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
       IsHostLoop |= (Clause.Flags & GFX_CLAUSE_HOST_LOOP) != 0;
+      Optional |= (Clause.Flags & GFX_CLAUSE_OPTIONAL) != 0;
+    } else if (Clause.Kind == GFX_CLAUSE_ORIGINAL) {
+      RunsOriginal = static_cast<int *>(pointerTo(addressOf(Clause.Base)));
+      OfTeam = Clause.Count == 1;
     } else if (Clause.Kind == GFX_CLAUSE_SOURCE ||
                Clause.Kind == GFX_CLAUSE_DESTINATION) {
       std::prev(Next)->Other = &Clause;

@@ -61,6 +61,10 @@ public:
   uint64_t Grainsize = 0; ///< 0 when not given.
   std::span<const DataClause> Data;
   _Offload_status *Status = nullptr;
+  /// Where the program learns that it is to run its own OpenMP loop, or null.
+  int *RunsOriginal = nullptr;
+  bool OfTeam = false; ///< Every thread of an OpenMP team makes this launch.
+  bool Optional = false;
 
 private:
   bool isClaimedHere(Span Bytes) const;

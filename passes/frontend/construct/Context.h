@@ -16,6 +16,8 @@ struct RewriteOptions {
   bool OpenMP = false;
   /// Every outermost cilk_for and 'omp parallel for' is offloaded.
   bool OffloadAll = false;
+  /// The program's allocations come from the shared heap.
+  bool SharedHeap = false;
   /// Without this, directives that would need libomp are dropped.
   bool HostOpenMP = true;
 };
