@@ -7,7 +7,7 @@
 // A pointer that is compared, converted or stored takes its value on the host.
 // So any pointer that the body loads is a host address.
 #include "jit/link/Link.h"
-#include "passes/common/Pointers.h"
+#include "passes/common/Hops.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -147,6 +147,13 @@ public:
       noteAccesses(I);
       noteArithmetic(I);
     }
+    if (Needs & GFX_NEEDS_HOST_ADDRESSES)
+      Needs |= findHops(
+          *K.Body, [&](Value *V) { return Numbers.contains(V); },
+          [&](Value *Root) {
+            return Numbers.contains(Root) &&
+                   K.Reductions.contains(Numbers.lookup(Root));
+          });
     findShapes(collect(*K.Body), [&](Value *V) {
       if (isa<Argument>(V) && Numbers.contains(V))
         Params[Numbers.lookup(V)].Flags |= GFX_PARAM_SHAPE;

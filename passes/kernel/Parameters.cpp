@@ -1,7 +1,7 @@
 #include "passes/kernel/Parameters.h"
 #include "passes/clone/Names.h"
 #include "passes/clone/Placeholders.h"
-#include "passes/common/Pointers.h"
+#include "passes/common/Hops.h"
 #include "passes/kernel/Arithmetic.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/support/Imports.h"
@@ -158,6 +158,17 @@ class InterfaceFinder {
         P.Description.Flags |= GFX_PARAM_READ | GFX_PARAM_WRITTEN;
   }
 
+  void boundHops() {
+    if (!(Needs & GFX_NEEDS_HOST_ADDRESSES) || callsImports(F))
+      return;
+    Needs |= findHops(
+        F, [&](Value *V) { return Invariant.contains(V) && !isEmbedded(V); },
+        [&](Value *Root) {
+          Parameter *P = find(Root);
+          return P && P->Description.Kind != GFX_PARAM_POINTER;
+        });
+  }
+
   bool markShape(Value *V) {
     Parameter *P = find(V);
     if (P && placeholderKind(V) != Placeholder::HostAddress)
@@ -211,6 +222,7 @@ public:
     findParameters();
     assignAccesses();
     allowForImports();
+    boundHops();
     findShapes(Live.getArrayRef(), [&](Value *V) { return markShape(V); });
     findArithmeticNeeds();
     return {to_vector<0>(make_second_range(Parameters)), Needs,

@@ -177,7 +177,8 @@ void LinkedKernel::accept(const Image &Unlinked, Bytes Output) {
   Cost = Result.Cost;
   // Until it is linked, every kernel with imports asks for host addresses.
   uint32_t Kept = Unlinked.header().Needs &
-                  ~uint32_t{GFX_NEEDS_HOST_ADDRESSES | GFX_NEEDS_NO_ATOMICS};
+                  ~uint32_t{GFX_NEEDS_HOST_ADDRESSES | GFX_NEEDS_NO_ATOMICS |
+                            GFX_NEEDS_HOPS};
   buildImage(Unlinked, Kept | Result.Needs, Output);
 }
 

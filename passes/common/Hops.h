@@ -1,0 +1,18 @@
+// Bounds how many loads of pointers lie between a kernel's parameters and its
+// accesses:
+//
+//   rows[i][j]: 1        a[i][j][k]: 2        for (; p; p = p->next): unknown
+//
+// The runtime can then find all that the kernel may touch from the pointers
+// that memory holds before the launch.
+#pragma once
+
+#include "passes/common/Pointers.h"
+
+namespace gfx {
+
+/// The field GFX_NEEDS_HOPS, in its place. No pointer is read from the memory
+/// of an input that \p IsApart.
+uint32_t findHops(llvm::Function &Body, IsInput Input, IsInput IsApart);
+
+} // namespace gfx
