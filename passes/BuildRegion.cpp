@@ -1,5 +1,6 @@
 #include "passes/BuildRegion.h"
 #include "gfx/advice.h"
+#include "passes/clone/Endings.h"
 #include "passes/clone/Messages.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/clone/Tables.h"
@@ -28,6 +29,7 @@
 #include "passes/variables/Privatize.h"
 #include "passes/variables/Sharing.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -48,6 +50,26 @@ Problem inOpenMPTerms(Problem Why) {
       if (size_t At = Text->find(Intel); At != std::string::npos)
         Text->replace(At, Intel.size(), OpenMP);
   return Why;
+}
+
+/// Whether \p M may make data resident or shared, which gives it an extent.
+bool mayKeepData(const Module &M) {
+  for (StringRef Name : {StringRef(marker::Transfer), StringRef("_GFX_share"),
+                         StringRef("_GFX_svm_alloc")})
+    if (const Function *Callee = M.getFunction(Name);
+        Callee && !Callee->use_empty())
+      return true;
+  const Function *Marker = M.getFunction(marker::Clause);
+  return Marker && any_of(Marker->users(), [](const User *Clause) {
+           auto *Kind =
+               dyn_cast<ConstantInt>(Clause->getOperand(marker::ClauseKind));
+           auto *Flags =
+               dyn_cast<ConstantInt>(Clause->getOperand(marker::ClauseFlags));
+           return !Kind || Kind->equalsInt(GFX_CLAUSE_NOCOPY) ||
+                  (Kind->getZExtValue() >= GFX_CLAUSE_IN &&
+                   Kind->getZExtValue() <= GFX_CLAUSE_PIN &&
+                   !(Flags && (Flags->getZExtValue() & GFX_CLAUSE_FREE)));
+         });
 }
 
 class RegionBuilder {
@@ -139,7 +161,27 @@ class RegionBuilder {
       R.Host = &startHostVersion(Loop, Invariant, Replaced);
   }
 
+  /// Why the host could not run an ending after the launch, if so.
+  std::optional<Problem> checkEndings(const Variables &Shared) const {
+    for (Instruction &I : make_filter_range(instructions(F), isEnding)) {
+      auto Refuse = [&](const Twine &Reason) {
+        return Problem{("it may exit or throw, and " + Reason).str(),
+                       Place::of(I), "it does so here"};
+      };
+      if (hasClause(GFX_CLAUSE_SIGNAL))
+        return Refuse("it has a 'signal' clause");
+      for (const Variable &V : Shared.Found) {
+        bool IsOwn = V.Op == GFX_OP_PRIVATE || V.Op == GFX_OP_LAST;
+        if (endingUses(cast<CallBase>(I), V.Base) || (IsOwn && !V.Replaceable))
+          return Refuse("the host would not see its copy of " + quoted(V.Base));
+      }
+    }
+    return std::nullopt;
+  }
+
   std::optional<Problem> finishKernel(const Variables &Shared) {
+    if (std::optional<Problem> Why = checkEndings(Shared))
+      return Why;
     privatize(C, Shared.Found);
     Written.emplace(F, Shared.Found);
     assumeImportsReturn(F);
@@ -156,19 +198,20 @@ class RegionBuilder {
     return std::nullopt;
   }
 
-  bool hasClause(StringRef Name, ArrayRef<GfxClauseKind> Kinds) const {
+  bool hasClause(ArrayRef<GfxClauseKind> Kinds,
+                 std::optional<StringRef> Name = {}) const {
     return any_of(Markers, [&](CallBase *Clause) {
       auto *Kind =
           dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseKind));
       return Kind && is_contained(Kinds, Kind->getZExtValue()) &&
-             stringOperand(*Clause, marker::ClauseName) == Name;
+             (!Name || stringOperand(*Clause, marker::ClauseName) == Name);
     });
   }
 
   void checkDirection(const Parameter &P, StringRef Name) {
     auto Write = find_if(P.Accesses, std::mem_fn(&Access::Writes));
-    if (Write != P.Accesses.end() && hasClause(Name, GFX_CLAUSE_IN) &&
-        !hasClause(Name, {GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT, GFX_CLAUSE_PIN}))
+    if (Write != P.Accesses.end() && hasClause(GFX_CLAUSE_IN, Name) &&
+        !hasClause({GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT, GFX_CLAUSE_PIN}, Name))
       warn(Context, R.Where, "this loop writes '" + Name + "'",
            {"an 'in' clause leaves the host's copy unspecified",
             Place::of(*Write->I), "it is written here; use 'inout'"});
@@ -186,15 +229,28 @@ class RegionBuilder {
   }
 
   void suggestClause(const Parameter &P, const std::string &Name) {
-    if (hasClause(Name, {GFX_CLAUSE_IN, GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT,
-                         GFX_CLAUSE_PIN, GFX_CLAUSE_NOCOPY}))
+    const Module &M = *F.getParent();
+    // In the shared heap, the block that it points into bounds it.
+    if (M.getNamedMetadata(HeapMetadata) ||
+        hasClause({GFX_CLAUSE_IN, GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT,
+                   GFX_CLAUSE_PIN, GFX_CLAUSE_NOCOPY},
+                  Name))
       return;
+    std::string Clause = adviseClause(Name, P.Description.Flags, isMapped());
     OptimizationRemarkEmitter(Loop.call().getFunction())
         .emit(OptimizationRemarkMissed(RemarkName, "NoExtent", &Loop.call())
               << "the extent of '" << ore::NV("Array", Name)
               << "' is unknown, so this loop stays on the host unless that is "
                  "resident or shared: add '"
-              << adviseClause(Name, P.Description.Flags, isMapped()) << "'");
+              << Clause << "'");
+    // The file that defines a marked array gives its size.
+    if (mayKeepData(M) || isa<GlobalVariable>(C.outside(P.Source)))
+      return;
+    warn(Context, R.Where, "this loop stays on the host",
+         {"the extent of '" + Name + "' is unknown, unless that is resident " +
+              "or shared; add '" + Clause + "', or build with '-qshared-heap'",
+          {},
+          {}});
   }
 
   void addArguments(const Interface &Inputs, Invariants &Invariant) {
@@ -244,6 +300,10 @@ class RegionBuilder {
     numberImports(*Kernel, R.Imports);
     if (PrintKernels)
       errs() << *Kernel;
+    if (PrintKernels && (Inputs.Needs & GFX_NEEDS_HOST_ADDRESSES))
+      errs() << "; hops: "
+             << ((Inputs.Needs & GFX_NEEDS_HOPS) >> GFX_NEEDS_HOPS_SHIFT)
+             << "\n";
 
     Image Packed{Inputs.Needs, R.Rank, {}, {}};
     for (const Parameter &P : Inputs.Parameters)

@@ -1,6 +1,7 @@
 #include "passes/Offload.h"
 #include "gfx/abi.h"
 #include "passes/BuildRegion.h"
+#include "passes/clone/Endings.h"
 #include "passes/common/Team.h"
 #include "passes/device/DeviceVersions.h"
 #include "passes/device/KernelLoops.h"
@@ -120,6 +121,7 @@ void removeScaffolding(Module &M, ArrayRef<Function *> Iterations) {
     Iteration->dropAllReferences();
   for (Function *Iteration : Iterations)
     Iteration->eraseFromParent();
+  finishEndings(M);
   for (Function &F : make_early_inc_range(M)) {
     if (!F.use_empty() && isBarrier(F.user_back()))
       report(M.getContext(), Severity::Error,

@@ -1,4 +1,5 @@
 #include "passes/clone/Accesses.h"
+#include "passes/clone/Messages.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/common/MathFunctions.h"
 #include "passes/common/Pointers.h"
@@ -108,7 +109,7 @@ bool isOpaqueCall(Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
   return Call && !isa<IntrinsicInst>(Call) &&
          !Call->onlyAccessesInaccessibleMemory() && !isMathCall(*Call) &&
-         !asCallTo(Call, marker::Variable) && !isBarrier(Call);
+         !asCallTo(Call, marker::Variable) && !isBarrier(Call) && !isEnding(I);
 }
 
 } // namespace gfx

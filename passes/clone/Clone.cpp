@@ -1,4 +1,5 @@
 #include "passes/clone/Clone.h"
+#include "passes/clone/Endings.h"
 #include "passes/clone/Instrumentation.h"
 #include "passes/clone/Library.h"
 #include "passes/clone/Messages.h"
@@ -151,7 +152,14 @@ void Clone::makeTeam(Value *Size) {
     Arg.removeAttr(Attribute::NoAlias);
 }
 
-bool Clone::inlineCalls() {
+bool Clone::mayHaveEndings() const {
+  // The host does not have the functions that only __GFX__ defines.
+  return Loop && !OnDevice &&
+         (Loop->wantsOffload() ||
+          Loop->call().getFunction()->hasFnAttribute(KernelAttribute));
+}
+
+bool Clone::inlineCalls(bool AndFatal) {
   // Each entry is an inlined function and the entry that it was called from.
   SmallVector<std::pair<Function *, int>> History;
   SmallVector<std::pair<WeakVH, int>> Pending;
@@ -164,7 +172,7 @@ bool Clone::inlineCalls() {
     auto *Call = cast_or_null<CallBase>(Handle);
     if (Call && OnDevice)
       callDeviceVersion(*Call);
-    if (!Call || !canInline(*Call))
+    if (!Call || !canInline(*Call) || (!AndFatal && Call->doesNotReturn()))
       continue;
     Function *Callee = Call->getCalledFunction();
     int Ancestor = Caller;
@@ -192,13 +200,14 @@ bool Clone::inlineCalls() {
 }
 
 bool Clone::replaceCalls() {
-  bool Changed = markMessages(*F);
+  bool Changed = mayHaveEndings() && outlineEndings(*F, Loop->iteration());
+  Changed |= markMessages(*F);
   Changed |= inlineLibraryCalls(*F);
-  return inlineCalls() || Changed;
+  return inlineCalls(/*AndFatal=*/true) || Changed;
 }
 
 void Clone::flatten() {
-  inlineCalls();
+  inlineCalls(/*AndFatal=*/!mayHaveEndings());
   unsigned Round = 0;
   do {
     keepMarksApart(*F);

@@ -28,7 +28,9 @@ class Clone {
   bool OnDevice;
   bool IsTeam = false;
 
-  bool inlineCalls();
+  bool mayHaveEndings() const;
+  /// Without \p AndFatal, calls that do not return stay.
+  bool inlineCalls(bool AndFatal);
   bool replaceCalls();
 
 public:

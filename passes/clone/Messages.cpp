@@ -1,5 +1,6 @@
 // Finds the calls that print or stop, and checks them.
 #include "passes/clone/Messages.h"
+#include "passes/clone/Endings.h"
 #include "passes/clone/Tables.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -13,6 +14,7 @@ namespace gfx {
 namespace {
 
 constexpr StringLiteral MessageName = "gfx.message";
+constexpr StringLiteral EndingName = "gfx.ending";
 
 struct MessageFunction {
   StringLiteral Name;
@@ -149,6 +151,12 @@ const char *findFault(CallInst &Message) {
                  : "it prints a value that fits no conversion";
 
   uint64_t Kind = cast<ConstantInt>(Message.getOperand(0))->getZExtValue();
+  if (Kind == GFX_RECORD_ENDING) {
+    bool AllReach = all_of(Values, [](Value *V) {
+      return !V->getType()->isPointerTy() || leadsToHost(V);
+    });
+    return AllReach ? nullptr : "it exits or throws with a local's address";
+  }
   if (Kind == GFX_RECORD_ASSERT || Kind == GFX_RECORD_TRAP) {
     bool AllConstant = all_of(Values, [](Value *V) {
       return !V->getType()->isPointerTy() || pointsToConstant(V);
@@ -185,9 +193,26 @@ bool markMessages(Function &Clone) {
   return Changed;
 }
 
+void createEnding(IRBuilderBase &B, Function &Rest, ArrayRef<Value *> Values) {
+  // Unlike other messages it may read memory, so every store before it stays.
+  FunctionCallee Callee = Rest.getParent()->getOrInsertFunction(
+      EndingName, FunctionType::get(B.getVoidTy(), B.getInt32Ty(), true));
+  SmallVector<Value *> Operands{B.getInt32(GFX_RECORD_ENDING), &Rest};
+  append_range(Operands, Values);
+  CallInst *Message = B.CreateCall(Callee, Operands);
+  Message->setDoesNotReturn();
+  Message->setCannotMerge();
+}
+
 bool isMessage(const Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->getCalledOperand()->getName() == MessageName;
+  return Call &&
+         (Call->getCalledOperand()->getName() == MessageName || isEnding(I));
+}
+
+bool isEnding(const Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->getCalledOperand()->getName() == EndingName;
 }
 
 bool isMessageFunction(StringRef Name) { return findFunction(Name); }

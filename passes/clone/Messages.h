@@ -21,8 +21,13 @@ namespace gfx {
 /// Makes messages of the calls that can be. Returns whether there were any.
 bool markMessages(llvm::Function &Clone);
 
+/// Emits the message that stands for a call of the GfxEnding \p Rest.
+void createEnding(llvm::IRBuilderBase &B, llvm::Function &Rest,
+                  llvm::ArrayRef<llvm::Value *> Values);
+
 /// Whether \p I is a message. Its first operand is a GfxRecordKind.
 bool isMessage(const llvm::Instruction &I);
+bool isEnding(const llvm::Instruction &I);
 
 /// Whether \p Name is a function that markMessages knows.
 bool isMessageFunction(llvm::StringRef Name);

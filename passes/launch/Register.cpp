@@ -1,5 +1,6 @@
 #include "passes/launch/Register.h"
 #include "passes/common/Frontend.h"
+#include "passes/loops/Marks.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 

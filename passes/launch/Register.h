@@ -8,9 +8,6 @@
 
 namespace gfx {
 
-/// On a kernel function that may use a GPU, and on the iterations of its loops.
-inline constexpr llvm::StringLiteral KernelAttribute = "gfx-kernel";
-
 /// Has a constructor pass each of \p Descriptors to __gfx_register_KIND, and a
 /// destructor to __gfx_unregister_KIND.
 void registerWithRuntime(llvm::Module &M, llvm::StringRef Kind,

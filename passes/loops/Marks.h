@@ -51,6 +51,9 @@ enum VariableOperand {
 inline constexpr llvm::StringLiteral MemberAttribute = "gfx-member";
 } // namespace marker
 
+/// On a kernel function that may use a GPU, and on the iterations of its loops.
+inline constexpr llvm::StringLiteral KernelAttribute = "gfx-kernel";
+
 /// \p V if it calls or invokes the function \p Name, and otherwise null.
 llvm::CallBase *asCallTo(llvm::Value *V, llvm::StringRef Name);
 

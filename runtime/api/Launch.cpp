@@ -4,6 +4,7 @@
 
 #include "runtime/code/Exports.h"
 #include "runtime/launch/gpu/Hold.h"
+#include "runtime/launch/gpu/KernelLog.h"
 #include "runtime/queue/Signals.h"
 #include "runtime/support/Override.h"
 
@@ -27,6 +28,17 @@ template <typename Fn> void withCurrent(Fn Action) {
   }
 }
 
+/// Exits or throws, if an iteration on a GPU would have.
+void runEnding() {
+  const std::optional<Ending> Rest = takeEnding();
+  if (!Rest)
+    return;
+  __gfx_hold_release();
+  // As before a host version that calls unknown code.
+  __gfx_fetch_all();
+  Rest->Run(Rest->Values.data());
+}
+
 } // namespace
 
 GFX_EXPORT void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
@@ -35,6 +47,11 @@ GFX_EXPORT void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
   KeepErrno Guard;
   launchInOrder(session(), *Region, {Clauses, ClauseCount}, Captures, Count,
                 nullptr);
+  runEnding();
+}
+
+GFX_EXPORT void __gfx_ending_returned() {
+  stop("", "a function that was not to return has returned");
 }
 
 GFX_EXPORT void __gfx_require_clause(uint32_t Kind) {
@@ -108,6 +125,7 @@ void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
   }
   if (Mine && !Mine->empty())
     Current = Mine.release();
+  runEnding();
 }
 
 void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind) {

@@ -48,8 +48,41 @@ void exception() {
 #pragma offload target(gfx)
   // expected-warning@+1 {{stays on the host: it may throw an exception}}
   cilk_for (int i = 0; i < 100; i++)
-    // expected-note@+1 {{it is thrown here}}
+    try {
+      // expected-note@+1 {{it is thrown here}}
+      a[i] = a[i] ? 1 : throw i;
+    } catch (int) {
+    }
+}
+
+[[noreturn]] void die(const int *);
+
+// The host ends an iteration that cannot return, if it has all that this uses.
+void error_paths() {
+#pragma offload target(gfx)
+  cilk_for (int i = 0; i < 100; i++)
     a[i] = a[i] ? 1 : throw i;
+
+#pragma offload target(gfx)
+  // expected-warning@+1 {{it calls 'die(int const*)', which a GPU cannot run}}
+  cilk_for (int i = 0; i < 100; i++)
+    if (int local = a[i])
+      die(&local); // expected-note {{the call is here}}
+
+  int sum = 0;
+#pragma offload target(gfx)
+  // expected-warning@+1 {{may exit or throw, and the host would not see its copy of 'sum'}}
+  cilk_for (int i = 0; i < 100; i++) {
+    sum += a[i];
+    if (a[i] < 0)
+      die(&sum); // expected-note {{it does so here}}
+  }
+
+#pragma offload target(gfx) signal(a)
+  // expected-warning@+1 {{may exit or throw, and it has a 'signal' clause}}
+  cilk_for (int i = 0; i < 100; i++)
+    if (a[i] < 0)
+      die(&a[i]); // expected-note {{it does so here}}
 }
 
 void assembly() {

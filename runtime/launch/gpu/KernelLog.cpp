@@ -9,9 +9,12 @@
 #include <cassert>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 namespace gfx {
 namespace {
+
+thread_local std::optional<Ending> Pending;
 
 /// A view of one record, which hands out its values in order.
 class Record {
@@ -19,9 +22,10 @@ public:
   Record(const uint64_t *Words, uint32_t Rank) : Words(Words), Rank(Rank) {}
 
   uint8_t kind() const { return static_cast<uint8_t>(*Words); }
-  size_t size() const {
-    return 1 + Rank + static_cast<uint8_t>(*Words >> GFX_RECORD_COUNT_SHIFT);
+  size_t valueCount() const {
+    return static_cast<uint8_t>(*Words >> GFX_RECORD_COUNT_SHIFT);
   }
+  size_t size() const { return 1 + Rank + valueCount(); }
 
   /// A failure is the last thing that its iteration does.
   bool precedes(const Record &Other) const {
@@ -91,6 +95,12 @@ void print(FILE *Stream, Record &Values) {
   funlockfile(Stream);
 }
 
+void leaveEnding(Record &Failure) {
+  Pending = {std::bit_cast<GfxEnding *>(Failure.nextWord()), {}};
+  for (size_t I = 1; I < Failure.valueCount(); ++I)
+    Pending->Values.at(I - 1) = Failure.nextWord();
+}
+
 [[noreturn]] void fail(Record &Failure) {
   if (Failure.kind() == GFX_RECORD_TRAP)
     __builtin_trap();
@@ -126,6 +136,10 @@ std::vector<uint64_t> fetch(Gpu &Where, const Buffer &Log, uint32_t Capacity) {
 
 } // namespace
 
+std::optional<Ending> takeEnding() {
+  return Pending ? std::exchange(Pending, std::nullopt) : std::nullopt;
+}
+
 void KernelLogs::allocate(const Frame &Launch, Gpu &Where) {
   std::span<const GfxParam> Params = Launch.params();
   for (size_t I = 0; I < Params.size(); ++I) {
@@ -150,6 +164,9 @@ Argument KernelLogs::argument(size_t Param) const {
 }
 
 void KernelLogs::replay(const Frame &Launch, Gpu &Where) const {
+  // An earlier piece has failed.
+  if (Pending)
+    return;
   std::vector<std::vector<uint64_t>> Fetched;
   std::vector<Record> Records;
   uint32_t Dropped = 0;
@@ -172,6 +189,8 @@ void KernelLogs::replay(const Frame &Launch, Gpu &Where) const {
 
   std::ranges::sort(Records, &Record::precedes);
   for (Record &Next : Records) {
+    if (Next.kind() == GFX_RECORD_ENDING)
+      return leaveEnding(Next);
     if (Next.fails())
       fail(Next);
     print(Next.kind() == GFX_RECORD_STDOUT ? stdout : stderr, Next);

@@ -10,7 +10,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <stdexcept>
 #include <vector>
 
 struct Shape {
@@ -23,7 +22,7 @@ int out[8];
 
 void run(const Shape &shape, int (*function)(int), const char *text, FILE *file) {
   // CHECK: :[[#@LINE+3]]:{{.*}} stays on the host: it calls 'fibonacci(int)', which is recursive
-  // CHECK-NEXT: obstacles.cpp:20:{{.*}} note:
+  // CHECK-NEXT: obstacles.cpp:19:{{.*}} note:
 #pragma offload target(gfx)
   cilk_for (int i = 0; i < 8; i++)
     out[i] += fibonacci(i);
@@ -32,8 +31,10 @@ void run(const Shape &shape, int (*function)(int), const char *text, FILE *file)
   // CHECK-NEXT: obstacles.cpp:[[#@LINE+4]]:{{.*}} note:
 #pragma offload target(gfx)
   cilk_for (int i = 0; i < 8; i++)
-    if (out[i] < 0)
-      throw std::runtime_error("negative");
+    try {
+      throw i;
+    } catch (int) {
+    }
 
   // CHECK: :[[#@LINE+3]]:{{.*}} stays on the host: it makes a virtual or indirect call
   // CHECK-NEXT: obstacles.cpp:[[#@LINE+3]]:{{.*}} note:
