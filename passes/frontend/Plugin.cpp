@@ -3,6 +3,7 @@
 // Installs the rewriter before parsing starts, prepares code generation for the
 // pass's messages, and shows those messages.
 #include "passes/common/Frontend.h"
+#include "passes/frontend/Messages.h"
 #include "passes/frontend/Pragmas.h"
 #include "passes/frontend/Rewriter.h"
 #include "passes/frontend/ast/BodyChecks.h"
@@ -103,6 +104,13 @@ public:
     Active = &CI;
     Tokens.OnDeclareTarget = [this](const Token &Name) { markByName(Name); };
     Tokens.IsVisible = [this](StringRef Name) { return isVisible(Name); };
+    Tokens.HadError = [this](TokenRange Text) {
+      return SurveyErrors.has(this->CI.getSourceManager(), Text);
+    };
+    Tokens.OnRepeat = [this] {
+      if (!std::exchange(Repeats, true))
+        hideRepeatedMessages(this->CI.getDiagnostics());
+    };
     if (!Surveyed)
       Tokens.FindRegion = [this](StringRef Key) { return findRegion(Key); };
   }
@@ -122,7 +130,7 @@ public:
 
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Surveyed) {
-      *Surveyed = surveyRegions(Context);
+      *Surveyed = surveyRegions(Context, Tokens.HostOpenMP);
       return;
     }
     if (UsesMarkers)
@@ -156,7 +164,7 @@ private:
     if (!Earlier) {
       SaveAndRestore Outer(Active);
       SaveAndRestore Into(Surveyed, &Earlier.emplace());
-      parseAgain(CI);
+      parseAgain(CI, SurveyErrors);
     }
     auto Found = Earlier->Regions.find(Key);
     return Found == Earlier->Regions.end() ? nullptr : &Found->second;
@@ -186,8 +194,10 @@ private:
     if (!Generator || (!Earlier && !Tokens.HasDeclareTarget))
       return;
     llvm::Module &M = *Generator->GetModule();
-    for (const std::string &Symbol :
-         Earlier ? Earlier->Imports : surveyRegions(Context).Imports)
+    Tokens.Imports.merge(
+        Earlier ? std::move(Earlier->Imports)
+                : surveyRegions(Context, Tokens.HostOpenMP).Imports);
+    for (const std::string &Symbol : Tokens.Imports)
       M.getOrInsertNamedMetadata(ImportsMetadata)
           ->addOperand(MDNode::get(M.getContext(),
                                    MDString::get(M.getContext(), Symbol)));
@@ -248,7 +258,8 @@ private:
   Rewriter Tokens;
   Declarations Marks{Tokens.Ranges};
   std::optional<Survey> Earlier;
-  bool UsesMarkers = false;
+  ErrorLines SurveyErrors;
+  bool UsesMarkers = false, Repeats = false;
 };
 
 class FrontendPlugin : public PluginASTAction {

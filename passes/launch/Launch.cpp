@@ -6,8 +6,10 @@
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 #include "passes/support/Imports.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace gfx {
 namespace {
@@ -78,8 +80,35 @@ Value *pack(IRBuilderBase &B, ArrayRef<Value *> Values, unsigned Slot) {
   return Block;
 }
 
+/// One operand of each clause of \p Launch.
+SmallVector<Value *> clauseOperands(const CallBase &Launch, unsigned Which) {
+  const uint64_t Count =
+      cast<ConstantInt>(Launch.getArgOperand(ClauseCountOperand))
+          ->getZExtValue();
+  SmallVector<Value *> Found;
+  for (uint64_t Clause : seq(Count))
+    Found.push_back(Launch.getArgOperand(
+        FirstClause + Clause * marker::ClauseOperandCount + Which));
+  return Found;
+}
+
+/// The base of a GFX_CLAUSE_ORIGINAL, or null.
+Value *originalFlagOf(const CallBase &Launch) {
+  for (auto [Kind, Base] : zip(clauseOperands(Launch, marker::ClauseKind),
+                               clauseOperands(Launch, marker::ClauseBase)))
+    if (match(Kind, m_SpecificInt(GFX_CLAUSE_ORIGINAL)))
+      return Base;
+  return nullptr;
+}
+
 void lowerLaunch(CallBase &Launch) {
   IRBuilder<> B(&Launch);
+  // Until now, this call would have kept a kernel from inlining the loop.
+  if (originalFlagOf(Launch))
+    B.CreateCall(Launch.getModule()->getOrInsertFunction(
+                     "__gfx_require_clause", B.getVoidTy(), B.getInt32Ty()),
+                 B.getInt32(GFX_CLAUSE_ORIGINAL))
+        ->setDoesNotThrow();
   SmallVector<Value *> Operands(Launch.args());
   ArrayRef<Value *> Rest = ArrayRef(Operands).drop_front(FirstClause);
   unsigned Fields =
@@ -203,29 +232,34 @@ bool canBeHeld(const CallBase &Call) {
   if (!(Flags & GFX_REGION_OFFLOAD) || (Flags & GFX_REGION_KERNEL) ||
       Fields->getAggregateElement(HostField)->isNullValue())
     return false;
-  uint64_t Count =
-      cast<ConstantInt>(Call.getArgOperand(ClauseCountOperand))->getZExtValue();
-  return all_of(seq(Count), [&](uint64_t Clause) {
-    auto *Kind = dyn_cast<ConstantInt>(
-        Call.getArgOperand(FirstClause + Clause * marker::ClauseOperandCount));
-    return Kind && !Kind->equalsInt(GFX_CLAUSE_SIGNAL) &&
-           !Kind->equalsInt(GFX_CLAUSE_WAIT) &&
-           Kind->getZExtValue() < GFX_CLAUSE_SOURCE;
-  });
+  for (auto [Kind, Count] : zip(clauseOperands(Call, marker::ClauseKind),
+                                clauseOperands(Call, marker::ClauseCount))) {
+    auto *Known = dyn_cast<ConstantInt>(Kind);
+    if (!Known || Known->equalsInt(GFX_CLAUSE_SIGNAL) ||
+        Known->equalsInt(GFX_CLAUSE_WAIT) ||
+        (Known->equalsInt(GFX_CLAUSE_ORIGINAL)
+             ? !match(Count, m_Zero())
+             : Known->getZExtValue() >= GFX_CLAUSE_SOURCE))
+      return false;
+  }
+  return true;
+}
+
+bool isOriginalFlag(const Value &Variable) {
+  return isa<AllocaInst>(Variable) &&
+         any_of(Variable.users(), [&](const User *U) {
+           const auto *Call = dyn_cast<CallBase>(U);
+           return Call && isLaunch(*Call) && originalFlagOf(*Call) == &Variable;
+         });
 }
 
 bool isNoWait(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call || !canBeHeld(*Call))
-    return false;
-  return any_of(seq(cast<ConstantInt>(Call->getArgOperand(ClauseCountOperand))
-                        ->getZExtValue()),
-                [&](uint64_t Clause) {
-                  auto *Flags = dyn_cast<ConstantInt>(Call->getArgOperand(
-                      FirstClause + Clause * marker::ClauseOperandCount +
-                      marker::ClauseFlags));
-                  return Flags && (Flags->getZExtValue() & GFX_CLAUSE_NOWAIT);
-                });
+  return Call && canBeHeld(*Call) &&
+         any_of(clauseOperands(*Call, marker::ClauseFlags), [](Value *Operand) {
+           auto *Flags = dyn_cast<ConstantInt>(Operand);
+           return Flags && (Flags->getZExtValue() & GFX_CLAUSE_NOWAIT);
+         });
 }
 
 void markHeld(CallBase &Launch) {

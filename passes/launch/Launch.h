@@ -41,8 +41,11 @@ void emitLaunch(llvm::CallBase &Call, const Region &R, const Clauses &Markers);
 
 bool isLaunch(const llvm::CallBase &Call);
 llvm::SmallVector<llvm::CallBase *> launchesIn(llvm::Module &M);
-/// Whether \p Call launches an offloaded loop, with no signal or wait.
+/// Whether \p Call launches an offloaded loop, with no signal or wait, and is
+/// made by one thread alone.
 bool canBeHeld(const llvm::CallBase &Call);
+/// Whether a launch says in \p Variable if the loop's original is to run.
+bool isOriginalFlag(const llvm::Value &Variable);
 /// Whether \p I is a launch that asks to overlap with the host.
 bool isNoWait(const llvm::Instruction &I);
 /// Makes \p Launch become a call of __gfx_launch_held.

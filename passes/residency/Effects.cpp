@@ -123,6 +123,9 @@ bool Effects::isOutOfReach(const Value *Pointer) {
   const auto *Variable = dyn_cast<AllocaInst>(Object);
   if (!Variable)
     return isConstantMemory(Object);
+  // The runtime sets this one on the host, before the launch returns.
+  if (isOriginalFlag(*Variable))
+    return true;
   if (Searched.insert(Variable->getFunction()).second)
     findArgumentsOfLaunches(*Variable->getFunction());
   auto [Entry, IsNew] = Escapes.try_emplace(Object);

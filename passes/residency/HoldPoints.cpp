@@ -196,6 +196,20 @@ static SmallVector<Instruction *> findCopies(ArrayRef<Instruction *> Launches) {
   }));
 }
 
+/// Whether \p Block starts what runs in place of a launch that has declined.
+static bool startsOriginal(const BasicBlock &Block) {
+  const BasicBlock *Above = Block.getSinglePredecessor();
+  CmpInst *Test = nullptr;
+  const auto *Branch =
+      Above ? dyn_cast<BranchInst>(Above->getTerminator()) : nullptr;
+  if (Branch && Branch->isConditional())
+    Test = dyn_cast<ICmpInst>(Branch->getCondition());
+  const auto *Flag = Test ? dyn_cast<LoadInst>(Test->getOperand(0)) : nullptr;
+  return Flag && isOriginalFlag(*Flag->getPointerOperand()) &&
+         Branch->getSuccessor(Test->getPredicate() == CmpInst::ICMP_EQ) ==
+             &Block;
+}
+
 /// The first barrier after each launch of a host loop, even an unrolled one, or
 /// of a private copy.
 void HoldPoints::findBlockers() {
@@ -217,7 +231,7 @@ void HoldPoints::findBlockers() {
   for (BasicBlock &Block : F) {
     if (Instruction *Cause = Opaque.lookup(&Block); Cause && Recurs(*Cause))
       Blockers.push_back(Cause);
-    bool Connected = AfterLaunch.contains(&Block);
+    bool Connected = AfterLaunch.contains(&Block) && !startsOriginal(Block);
     for (Instruction &I : Block) {
       if (Connected && kindOf(I) == Effect::Barrier && Recurs(I))
         Blockers.push_back(&I);

@@ -6,7 +6,7 @@
 // clang-format off
 #include <omp.h>
 
-#pragma omp requires unified_shared_memory // expected-error {{'omp requires unified_shared_memory' is not supported}}
+#pragma omp requires reverse_offload // expected-error {{'omp requires reverse_offload' is not supported}}
 #pragma omp end declare target // expected-error {{ends nothing}}
 int elsewhere(int);
 
@@ -58,7 +58,7 @@ void constructs(int *p, int n) {
 
 void hostLoops(int *p, int n) {
 #pragma offload target(gfx)
-#pragma omp parallel for lastprivate(n) // expected-warning {{stays on the host: the clause 'lastprivate'}}
+#pragma omp parallel for lastprivate(conditional : n) // expected-warning {{stays on the host: the clause 'lastprivate'}}
   for (int i = 0; i < 9; i++) n = i;
 #pragma offload target(gfx) nocopy(p)
 #pragma omp parallel for

@@ -23,6 +23,9 @@ int __gfx_omp_get_teams_thread_limit(void) __attribute__((__nothrow__));
 void __gfx_omp_set_num_teams(int Count);
 void __gfx_omp_set_teams_thread_limit(int Count);
 
+/* An offloaded host loop calls this in place of omp_get_thread_num. */
+static __inline__ int __gfx_omp_first_thread(void) { return 0; }
+
 static __inline__ int __gfx_omp_is_initial_device(void) {
 #ifdef __gfx_device_side
   return 0;

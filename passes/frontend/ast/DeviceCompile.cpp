@@ -83,13 +83,13 @@ private:
 
 } // namespace
 
-void parseAgain(CompilerInstance &Host) {
+void parseAgain(CompilerInstance &Host, DiagnosticConsumer &Listener) {
   std::shared_ptr<CompilerInvocation> Invocation = quietInvocation(Host);
   Invocation->getFrontendOpts().ProgramAction = frontend::ParseSyntaxOnly;
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getDiagnosticOpts().ErrorLimit = 0;
   auto Second = compat::createCompiler<CompilerInstance>(Invocation);
-  Second->getDiagnostics().setClient(new IgnoringDiagConsumer);
+  Second->getDiagnostics().setClient(&Listener, /*ShouldOwnClient=*/false);
   Second->setVerboseOutputStream(llvm::nulls());
   SyntaxOnlyAction Action;
   Second->ExecuteAction(Action);

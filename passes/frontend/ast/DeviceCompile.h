@@ -6,6 +6,7 @@
 
 namespace clang {
 class CompilerInstance;
+class DiagnosticConsumer;
 class Preprocessor;
 } // namespace clang
 
@@ -18,8 +19,10 @@ namespace gfx {
 /// Whether defining __GFX__ could change what has been preprocessed so far.
 bool dependsOnDeviceMacro(clang::Preprocessor &PP);
 
-/// Only parses the input of \p Host, with the same options, and shows nothing.
-void parseAgain(clang::CompilerInstance &Host);
+/// Only parses the input of \p Host, with the same options, and tells
+/// \p Listener of its errors.
+void parseAgain(clang::CompilerInstance &Host,
+                clang::DiagnosticConsumer &Listener);
 
 /// Compiles the input of \p Host with __GFX__, and leaves the unoptimised
 /// bitcode in \p M for the pass. Only errors are shown, and they fail Host.

@@ -48,9 +48,9 @@ static bool hasMutable(QualType Type) {
   return Class && Class->hasDefinition() && Class->hasMutableFields();
 }
 
-/// Whether \p Call is a [] or a -> that leaves its object as it is. One that is
-/// not const must have a twin that is, as a vector's has and a map's has not.
-static bool isAccessor(const CXXOperatorCallExpr &Call) {
+/// One that is not const must have a twin that is, as a vector's has and a
+/// map's has not.
+bool isAccessor(const CXXOperatorCallExpr &Call) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
   if (!Method || !is_contained({OO_Subscript, OO_Arrow}, Call.getOperator()) ||
       hasMutable(Call.getArg(0)->getType()))

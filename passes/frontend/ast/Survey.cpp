@@ -1,7 +1,10 @@
 #include "passes/frontend/ast/Survey.h"
 #include "passes/frontend/ast/Teamwork.h"
 
+#include "passes/frontend/ast/Criticals.h"
+#include "passes/frontend/ast/Partials.h"
 #include "passes/frontend/ast/Privates.h"
+#include "passes/frontend/ast/Schedules.h"
 #include "passes/frontend/ast/Walk.h"
 #include "passes/frontend/construct/Variables.h"
 #include "clang/AST/ASTContext.h"
@@ -16,23 +19,6 @@ using namespace llvm;
 
 namespace gfx {
 namespace {
-
-/// Empty unless \p S is a marked block.
-StringRef keyOf(const Stmt *S) {
-  const auto *Block = dyn_cast<CompoundStmt>(S);
-  const auto *First =
-      Block ? dyn_cast_or_null<DeclStmt>(Block->body_front()) : nullptr;
-  const auto *Mark =
-      First ? dyn_cast<StaticAssertDecl>(*First->decl_begin()) : nullptr;
-  const auto *Text =
-      Mark ? dyn_cast_or_null<clang::StringLiteral>(Mark->getMessage())
-           : nullptr;
-  StringRef Key = Text ? Text->getBytes() : "";
-  return Key.starts_with(HostPrefix) || Key.starts_with(TargetPrefix) ||
-                 Key.starts_with(InnerPrefix)
-             ? Key
-             : "";
-}
 
 bool isHiddenScalar(const DeclRefExpr &Name) {
   QualType Type = Name.getType();
@@ -155,10 +141,25 @@ void findPrivates(const Stmt *Region, Findings *Found,
   });
 }
 
+void findSteady(const Uses &Function, const Stmt *Region, Findings &Found) {
+  for (const DeclRefExpr *Name : namesIn(Region)) {
+    const auto *Variable = cast<VarDecl>(Name->getDecl());
+    if (Function.isDeclaredIn(Variable, Region))
+      continue;
+    const QualType Type = Variable->getType();
+    Found.Steady.try_emplace(Variable->getNameAsString(), true).first->second &=
+        (Type->isArithmeticType() || Type->isPointerType()) &&
+        !Type.isVolatileQualified() && !Type->isVariablyModifiedType() &&
+        !Name->isNonOdrUse() && Function.useOf(Name) == Use::Load &&
+        Function.isUnreachable(Variable);
+  }
+}
+
 class Surveyor {
 public:
-  explicit Surveyor(ASTContext &Context)
-      : SM(Context.getSourceManager()), Symbols(Context) {}
+  Surveyor(ASTContext &Context, bool HasLibomp)
+      : SM(Context.getSourceManager()), Symbols(Context), HasLibomp(HasLibomp) {
+  }
 
   void visit(const Decl *D);
 
@@ -173,9 +174,14 @@ private:
   void noteCallees(const Teamwork &Work, bool IsInTarget);
   void visitBody(const Stmt *Body, const DeclContext *Owner);
   void visitRegion(const Stmt *Region, StringRef Key, const DeclContext *Owner);
+  void visitHostLoop(const Stmt *Region, StringRef Key,
+                     const DeclContext *Owner,
+                     const SmallPtrSetImpl<const Stmt *> &Unmade,
+                     Findings &Found, bool IsFirst);
 
   const SourceManager &SM;
   ASTNameGenerator Symbols;
+  bool HasLibomp;
   StringMap<Findings> Instances, Patterns;
   std::set<std::string> Imports;
   SmallPtrSet<const Decl *, 32> Seen;
@@ -197,35 +203,58 @@ void Surveyor::visitRegion(const Stmt *Region, StringRef Key,
   Found.StaysInThis = (IsFirst || Found.StaysInThis) && staysInThis(Region);
   SmallPtrSet<const Stmt *, 4> Unmade;
   findPrivates(Region, &Found, Unmade);
-  if (!Key.starts_with(HostPrefix))
-    findVariables(Region, Owner, Found);
+  if (Key.starts_with(HostPrefix) || Key.starts_with(SharedPrefix))
+    return visitHostLoop(Region, Key, Owner, Unmade, Found, IsFirst);
+  findVariables(Region, Owner, Found);
   if (Key.starts_with(InnerPrefix))
     return;
-  const bool IsTarget = Key.starts_with(TargetPrefix);
-  const Teamwork Work =
-      findTeamwork(Region, IsTarget ? Caller::Target : Caller::Host, Unmade);
-  std::optional<Refusal> Why = Work.Why;
+  const Teamwork Work = findTeamwork(Region, Caller::Target, Unmade);
   Found.NeedsTeam |= Work.NeedsTeam;
   Found.CountsTeams |= Work.CountsTeams;
-  if (IsTarget)
-    noteCallees(Work, /*IsInTarget=*/true);
-  else
-    // The host evaluates the loop's header, which may therefore call anything.
-    walk(Region, [&](const Stmt *S) {
-      bool IsLoop = isa<ForStmt>(S);
-      if (IsLoop && !Why)
-        Why = findTeamwork(S, Caller::WaryHost, Unmade).Why;
-      return !IsLoop;
-    });
-  if (Why && Found.Teamwork.empty()) {
-    Found.Teamwork = Why->Reason;
-    Found.Where = describe(SM, Why->Loc);
-  }
+  noteCallees(Work, /*IsInTarget=*/true);
+  Found.object(Against::All, SM, Work.Why);
+}
+
+void Surveyor::visitHostLoop(const Stmt *Region, StringRef Key,
+                             const DeclContext *Owner,
+                             const SmallPtrSetImpl<const Stmt *> &Unmade,
+                             Findings &Found, bool IsFirst) {
+  Found.object(Against::All, SM,
+               findTeamwork(Region, Caller::Host, Unmade).Why);
+  // The host evaluates the loop's header, which may therefore call anything.
+  walk(Region, [&](const Stmt *S) {
+    if (!isa<ForStmt>(S))
+      return true;
+    const Teamwork Work = findTeamwork(S, Caller::WaryHost, Unmade);
+    Found.object(Against::All, SM, Work.Why);
+    Found.object(Against::Sole, SM, Work.Unseen);
+    for (const FunctionDecl *Callee : Work.Undefined)
+      if (!Callee->isTemplated())
+        Found.Imports.insert(Symbols.getName(Callee));
+    return false;
+  });
+
+  const Uses Function(Owner);
+  findSteady(Function, Region, Found);
+  const auto Earlier = std::pair(std::exchange(Found.Partials, {}),
+                                 std::exchange(Found.Criticals, {}));
+  Found.object(Against::All, SM,
+               findPartials(Function, Region, Found.Partials));
+  Found.object(Against::All, SM,
+               findCriticals(Function, Region, Found.Criticals));
+  if (!IsFirst && Earlier != std::pair(Found.Partials, Found.Criticals))
+    Found.object(Against::All, SM,
+                 Refusal{{},
+                         "the instances of its template update their results "
+                         "in different ways"});
+  surveySchedule(Function, Region, Key.starts_with(SharedPrefix), HasLibomp,
+                 Found);
 }
 
 void Surveyor::visitBody(const Stmt *Body, const DeclContext *Owner) {
   walk(Body, [&](const Stmt *S) {
-    if (StringRef Key = keyOf(S); !Key.empty())
+    if (StringRef Key = keyOf(S);
+        !Key.empty() && !Key.starts_with(CriticalPrefix))
       visitRegion(S, Key, Owner);
     if (const auto *Captured = dyn_cast<CapturedStmt>(S))
       visit(Captured->getCapturedDecl());
@@ -266,8 +295,8 @@ void Surveyor::visit(const Decl *D) {
 
 } // namespace
 
-Survey surveyRegions(ASTContext &Context) {
-  Surveyor All(Context);
+Survey surveyRegions(ASTContext &Context, bool HasLibomp) {
+  Surveyor All(Context, HasLibomp);
   All.visit(Context.getTranslationUnitDecl());
   return All.finish();
 }

@@ -21,6 +21,7 @@ struct Survey {
   std::set<std::string> Imports;
 };
 
-Survey surveyRegions(clang::ASTContext &Context);
+/// Without \p HasLibomp, a parallel region of the host has one thread.
+Survey surveyRegions(clang::ASTContext &Context, bool HasLibomp);
 
 } // namespace gfx

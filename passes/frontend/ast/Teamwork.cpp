@@ -2,6 +2,7 @@
 #include "passes/frontend/construct/Order.h"
 
 #include "passes/common/Frontend.h"
+#include "passes/frontend/ast/Uses.h"
 #include "passes/frontend/construct/Findings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -20,10 +21,6 @@ bool isTeamCall(StringRef Name) {
          (Name.contains("thread") || Name.contains("team") ||
           Name.ends_with("_lock") || Name.ends_with("level") ||
           Name == "omp_in_parallel");
-}
-
-std::string quoted(const NamedDecl *D) {
-  return "'" + D->getNameAsString() + "'";
 }
 
 /// Whether the object's type, which only a run knows, picks the callee.
@@ -154,10 +151,11 @@ std::string Search::visitFunction(const FunctionDecl *Function) {
                    });
     if (!IsKnown)
       Result.Undefined.push_back(Function);
-    return IsKnown || !Wary ? ""
-                            : "uses " + quoted(Function) +
-                                  ", which is neither defined in this file "
-                                  "nor marked for the device";
+    if (!IsKnown && !Result.Unseen)
+      Result.Unseen = {Origin, "it uses " + quoted(Function) +
+                                   ", which is neither defined in this file "
+                                   "nor marked for the device"};
+    return "";
   }
   follow(Body);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))

@@ -16,6 +16,8 @@ namespace gfx {
 struct Teamwork {
   /// The first thing that cannot be offloaded.
   std::optional<Refusal> Why;
+  /// The first use of a function in Undefined.
+  std::optional<Refusal> Unseen;
   bool NeedsTeam = false, CountsTeams = false;
   /// The keys of the directives in callees.
   std::vector<llvm::StringRef> Orphans;
@@ -26,8 +28,7 @@ struct Teamwork {
 enum class Caller {
   Target,
   Host,
-  /// It also refuses a function that is neither defined nor marked for the
-  /// device, or that is called through a pointer.
+  /// It also refuses a call through a pointer.
   WaryHost
 };
 

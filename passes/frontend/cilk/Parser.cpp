@@ -162,7 +162,7 @@ void Parser::rewriteCilkFor(Construct C) {
     C.Loc = Loc;
     C.Offloads = File.OffloadAll && !Lower.isInLoop() &&
                  !PP.getSourceManager().isInSystemHeader(Loc);
-    C.Flags = GFX_CLAUSE_HOST_LOOP;
+    C.Flags = GFX_CLAUSE_HOST_LOOP | GFX_CLAUSE_OPTIONAL;
   }
   SaveAndRestore Inside(Innermost, C.IsGroup ? Loop::Group : Loop::Plain);
   Lower.lower(C, &*Header);

@@ -116,6 +116,14 @@ enum class Role {
   Inner     ///< It is inside a target or a host loop.
 };
 
+/// Whether the program has a host loop again, as it was written. If so, the
+/// launch says in the int @original whether that is to run.
+enum class Original {
+  None,
+  OfThread, ///< One thread makes the launch.
+  OfTeam    ///< Every thread of a host team does.
+};
+
 /// What becomes of the statement of a construct that shares out no loop.
 enum class Form {
   Plain,    ///< Every thread runs it.
@@ -162,6 +170,7 @@ struct Construct {
   /// It asks for a device, with these GfxClauseFlags.
   bool Offloads = false;
   unsigned Flags = 0;
+  Original Second = Original::None;
   TokenRange Device, OffloadIf, Signal, Status;
   std::vector<TokenRange> Waits;
   std::vector<DataClause> Data;

@@ -37,9 +37,17 @@ struct Unit : RewriteOptions {
   bool HasDeviceVariants = false;
   /// An 'omp atomic' without an ordering has one all the same.
   bool OrdersAtomics = false;
+  /// The host and the devices see one memory.
+  bool UnifiesMemory = false;
   /// What the survey says of a region, or null. In the compiler that makes the
   /// survey, this is not set.
   std::function<const Findings *(llvm::StringRef Key)> FindRegion = {};
+  /// After that, whether the survey had an error on the line of some token.
+  std::function<bool(TokenRange)> HadError = {};
+  /// Called before a statement is written a second time.
+  std::function<void()> OnRepeat = {};
+  /// The symbols of other files' functions that host loops call.
+  std::set<std::string> Imports = {};
   /// A target region that the survey lacks, as it may after an error.
   SourceLocation Unsurveyed = {};
   /// An 'omp allocate' outside any region that asks for a team's memory.

@@ -186,6 +186,10 @@ void writeClauses(const CodeBuilder &Outer, const Construct &C,
     Code.write("@clause($kind, 0, 0, 0, 0, !!($condition), 0);");
   if (C.mayBeDisabled())
     Code.write("@clause($kind, 0, 0, 0, 0, @enabled, 0);");
+  if (C.Second != Original::None)
+    Code.bindNumber("kind", GFX_CLAUSE_ORIGINAL)
+        .bindNumber("team", C.Second == Original::OfTeam)
+        .write("@clause($kind, 0, 0, &@original, 0, $team, 0);");
 
   size_t Number = 0;
   for (const DataClause &Clause : C.Data) {

@@ -16,16 +16,25 @@ std::string describe(const SourceManager &SM, SourceLocation Loc) {
       .str();
 }
 
+void Findings::object(Against Which, const SourceManager &SM,
+                      const std::optional<Refusal> &Why) {
+  if (Why)
+    Objections.insert({Which, {Why->Reason, describe(SM, Why->Loc)}});
+}
+
 std::optional<Refusal> Findings::refusal(const Preprocessor &PP,
                                          TokenRange Body,
-                                         SourceLocation Directive) const {
-  if (Teamwork.empty())
+                                         SourceLocation Directive,
+                                         Against Which) const {
+  const auto Found = Objections.find(Which);
+  if (Found == Objections.end())
     return std::nullopt;
   const Token *Cause = find_if(Body, [&](const Token &Tok) {
-    return describe(PP.getSourceManager(), Tok.getLocation()) == Where;
+    return describe(PP.getSourceManager(), Tok.getLocation()) ==
+           Found->second.Where;
   });
   return Refusal{Cause == Body.end() ? Directive : Cause->getLocation(),
-                 Teamwork};
+                 Found->second.Reason};
 }
 
 std::string regionKey(const Preprocessor &PP, StringRef Prefix,
@@ -34,7 +43,8 @@ std::string regionKey(const Preprocessor &PP, StringRef Prefix,
   const SourceManager &SM = PP.getSourceManager();
   std::string Words;
   for (const Token &Tok : Body)
-    Words += wordOf(Tok).str() + " ";
+    if (wordOf(Tok) != ThreadNumber && wordOf(Tok) != FirstThread)
+      Words += wordOf(Tok).str() + " ";
   // A static assertion takes only UTF-8, which a path need not be.
   return (Prefix + toHex(describe(SM, SM.getExpansionLoc(Loc))) + " " +
           Twine(size_t(hash_value(Words))))

@@ -32,10 +32,22 @@ struct OuterVariable {
   bool MayChange = false;
 };
 
+/// The regions that an objection keeps from being offloaded.
+enum class Against {
+  All,
+  Sole,   ///< A host loop that cannot fall back on its original.
+  NoWait, ///< A loop after which the threads go on.
+  Static  ///< A loop with 'schedule(static)'.
+};
+
+struct Objection {
+  std::string Reason, Where;
+};
+
 /// They hold for all instances of a template.
 struct Findings {
-  /// Why the region cannot be offloaded, if so, and the place in it.
-  std::string Teamwork, Where;
+  /// The first of each kind.
+  std::map<Against, Objection> Objections;
   /// A target region needs real teams and threads, and it asks about the teams.
   bool NeedsTeam = false, CountsTeams = false;
   /// It indexes an array in *this, and surely reaches nothing beyond that
@@ -50,22 +62,45 @@ struct Findings {
   std::set<std::string> OnDevice;
   std::map<std::string, PrivateUse> Privates;
 
+  // The rest is for host loops.
+
+  /// The symbols of the functions that it calls and the file only declares.
+  std::set<std::string> Imports;
+  /// For each variable from outside, whether it is a scalar that nothing can
+  /// change while the loop runs.
+  std::map<std::string, bool> Steady;
+  /// The source text of each element that holds a thread's partial result.
+  std::map<std::string, GfxOp> Partials;
+  /// By a critical section's key, which of its statements are to be atomic.
+  std::map<std::string, std::vector<bool>> Criticals;
+
   PrivateUse useOf(const Token &Name) const {
     auto Found = Privates.find(wordOf(Name).str());
     return Found == Privates.end() ? PrivateUse() : Found->second;
   }
+  void object(Against Which, const clang::SourceManager &SM,
+              const std::optional<Refusal> &Why);
   /// The reason, at its token of \p Body, or else at \p Directive.
   std::optional<Refusal> refusal(const clang::Preprocessor &PP, TokenRange Body,
-                                 SourceLocation Directive) const;
+                                 SourceLocation Directive,
+                                 Against Which = Against::All) const;
 };
 
 /// A region's key starts with one of these.
 constexpr llvm::StringLiteral HostPrefix = "gfx host ",
                               TargetPrefix = "gfx target ",
                               InnerPrefix = "gfx inner ";
+/// That of a loop which the threads of a host region share, and that of a
+/// critical section in any host loop.
+constexpr llvm::StringLiteral SharedPrefix = "gfx shared ",
+                              CriticalPrefix = "gfx critical ";
 /// That of a directive outside any region. The survey has it if the function is
 /// marked for the device, and with NeedsTeam if a target region calls that.
 constexpr llvm::StringLiteral OrphanPrefix = "gfx orphan ";
+
+/// In an offloaded host loop, the second stands for the first, and gives 0.
+constexpr llvm::StringLiteral ThreadNumber = "omp_get_thread_num",
+                              FirstThread = "__gfx_omp_first_thread";
 
 /// Names a region alike in both compilers.
 std::string regionKey(const clang::Preprocessor &PP, llvm::StringRef Prefix,

@@ -12,6 +12,22 @@ using namespace llvm;
 
 namespace gfx {
 
+bool keepsControl(const Construct &C, const LoopHeader &Header) {
+  return !Header.Declares && C.Is != Role::Target &&
+         (C.has(InVectors) || any_of(C.Privates, [&](const Private &Own) {
+            return Own.IsLast && wordOf(Own.Name) == wordOf(*Header.Variable);
+          }));
+}
+
+/// Writes \p Template for each lastprivate other than the control variable.
+void LoopWriter::writeLastValues(CodeBuilder Code, StringRef Template) const {
+  for (auto [Number, Own] : enumerate(C.Privates))
+    if (Own.IsLast && !is_contained(Controls, wordOf(Own.Name)))
+      Code.bindText("name", wordOf(Own.Name))
+          .bindText("last", "@last" + Twine(Number))
+          .write(Template);
+}
+
 void LoopWriter::writeBody() {
   CodeBuilder Code = codeAt(In.peek().getLocation());
   if (isClosing(In.peek()) || In.peek().is(tok::eof)) {
@@ -35,7 +51,21 @@ void LoopWriter::writeBody() {
       openPrivate(Code, Own.Name, Own.Initialized);
     Closers += "}";
   }
+  const bool MaySkipEnd = any_of(C.Privates, std::mem_fn(&Private::IsLast)) &&
+                          findWord(peekStatement(PP, In), "continue");
+  if (MaySkipEnd)
+    Code.write("do {");
   Copier.copyStatement();
+  if (MaySkipEnd)
+    Code.write("} while (0);");
+  writeLastValues(Code, Code.isCXX() ? R"(
+    if (@k == @count - 1) {
+      struct @box { __typeof__($name) @value; };
+      *(@box *)$last = *(@box *)__builtin_addressof($name);
+    })"
+                                     : R"(
+    if (@k == @count - 1)
+      __builtin_memcpy($last, &$name, sizeof($name));)");
   Code.at(Out.back().getLocation()).write(Closers);
 }
 
@@ -65,8 +95,15 @@ void LoopWriter::writeLevel(const LoopHeader &Header) {
   const bool IsTarget = IsFirst && C.Is == Role::Target;
   const bool HasChunks = IsFirst && !How.Chunk.empty();
   // The control variable of a cilk_for or a simd loop keeps its last value.
+  // Only a launch that has run may give it that.
+  const bool Keeps = IsFirst && keepsControl(C, Header);
+  const bool KeepsLater = Keeps && C.Second != Original::None;
+  Code.bind("control", *Header.Variable);
+  if (KeepsLater)
+    Code.write("__typeof__($control) *const @outer = "
+               "__builtin_addressof($control);");
   if (Header.Declares || Header.Init.empty() || C.Is == Role::Free ||
-      (IsFirst && C.has(InVectors) && !IsTarget))
+      (Keeps && !KeepsLater))
     Code.write("{");
   else
     openPrivate(Code, *Header.Variable, /*Initialized=*/false);
@@ -76,6 +113,7 @@ void LoopWriter::writeLevel(const LoopHeader &Header) {
   else
     Count();
   Controls.push_back(wordOf(*Header.Variable));
+  writeLastValues(Code, "void *const $last = __builtin_addressof($name);");
 
   std::string Closers;
   if (How.InOrder == Always && IsFirst && C.Is != Role::Inner) {
@@ -125,7 +163,7 @@ void LoopWriter::writeLevel(const LoopHeader &Header) {
   else
     writeBody();
   closeLoop(Code.at(Out.back().getLocation()), Header, Closers);
-  Code.write("}");
+  Code.write(KeepsLater ? "if (!@original) *@outer = $control; }" : "}");
 }
 
 /// The loop stays a serial one, as it is written.

@@ -8,6 +8,10 @@
 
 namespace gfx {
 
+/// Whether the control variable of \p C's own loop is declared before that, and
+/// is left with its last value.
+bool keepsControl(const Construct &C, const LoopHeader &Header);
+
 class LoopWriter : Context {
 public:
   /// \p Found is null if nothing is known about the private variables.
@@ -23,6 +27,7 @@ private:
   void writeLevel(const LoopHeader &Header);
   void writeSimd(const LoopHeader *Header);
   void writeBody();
+  void writeLastValues(CodeBuilder Code, llvm::StringRef Template) const;
   void openOnce(CodeBuilder Code);
   std::string openThread(const CodeBuilder &Code);
 

@@ -40,6 +40,19 @@ static std::string openSingles(const CodeBuilder &Code, const Construct &C,
   return Closers;
 }
 
+/// The original takes the addresses of the variables that it shares, and the
+/// pass could then no longer tell that they stay as they are.
+static std::string openSteadyCopies(const CodeBuilder &Code,
+                                    const Findings &Found, TokenRange Body) {
+  std::string Closers;
+  for (const auto &[Name, IsSteady] : Found.Steady)
+    if (const Token *Use = findWord(Body, Name); Use && IsSteady) {
+      openScalarCopy(Code, *Use);
+      Closers += "}";
+    }
+  return Closers;
+}
+
 /// The clause by which a launch on the CPU gets larger tasks, or just one.
 static void writeGrainsize(CodeBuilder Code, const Construct &C,
                            const Order &How) {
@@ -119,6 +132,8 @@ void Lowering::surround(const Construct &C, TokenRange Body, const Order &How,
     writeFetching(Code, OpenSingles);
   else if (C.Is == Role::Target)
     OpenSingles();
+  else if (Found && C.Second != Original::None)
+    Closers = openSteadyCopies(Code, *Found, Body);
   Write();
   Code.write(Closers);
   Code.bindText("enabled", C.mayBeDisabled() ? "@enabled" : "1")
@@ -134,6 +149,10 @@ void Lowering::surround(const Construct &C, TokenRange Body, const Order &How,
 
 void Lowering::writeVersion(Construct C, const LoopHeader *Header,
                             TokenRange Body, const Order &How) {
+  if (C.Second != Original::None && How.InOrder == Always && File.FindRegion) {
+    takeStatement(PP, In);
+    return codeAt(C.Loc).write("@original = 1;");
+  }
   // A loop that runs in order reduces in place, so it needs a section's extent.
   if (C.Is == Role::Target && How.InOrder == Always)
     for (const LoopVariable &Variable : C.Variables)
@@ -147,6 +166,11 @@ void Lowering::writeVersion(Construct C, const LoopHeader *Header,
                C.Offloads && File.Offload && !StaysHome)
         .write(Header);
   });
+}
+
+void Lowering::repeatLoop() {
+  SaveAndRestore Loop(InLoop, true);
+  Copier.copyStatement();
 }
 
 void Lowering::lower(const Construct &C, const LoopHeader *Header,

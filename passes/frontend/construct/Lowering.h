@@ -20,6 +20,9 @@ public:
   /// free construct can do without.
   void lower(const Construct &C, const LoopHeader *Header,
              TokenRange Body = {});
+  /// Copies the next statement, a loop that has been lowered once already. No
+  /// loop in it is offloaded unless it says so itself.
+  void repeatLoop();
   /// Lowers a construct that only moves data or waits. See writeClauses.
   void lowerTransfer(const Construct &C, unsigned Step = 0);
   /// Maps data around the next statement. Returns false if there is none.

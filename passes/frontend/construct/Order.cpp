@@ -133,7 +133,7 @@ Order orderLaunch(const CodeBuilder &Outer, const Construct &C) {
   if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
     Result.Serial = either(Result.Serial, "@asked");
   // The host's number of threads does not apply on a device.
-  if (C.Is == Role::HostLoop)
+  if (C.Is == Role::HostLoop && C.Second != Original::OfTeam)
     Result.Serial = either(Result.Serial, "@omp_has_one_thread()");
   else if (C.mayBeDisabled() && !C.has(StartsTeams))
     Result.Serial =

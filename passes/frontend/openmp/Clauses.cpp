@@ -94,7 +94,7 @@ bool ClauseReader::readLastPrivates(TokenRange Arguments) {
     keepOriginal(Name);
   if (IsConditional || D.has(OMPD_taskloop))
     return onlyInTarget() && readNames(Parts.back(), [](const Token &) {});
-  return needsTeam() &&
+  return (Result.Is == Role::HostLoop || needsTeam()) &&
          readPrivates(Parts.back(), /*Initialized=*/false, /*IsLast=*/true);
 }
 

@@ -98,6 +98,8 @@ void Parser::require(const Directive &D) {
   for (const Clause &Each : Clauses)
     if (Each.name() == "atomic_default_mem_order")
       File.OrdersAtomics = !findWord(Each.arguments(), "relaxed");
+    else if (Each.name() == "unified_shared_memory")
+      File.SharedHeap = File.UnifiesMemory = true;
     else if (Each.name() != "unified_address" &&
              Each.name() != "dynamic_allocators")
       refuse({Each.location(),

@@ -147,4 +147,10 @@ bool Directive::isHostLoop() const {
              levels() & ~StartsThreads);
 }
 
+bool Directive::isSharedLoop() const {
+  return isCompute() && !has(OMPD_target) &&
+         is_contained<unsigned>(
+             {AmongThreads, AmongThreads | InVectors, AmongAll}, levels());
+}
+
 } // namespace gfx::openmp

@@ -61,6 +61,8 @@ struct Directive {
   bool governsLoop() const;
   /// Whether it is a parallel loop of the host that could be offloaded.
   bool isHostLoop() const;
+  /// The same for a loop that the threads of a region around it share.
+  bool isSharedLoop() const;
 
   SourceLocation Loc;
   /// As it is written, such as "target enter data".

@@ -45,8 +45,15 @@ Parser::Contents Parser::inspect(TokenRange Body) {
       continue;
     const Refusal Unsupported = {
         D.Loc, "'omp " + D.Name + "' is not supported in an offloaded region"};
-    if (!D.isCompute() && !Found.OnlyInTarget)
+    if (D.is(OMPD_critical)) {
+      const TokenRange Name = D.Clauses.take_front(
+          D.Clauses.empty() || D.Clauses[0].isNot(tok::l_paren)
+              ? 0
+              : unitLength(D.Clauses));
+      Found.Criticals.emplace(spell(PP, Name), Name);
+    } else if (!D.isCompute() && !Found.OnlyInTarget) {
       Found.OnlyInTarget = Unsupported;
+    }
     if (D.isConstruct() && !D.has(OMPD_target)) {
       Region Inner;
       Found.Why = addDirective(File, D, Inner);
@@ -133,8 +140,11 @@ Rewritten Parser::rewriteInnerConstruct(const Directive &D) {
   R.Is = Role::Inner;
   R.Loc = D.Loc;
   // If a host loop around it stays on the host, this one gets its turn.
-  R.Key =
-      regionKey(PP, Teams.isActive() ? InnerPrefix : HostPrefix, D.Loc, Body);
+  R.Key = regionKey(PP,
+                    Teams.isActive()   ? InnerPrefix
+                    : D.isSharedLoop() ? SharedPrefix
+                                       : HostPrefix,
+                    D.Loc, Body);
   addDirective(File, D, R);
   const std::optional<LoopHeader> Header =
       D.governsLoop() ? expectLoop(D) : std::nullopt;
@@ -167,6 +177,8 @@ Rewritten Parser::rewriteAllocate(const Directive &D) {
 /// For a directive that inspect has accepted.
 Rewritten Parser::rewriteInner(const Directive &D) {
   takeDirective(In);
+  if (D.is(OMPD_critical) && HostLoop && !Teams.isActive())
+    return rewriteCritical(D);
   if (D.isConstruct())
     return rewriteInnerConstruct(D);
   if (D.is(OMPD_allocate))
@@ -191,7 +203,7 @@ Rewritten Parser::rewriteOrphan(const Directive &D) {
       !(D.isConstruct() || D.is(OMPD_barrier, OMPD_flush, OMPD_metadirective) ||
         (D.is(OMPD_ordered) && !D.isStandalone())) ||
       PP.getSourceManager().isInSystemHeader(D.Loc))
-    return leaveToHost(D);
+    return rewriteForHost(D);
   const bool IsAlone = D.isStandalone() || (D.is(OMPD_metadirective) &&
                                             hasStandaloneVariant(PP, D));
   const std::string Key = regionKey(PP, OrphanPrefix, D.Loc, {});
@@ -201,7 +213,7 @@ Rewritten Parser::rewriteOrphan(const Directive &D) {
         .write(IsAlone ? "{ (void)$key; }" : "if ((void)$key, 0) {} else");
   const Findings *Found = File.FindRegion ? File.FindRegion(Key) : nullptr;
   if (!Found)
-    return leaveToHost(D);
+    return rewriteForHost(D);
 
   const TokenList Pragma = takeDirective(In),
                   Body = IsAlone ? TokenList() : takeStatement(PP, In);

@@ -86,7 +86,7 @@ Rewritten Parser::rewrite() {
     return rewriteInner(D);
   if (impliesOffload(D) && D.isHostLoop())
     return rewriteHostLoop({});
-  return File.OpenMP ? rewriteOutside(D) : leaveToHost(D);
+  return File.OpenMP ? rewriteOutside(D) : rewriteForHost(D);
 }
 
 } // namespace gfx::openmp

@@ -29,6 +29,8 @@ private:
     bool HasOpenSection = false;
     /// The first that governs a loop.
     const Token *Loop = nullptr;
+    /// The names of its critical sections, with their parentheses.
+    std::map<std::string, TokenRange> Criticals;
   };
 
   Directive peekDirective();
@@ -58,10 +60,21 @@ private:
   Rewritten rewriteOrphan(const Directive &D);
 
   // In Host.cpp.
-  std::optional<Refusal> checkHostLoop(const Construct &C, TokenRange Body);
   void warnOfLoneThread(const Directive &D);
+  void warnOfHostLoop(const Refusal &Why);
   bool impliesOffload(const Directive &D) const;
+  Rewritten rewriteForHost(const Directive &D);
   Rewritten leaveToHost(const Directive &D, bool SharesData = false);
+
+  // In HostLoops.cpp.
+  std::optional<Refusal> readHostLoop(const Directive &D, Region &R,
+                                      TokenRange Body, bool HasPragma);
+  std::optional<Refusal> checkHostLoop(const Region &R, TokenRange Pragma,
+                                       TokenRange Body, bool HasPragma);
+  void launchHostLoop(Region &R, const LoopHeader &Header, TokenRange Pragma);
+  void writeOriginal(const Region &R, const LoopHeader &Header,
+                     TokenRange Pragma, TokenRange Body);
+  Rewritten rewriteCritical(const Directive &D);
 
   // In Declarations.cpp.
   Rewritten rewriteDeclaration(const Directive &D);
@@ -76,6 +89,9 @@ private:
   llvm::SmallVector<const Region *> Enclosing;
   /// The input is the host's version of a directive that a team may also meet.
   bool IsForHost = false;
+  /// The host loop that is being offloaded, and its directive.
+  const Region *HostLoop = nullptr;
+  TokenRange HostPragma;
 };
 
 } // namespace gfx::openmp

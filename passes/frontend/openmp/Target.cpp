@@ -35,6 +35,17 @@ static TokenRange followObjects(CodeBuilder Code, const Region &R,
   return Body;
 }
 
+/// Where there is one memory, a map only says how much of it a region uses.
+static void unifyMaps(Region &R) {
+  for (DataClause &Map : R.Data) {
+    Map.Kind = GFX_CLAUSE_INOUT;
+    Map.Flags = GFX_CLAUSE_MAPPED;
+    Map.Mapper = "";
+  }
+  R.Separate.clear();
+  R.Lent.clear();
+}
+
 /// A construct is complete when it returns, so it only has to follow the host's
 /// tasks. Without libomp, those have all run.
 void Parser::waitForTasks(const Region &R, TokenRange Pragma) {
@@ -151,6 +162,8 @@ Rewritten Parser::lowerTarget(const Directive &D, TokenRange Pragma, Region &R,
                         GFX_CLAUSE_MAPPED,
                         {{codeAt(R.Loc).tokens("this"), {}, {}}}});
   }
+  if (File.UnifiesMemory)
+    unifyMaps(R);
   File.HasTeams |= AsTeams;
   R.HoldsLoops = inspect(Body).Loop;
   R.Flags |= R.NoWait ? GFX_CLAUSE_NOWAIT : 0;
@@ -182,6 +195,11 @@ Rewritten Parser::rewriteData(const Directive &D, TokenRange Pragma) {
   if (R.Data.empty() && R.Separate.empty() && R.OnDevice.empty())
     return refuse({D.Loc, "'omp " + D.Name + "' needs " +
                               (Updates ? "'to' or 'from'" : "a 'map' clause")});
+  if (File.UnifiesMemory) {
+    R.Data.clear();
+    R.Separate.clear();
+    R.OnDevice.clear();
+  }
   CodeBuilder Code = codeAt(R.Loc);
   Code.write("{");
   waitForTasks(R, Pragma);
