@@ -21,6 +21,7 @@
 #include "passes/launch/Witness.h"
 #include "passes/loops/Constants.h"
 #include "passes/loops/Marks.h"
+#include "passes/remarks/KeptData.h"
 #include "passes/remarks/LoopRemarks.h"
 #include "passes/support/Imports.h"
 #include "passes/teams/CheckBarriers.h"
@@ -50,26 +51,6 @@ Problem inOpenMPTerms(Problem Why) {
       if (size_t At = Text->find(Intel); At != std::string::npos)
         Text->replace(At, Intel.size(), OpenMP);
   return Why;
-}
-
-/// Whether \p M may make data resident or shared, which gives it an extent.
-bool mayKeepData(const Module &M) {
-  for (StringRef Name : {StringRef(marker::Transfer), StringRef("_GFX_share"),
-                         StringRef("_GFX_svm_alloc")})
-    if (const Function *Callee = M.getFunction(Name);
-        Callee && !Callee->use_empty())
-      return true;
-  const Function *Marker = M.getFunction(marker::Clause);
-  return Marker && any_of(Marker->users(), [](const User *Clause) {
-           auto *Kind =
-               dyn_cast<ConstantInt>(Clause->getOperand(marker::ClauseKind));
-           auto *Flags =
-               dyn_cast<ConstantInt>(Clause->getOperand(marker::ClauseFlags));
-           return !Kind || Kind->equalsInt(GFX_CLAUSE_NOCOPY) ||
-                  (Kind->getZExtValue() >= GFX_CLAUSE_IN &&
-                   Kind->getZExtValue() <= GFX_CLAUSE_PIN &&
-                   !(Flags && (Flags->getZExtValue() & GFX_CLAUSE_FREE)));
-         });
 }
 
 class RegionBuilder {
@@ -144,6 +125,9 @@ class RegionBuilder {
       R.Flags |= GFX_REGION_SERIAL_HOST;
       Replaced = {};
     }
+    // A record finds its fields among the frame's variables.
+    const bool AreListed =
+        !Replaced.empty() || (!Shared.Dependence && !Shared.Contests.empty());
     Invariants Invariant(F);
     Evaluator Evaluate = Prepare.evaluator(Invariant);
     for (const Variable &V : Shared.Found) {
@@ -151,12 +135,12 @@ class RegionBuilder {
       Value *Address =
           Prepare.builder().CreatePtrAdd(Evaluate.get(V.Base), Offset);
       Value *Size = Evaluate.get(V.Size);
-      if (!Replaced.empty())
+      if (AreListed)
         Prepare.addVariable(V.Op, V.Type, Address, Size);
       if (!Shared.Dependence)
         Prepare.addSeed(V.Seed, V.Type, Address, Size);
     }
-    R.VariableCount = Replaced.size();
+    R.VariableCount = AreListed ? Shared.Found.size() : 0;
     if (For != Side::Device)
       R.Host = &startHostVersion(Loop, Invariant, Replaced);
   }
@@ -182,7 +166,7 @@ class RegionBuilder {
   std::optional<Problem> finishKernel(const Variables &Shared) {
     if (std::optional<Problem> Why = checkEndings(Shared))
       return Why;
-    privatize(C, Shared.Found);
+    privatize(C, Shared);
     Written.emplace(F, Shared.Found);
     assumeImportsReturn(F);
     assumeRecursionReturns(F);
@@ -229,7 +213,7 @@ class RegionBuilder {
   }
 
   void suggestClause(const Parameter &P, const std::string &Name) {
-    const Module &M = *F.getParent();
+    Module &M = *F.getParent();
     // In the shared heap, the block that it points into bounds it.
     if (M.getNamedMetadata(HeapMetadata) ||
         hasClause({GFX_CLAUSE_IN, GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT,

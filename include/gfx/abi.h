@@ -57,7 +57,9 @@ enum GfxOp {
   GFX_OP_MIN,  /* part < total ? part : total; from +infinity for floats. */
   GFX_OP_MAX,  /* part > total ? part : total; from -infinity for floats. */
   GFX_OP_FMIN, /* fmin(total, part), from NaN. */
-  GFX_OP_FMAX  /* fmax(total, part), from NaN. */
+  GFX_OP_FMAX, /* fmax(total, part), from NaN. */
+  /* The least part survives whole, as __gfx_record describes. */
+  GFX_OP_RECORD
 };
 
 /* Host addresses from Begin up to End. Empty when Begin >= End. */
@@ -90,7 +92,10 @@ enum GfxParamFlags {
   GFX_PARAM_CONTAINER = 8,
   /* An integer without whose value no code can be made: a number of threads, or
      the length of a local array. */
-  GFX_PARAM_REQUIRED = 16
+  GFX_PARAM_REQUIRED = 16,
+  /* With GFX_NEEDS_HOPS: no pointer that the loop follows is loaded through it.
+   */
+  GFX_PARAM_LEAF = 32
 };
 
 typedef struct GfxParam {
@@ -496,6 +501,15 @@ enum GfxSeedRule {
 /* For Prepare: applies a GfxSeedRule to the reduction that has these bytes. */
 void __gfx_seed(GfxFrame *Frame, const void *Address, uint64_t Size,
                 uint32_t Type, uint32_t Rule);
+
+/* For Prepare: makes the variable of a GFX_OP_RECORD reduction, which finds a
+   minimum together with the values that go with it. A record is 2 + Count
+   64-bit words, and starts as all ones. Records are ordered by their first two
+   words, unsigned. The least, if any part has changed its own, gives its other
+   words to Count of the frame's Variables, from number First, each of up to 8
+   bytes. The record that is returned has their present values there. */
+const uint64_t *__gfx_record(GfxFrame *Frame, uint32_t First, uint32_t Count);
+#define GFX_RECORD_KEY_WORDS 2
 
 /* For Prepare: unless Reason is null, the launch has a conflict. Reason is a
    constant that completes a sentence about the loop. */

@@ -36,7 +36,7 @@ void GroupReduction::foldSlots(const Reduction &R, unsigned From, unsigned To,
   Gpu.barrier(B);
 }
 
-void GroupReduction::emit(const Reduction &R, Value *Part, Value *Result) {
+void GroupReduction::fold(const Reduction &R, Value *Part, Value *Result) {
   for (unsigned Distance = Shuffled / 2; Distance > 0; Distance /= 2)
     Part = R.combine(B, Part, Gpu.exchange(B, Part, Distance, Shuffled));
   emitIf(B, B.CreateIsNull(B.CreateAnd(Thread, Shuffled - 1)), [&] {
@@ -48,6 +48,21 @@ void GroupReduction::emit(const Reduction &R, Value *Part, Value *Result) {
   for (; Left > FanIn; Left /= FanIn)
     foldSlots(R, Left, Left / FanIn, slot(Thread));
   foldSlots(R, Left, 1, Result);
+}
+
+void GroupReduction::emit(const Reduction &R, Value *Part, Value *Result) {
+  if (R.Op != GFX_OP_RECORD)
+    return fold(R, Part, Result);
+  // A thread drops out at its first word that is not the least.
+  AllocaInst *IsOut = emitLocal(B, B.getInt1Ty());
+  IRBuilder<>(IsOut->getNextNode()).CreateStore(B.getFalse(), IsOut);
+  Value *WasOut = B.CreateLoad(B.getInt1Ty(), IsOut);
+  Value *First = slot(B.getInt32(0));
+  fold(R, B.CreateSelect(WasOut, R.identity(), Part), First);
+  Value *Least = B.CreateLoad(R.Element, First);
+  B.CreateStore(B.CreateOr(WasOut, B.CreateICmpNE(Part, Least)), IsOut);
+  emitIf(B, B.CreateIsNull(Thread), [&] { B.CreateStore(Least, Result); });
+  Gpu.barrier(B);
 }
 
 } // namespace gfx

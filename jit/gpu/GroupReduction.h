@@ -11,10 +11,12 @@ public:
                  unsigned GroupSize);
 
   /// Combines every thread's \p Part, and stores that at \p Result. The whole
-  /// group must get here.
+  /// group must get here. A record's words must come in order, from one call
+  /// in a loop.
   void emit(const Reduction &R, llvm::Value *Part, llvm::Value *Result);
 
 private:
+  void fold(const Reduction &R, llvm::Value *Part, llvm::Value *Result);
   llvm::Value *slot(llvm::Value *Index);
   void foldSlots(const Reduction &R, unsigned From, unsigned To,
                  llvm::Value *Result);

@@ -20,6 +20,7 @@ static std::optional<GfxOp> parseOp(StringRef Name) {
       .Case("max", GFX_OP_MAX)
       .Case("fmin", GFX_OP_FMIN)
       .Case("fmax", GFX_OP_FMAX)
+      .Case("record", GFX_OP_RECORD)
       .Default(std::nullopt);
 }
 
@@ -48,7 +49,8 @@ std::optional<Reduction> Reduction::parse(StringRef Text,
       Element->isIntegerTy()
           ? is_contained({GFX_OP_FMIN, GFX_OP_FMAX}, *Op)
           : is_contained({GFX_OP_AND, GFX_OP_OR, GFX_OP_XOR}, *Op);
-  if (Mismatched)
+  if (Mismatched || (Op == GFX_OP_RECORD &&
+                     (TypeName != "u64" || Count <= GFX_RECORD_KEY_WORDS)))
     return std::nullopt;
   return Reduction{*Op, Element, TypeName.starts_with("i"), Count};
 }
@@ -80,6 +82,7 @@ Constant *Reduction::identity() const {
   case GFX_OP_LOGICAL_AND:
     return ConstantInt::get(Element, 1);
   case GFX_OP_AND:
+  case GFX_OP_RECORD:
     return Constant::getAllOnesValue(Element);
   case GFX_OP_MIN:
     return ConstantInt::get(Element, Signed ? APInt::getSignedMaxValue(Bits)
@@ -126,6 +129,7 @@ Value *Reduction::combine(IRBuilder<> &B, Value *Total, Value *Part) const {
                                               : B.CreateOr(Left, Right));
   }
   case GFX_OP_MIN:
+  case GFX_OP_RECORD:
     return B.CreateSelect(IsLess(Part, Total), Part, Total);
   case GFX_OP_MAX:
     return B.CreateSelect(IsLess(Total, Part), Part, Total);

@@ -20,6 +20,7 @@ struct Reduction {
     return uint64_t(Count) * (Element->getScalarSizeInBits() / 8);
   }
   llvm::Constant *identity() const;
+  /// Of two records, this compares one word, after those before it have tied.
   llvm::Value *combine(llvm::IRBuilder<> &B, llvm::Value *Total,
                        llvm::Value *Part) const;
 };

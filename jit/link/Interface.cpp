@@ -61,6 +61,21 @@ class InterfaceBuilder {
         [](Value *) { return false; });
   }
 
+  void boundHops() {
+    SmallPtrSet<Value *, 8> Tables;
+    Needs |= findHops(
+        *K.Body, [&](Value *V) { return Numbers.contains(V); },
+        [&](Value *Root) {
+          return Numbers.contains(Root) &&
+                 K.Reductions.contains(Numbers.lookup(Root));
+        },
+        Tables);
+    for (auto [Source, Number] : Numbers)
+      if ((Needs & GFX_NEEDS_HOPS) && isPointer(Source) &&
+          !Tables.contains(Source))
+        Params[Number].Flags |= GFX_PARAM_LEAF;
+  }
+
   /// Whether \p I may still show the address that a parameter has on a device.
   bool showsAddress(Instruction &I) const {
     auto MayMove = [&](Value *V) {
@@ -148,12 +163,7 @@ public:
       noteArithmetic(I);
     }
     if (Needs & GFX_NEEDS_HOST_ADDRESSES)
-      Needs |= findHops(
-          *K.Body, [&](Value *V) { return Numbers.contains(V); },
-          [&](Value *Root) {
-            return Numbers.contains(Root) &&
-                   K.Reductions.contains(Numbers.lookup(Root));
-          });
+      boundHops();
     findShapes(collect(*K.Body), [&](Value *V) {
       if (isa<Argument>(V) && Numbers.contains(V))
         Params[Numbers.lookup(V)].Flags |= GFX_PARAM_SHAPE;

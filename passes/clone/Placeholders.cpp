@@ -12,6 +12,8 @@ constexpr std::pair<Placeholder, StringLiteral> Prefixes[] = {
     {Placeholder::HostAddress, "gfx.address."},
     {Placeholder::Alias, "gfx.alias."},
     {Placeholder::Log, "gfx.log."},
+    {Placeholder::Record, "gfx.record."},
+    {Placeholder::Seed, "gfx.seed."},
     {Placeholder::Required, "gfx.required."},
     {Placeholder::Accumulator, "gfx.accumulator."}};
 

@@ -23,7 +23,11 @@ enum class Placeholder {
   /// i64 (i64): a number that code is compiled for, as a parameter of its own.
   Required,
   /// ptr (null, i32 words): a GfxLog of that size.
-  Log
+  Log,
+  /// ptr (null, i32 first, i32 count): what __gfx_record returns.
+  Record,
+  /// T (ptr): a word of that.
+  Seed
 };
 
 Placeholder placeholderKind(const llvm::Value *V);

@@ -32,6 +32,7 @@ bool mayStoreAddress(Instruction &Write) {
 
 class HopCounter {
   IsInput Input;
+  SmallPtrSetImpl<Value *> &Tables;
   /// Of each load that gives a pointer which the body follows.
   MapVector<LoadInst *, unsigned> Hops;
 
@@ -40,13 +41,16 @@ class HopCounter {
     if (auto [Known, IsNew] = Hops.insert({&Load, Unknown}); !IsNew)
       return Known->second;
     unsigned Count = 0;
-    for (Value *Root : findRoots(Load.getPointerOperand(), Input))
+    for (Value *Root : findRoots(Load.getPointerOperand(), Input)) {
       Count = std::max(Count, count(Root) + 1);
+      Tables.insert(Root);
+    }
     return Hops[&Load] = std::min(Count, Unknown);
   }
 
 public:
-  explicit HopCounter(IsInput Input) : Input(Input) {}
+  HopCounter(IsInput Input, SmallPtrSetImpl<Value *> &Tables)
+      : Input(Input), Tables(Tables) {}
 
   unsigned count(Value *Root) {
     if (Input(Root))
@@ -72,8 +76,9 @@ public:
 
 } // namespace
 
-uint32_t findHops(Function &Body, IsInput Input, IsInput IsApart) {
-  HopCounter Counter(Input);
+uint32_t findHops(Function &Body, IsInput Input, IsInput IsApart,
+                  SmallPtrSetImpl<Value *> &Tables) {
+  HopCounter Counter(Input, Tables);
   unsigned Most = 0;
   SmallVector<Instruction *> Suspects;
   for (Instruction &I : instructions(Body))

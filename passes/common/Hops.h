@@ -12,7 +12,9 @@
 namespace gfx {
 
 /// The field GFX_NEEDS_HOPS, in its place. No pointer is read from the memory
-/// of an input that \p IsApart.
-uint32_t findHops(llvm::Function &Body, IsInput Input, IsInput IsApart);
+/// of an input that \p IsApart. Adds to \p Tables the inputs through which one
+/// is.
+uint32_t findHops(llvm::Function &Body, IsInput Input, IsInput IsApart,
+                  llvm::SmallPtrSetImpl<llvm::Value *> &Tables);
 
 } // namespace gfx

@@ -38,9 +38,9 @@ public:
 };
 
 void addAttributes(Argument &Arg, const GfxParam &P) {
-  constexpr const char *Ops[] = {"private", "",     "add",  "mul", "and",
-                                 "or",      "xor",  "land", "lor", "min",
-                                 "max",     "fmin", "fmax"};
+  constexpr const char *Ops[] = {"private", "",     "add",  "mul",   "and",
+                                 "or",      "xor",  "land", "lor",   "min",
+                                 "max",     "fmin", "fmax", "record"};
   constexpr const char *Types[] = {"",    "i8",  "u8",  "i16", "u16", "i32",
                                    "u32", "i64", "u64", "f32", "f64"};
   if (P.Kind == GFX_PARAM_REDUCTION) {

@@ -161,12 +161,18 @@ class InterfaceFinder {
   void boundHops() {
     if (!(Needs & GFX_NEEDS_HOST_ADDRESSES) || callsImports(F))
       return;
+    SmallPtrSet<Value *, 8> Tables;
     Needs |= findHops(
         F, [&](Value *V) { return Invariant.contains(V) && !isEmbedded(V); },
         [&](Value *Root) {
           Parameter *P = find(Root);
           return P && P->Description.Kind != GFX_PARAM_POINTER;
-        });
+        },
+        Tables);
+    for (auto &[Source, P] : Parameters)
+      if ((Needs & GFX_NEEDS_HOPS) && P.Description.Kind == GFX_PARAM_POINTER &&
+          !Tables.contains(Source))
+        P.Description.Flags |= GFX_PARAM_LEAF;
   }
 
   bool markShape(Value *V) {

@@ -23,6 +23,13 @@ Value *lowerPlaceholder(Instruction &Call, Value *Frame) {
   IRBuilder<> B(&Call);
   Value *Address = Call.getOperand(0);
   Type *T = Call.getType();
+  if (placeholderKind(&Call) == Placeholder::Seed)
+    return B.CreateLoad(T, Address);
+  if (placeholderKind(&Call) == Placeholder::Record)
+    return B.CreateCall(
+        Call.getModule()->getOrInsertFunction("__gfx_record", T, B.getPtrTy(),
+                                              B.getInt32Ty(), B.getInt32Ty()),
+        {Frame, Call.getOperand(1), Call.getOperand(2)});
   if (placeholderKind(&Call) != Placeholder::Peek)
     return B.CreateBitOrPointerCast(Address, T);
   const DataLayout &Layout = Call.getDataLayout();

@@ -7,10 +7,12 @@
 #include "passes/kernel/Image.h"
 #include "passes/kernel/Legality.h"
 #include "passes/launch/Register.h"
+#include "passes/link/Unmarked.h"
 #include "passes/loops/Marks.h"
 #include "passes/loops/Teamwork.h"
 #include "passes/support/Imports.h"
 #include "passes/variables/Nest.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -171,11 +173,23 @@ Constant *describeExport(GlobalObject &Object) {
 
 } // namespace
 
-bool hasExports(Module &M) { return any_of(findMarked(M), isExported); }
+bool hasExports(Module &M) {
+  return M.getNamedMetadata(ExportAllMetadata) ||
+         any_of(findMarked(M), isExported);
+}
 
 void exportDefinitions(Module &M) {
+  SmallVector<GlobalObject *> Marked = findMarked(M);
+  SetVector<GlobalObject *> Offered(Marked.begin(), Marked.end());
+  std::optional<UnmarkedDefinitions> Unmarked;
+  if (M.getNamedMetadata(ExportAllMetadata)) {
+    Unmarked.emplace(M);
+    for (GlobalObject &Object : M.global_objects())
+      if (isExported(&Object) && Unmarked->mayServeKernels(Object))
+        Offered.insert(&Object);
+  }
   SmallVector<Constant *> Exports;
-  for (GlobalObject *Object : findMarked(M))
+  for (GlobalObject *Object : Offered)
     if (isExported(Object))
       Exports.push_back(describeExport(*Object));
   registerWithRuntime(M, "export", Exports, RegistrationPriority);

@@ -81,7 +81,9 @@ void LoopRemarks::addVariables(Function &Clone, ArrayRef<Variable> Variables) {
     OptimizationRemark &Remark = Details.emplace_back(
         RemarkName, Reduces ? "Reduction" : "Private", &Loop.call());
     Remark << "'" << NV("Variable", variableName(V)) << "' is ";
-    if (Reduces)
+    if (V.Op == GFX_OP_RECORD)
+      Remark << "taken from the iteration that has the minimum or maximum";
+    else if (Reduces)
       Remark << "reduced with " << NV("Operator", Operators[V.Op - GFX_OP_ADD]);
     else
       Remark << (V.Op == GFX_OP_LAST

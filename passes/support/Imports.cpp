@@ -64,7 +64,8 @@ bool isImportCall(const Instruction &I) {
   return Callee && (Callee->isDeclaration() || Callee->isInterposable()) &&
          !Callee->isIntrinsic() && !Callee->isVarArg() &&
          !Callee->doesNotReturn() && !isMathCall(*Call) &&
-         (hasMark(*Callee) || isListed(*Callee));
+         (hasMark(*Callee) || Callee->hasFnAttribute(ImportAttribute) ||
+          isListed(*Callee));
 }
 
 bool callsImports(Function &F) { return any_of(instructions(F), isImportCall); }

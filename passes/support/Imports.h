@@ -11,6 +11,9 @@
 
 namespace gfx {
 
+/// On a declaration that counts as marked for a while.
+inline constexpr llvm::StringLiteral ImportAttribute = "gfx-import";
+
 /// The functions and variables of \p M that are marked target(gfx).
 llvm::SmallVector<llvm::GlobalObject *> findMarked(llvm::Module &M);
 

@@ -9,6 +9,6 @@
 namespace gfx {
 
 /// Rewrites \p C and drops its declarations.
-void privatize(Clone &C, llvm::ArrayRef<Variable> Variables);
+void privatize(Clone &C, const Variables &Shared);
 
 } // namespace gfx

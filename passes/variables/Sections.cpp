@@ -121,17 +121,6 @@ bool suits(Use *U, ArrayRef<Use *> All, const Variable &V) {
   return true;
 }
 
-/// The places where \p F puts an address that is derived from \p Base to use.
-SmallVector<Use *, 0> usesThrough(Function &F, Value *Base) {
-  SmallVector<Use *, 0> Uses;
-  for (Instruction &I : instructions(F))
-    if (!isa<GetElementPtrInst>(I) && !asCallTo(&I, marker::Variable))
-      for (Use &U : I.operands())
-        if (U->getType()->isPointerTy() && stripSteps(U) == Base)
-          Uses.push_back(&U);
-  return Uses;
-}
-
 /// \p Parts all have one base.
 void assignWithin(ArrayRef<Variable *> Parts, Function &F, Anchors &Where) {
   SmallVector<Use *, 0> All = usesThrough(F, Parts.front()->Base);
@@ -178,6 +167,16 @@ void assignWithin(ArrayRef<Variable *> Parts, Function &F, Anchors &Where) {
 }
 
 } // namespace
+
+SmallVector<Use *, 0> usesThrough(Function &F, Value *Base) {
+  SmallVector<Use *, 0> Uses;
+  for (Instruction &I : instructions(F))
+    if (!isa<GetElementPtrInst>(I) && !asCallTo(&I, marker::Variable))
+      for (Use &U : I.operands())
+        if (U->getType()->isPointerTy() && stripSteps(U) == Base)
+          Uses.push_back(&U);
+  return Uses;
+}
 
 bool isDirect(Use *U) {
   return isLoad(U) || isStore(U) || isa<MemIntrinsic>(U->getUser()) ||

@@ -13,6 +13,10 @@
 
 namespace gfx {
 
+/// The places where \p F puts an address that is derived from \p Base to use.
+llvm::SmallVector<llvm::Use *, 0> usesThrough(llvm::Function &F,
+                                              llvm::Value *Base);
+
 /// Whether \p U is the address that its instruction reads or writes.
 bool isDirect(llvm::Use *U);
 

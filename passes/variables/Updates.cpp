@@ -286,7 +286,8 @@ AllocaInst &redirectToLocal(const ScalarAccesses &Accesses) {
 }
 
 SmallVector<std::optional<Update>>
-classifyUpdates(Function &F, ArrayRef<ScalarAccesses> Scalars) {
+classifyUpdates(Function &F, ArrayRef<ScalarAccesses> Scalars,
+                SmallVectorImpl<Contest> *Contests) {
   if (Scalars.empty())
     return {};
   ValueToValueMapTy Map;
@@ -320,6 +321,13 @@ classifyUpdates(Function &F, ArrayRef<ScalarAccesses> Scalars) {
   for (unsigned Depth = 0; Depth < 3; ++Depth) {
     speculateArms(Copy);
     runPipeline(Copy, "early-cse<memssa>,simplifycfg,adce");
+  }
+  if (Contests) {
+    SmallVector<ScalarEnds> Flows;
+    for (auto [Enter, Leave] : Ends)
+      Flows.push_back(
+          {cast_or_null<Instruction>(Enter), cast_or_null<Instruction>(Leave)});
+    *Contests = findContests(Flows);
   }
   separateGuards(Copy);
   runPipeline(Copy, "adce");

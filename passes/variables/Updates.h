@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gfx/abi.h"
-#include "llvm/IR/Instructions.h"
+#include "passes/variables/Contests.h"
 #include <optional>
 
 namespace gfx {
@@ -22,9 +22,10 @@ struct Update {
 };
 
 /// For each of \p Scalars, its update, or nothing if iterations depend on one
-/// another through it.
+/// another through it. \p Contests receives the scalars that change together.
 llvm::SmallVector<std::optional<Update>>
-classifyUpdates(llvm::Function &F, llvm::ArrayRef<ScalarAccesses> Scalars);
+classifyUpdates(llvm::Function &F, llvm::ArrayRef<ScalarAccesses> Scalars,
+                llvm::SmallVectorImpl<Contest> *Contests = nullptr);
 
 /// Points \p Accesses at a new local variable.
 llvm::AllocaInst &redirectToLocal(const ScalarAccesses &Accesses);

@@ -2,7 +2,9 @@
 #include "passes/clone/Accesses.h"
 #include "passes/loops/Marks.h"
 #include "passes/variables/Declarations.h"
+#include "passes/variables/Sections.h"
 #include "passes/variables/Sharing.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -254,7 +256,8 @@ class VariableFinder {
   void classify(const Candidate &Scalar, std::optional<Update> Found) {
     // An inner loop may declare a reduction that each iteration starts afresh.
     bool IsLast = Found && Found->Op == GFX_OP_LAST;
-    if (const Declaration *D = Scalar.Declared; D && !IsLast) {
+    bool IsField = Found && Found->Op == GFX_OP_RECORD;
+    if (const Declaration *D = Scalar.Declared; D && !IsLast && !IsField) {
       bool IsPrivate = D->Section.Op == GFX_OP_PRIVATE;
       bool IsTrusted = all_of(Scalar.Accesses, [&](Instruction *I) {
         return Declared.covers(*I, *D);
@@ -282,7 +285,85 @@ class VariableFinder {
     Result.Found.push_back({Scalar.Where.Base, B.getInt64(Scalar.Where.Offset),
                             B.getInt64(Scalar.Where.Size), Found->Op,
                             Found->Type, Found->Seed, Scalar.Accesses});
-    Result.Found.back().Replaceable = Replaceable;
+    Result.Found.back().Replaceable = Replaceable && !IsField;
+  }
+
+  bool canHold(const Contest &Found) const {
+    auto Members = map_range(
+        Found.Members, [&](unsigned Number) { return &Candidates[Number]; });
+    auto IsPrivate = [](const Candidate *Member) {
+      return Member->Declared && Member->Declared->Section.Op == GFX_OP_PRIVATE;
+    };
+    // Where a tie wins, only a store shows that an iteration has.
+    return none_of(Members, IsPrivate) &&
+           (CmpInst::isStrictPredicate(Found.Wins) ||
+            any_of(Members, [](const Candidate *Member) {
+              return isOnlyStored(Member->Accesses);
+            }));
+  }
+
+  void classifyAll() {
+    SmallVector<ScalarAccesses> Scalars;
+    for (const Candidate &Scalar : Candidates)
+      Scalars.push_back(Scalar.Accesses);
+    SmallVector<std::optional<Update>> Updates =
+        classifyUpdates(F, Scalars, &Result.Contests);
+    erase_if(Result.Contests,
+             [&](const Contest &Found) { return !canHold(Found); });
+    SmallVector<bool> IsField(Candidates.size());
+    for (Contest &Found : Result.Contests)
+      for (unsigned &Number : Found.Members) {
+        IsField[Number] = true;
+        classify(Candidates[Number], Update{GFX_OP_RECORD, GFX_TYPE_OTHER});
+        Number = Result.Found.size() - 1;
+      }
+    for (auto [Scalar, Found, IsDone] : zip(Candidates, Updates, IsField))
+      if (!IsDone)
+        classify(Scalar, Found);
+  }
+
+  /// \p Parts as one section, if they are alike and all that their base is for.
+  std::optional<Variable> join(SmallVector<const Variable *> Parts) {
+    auto Number = [](Value *V) { return cast<ConstantInt>(V)->getSExtValue(); };
+    sort(Parts, [&](const Variable *Left, const Variable *Right) {
+      return Number(Left->Offset) < Number(Right->Offset);
+    });
+    Variable Whole = *Parts.front();
+    int64_t Size = 0;
+    for (const Variable *Part : Parts) {
+      if (Part->Op != Whole.Op || Part->Type != Whole.Type ||
+          Part->Seed != Whole.Seed ||
+          Number(Part->Offset) != Number(Whole.Offset) + Size)
+        return std::nullopt;
+      Size += Number(Part->Size);
+      for (Instruction *I : Part->Accesses)
+        Whole.Uses.push_back(&I->getOperandUse(isa<StoreInst>(I)));
+    }
+    SmallVector<Use *, 0> All = usesThrough(F, Whole.Base);
+    if (!std::ranges::is_permutation(All, Whole.Uses))
+      return std::nullopt;
+    Whole.Size = B.getInt64(Size);
+    Whole.Accesses.clear();
+    Whole.IsAlone = Whole.Replaceable = true;
+    return Whole;
+  }
+
+  /// The host version can have a copy of a complex sum only as a whole. That is
+  /// slower on a GPU, but else no loop that follows pointers could run there.
+  void joinNeighbours() {
+    MapVector<Value *, SmallVector<const Variable *>> ByBase;
+    for (const Variable &V : Result.Found)
+      if (isa<Argument>(V.Base) && !V.Accesses.empty() && V.Op >= GFX_OP_ADD)
+        ByBase[V.Base].push_back(&V);
+    SmallVector<Variable, 0> Joined;
+    for (const auto &[Base, Parts] : ByBase)
+      if (auto Whole = Parts.size() > 1 ? join(Parts) : std::nullopt)
+        Joined.push_back(*Whole);
+    for (const Variable &Whole : Joined) {
+      erase_if(Result.Found,
+               [&](const Variable &V) { return V.Base == Whole.Base; });
+      Result.Found.push_back(Whole);
+    }
   }
 
 public:
@@ -307,11 +388,11 @@ public:
       return !Known.IsScalar;
     });
 
-    SmallVector<ScalarAccesses> Scalars;
-    for (const Candidate &Scalar : Candidates)
-      Scalars.push_back(Scalar.Accesses);
-    for (auto [Scalar, Found] : zip(Candidates, classifyUpdates(F, Scalars)))
-      classify(Scalar, Found);
+    classifyAll();
+    if (Result.Contests.empty() && any_of(Accesses, [](const Access &A) {
+          return any_of(A.Roots, IsaPred<LoadInst>);
+        }))
+      joinNeighbours();
     return std::move(Result);
   }
 };

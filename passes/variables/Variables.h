@@ -35,11 +35,18 @@ struct Variable {
 
 struct Variables {
   llvm::SmallVector<Variable, 0> Found;
+  /// Their members are neighbours in Found, and have GFX_OP_RECORD.
+  llvm::SmallVector<Contest, 0> Contests;
   /// Writes that are a race unless only one iteration makes them.
   llvm::SmallVector<Problem, 0> Doubts;
   /// Why only a serial run is sure to be right.
   std::optional<Problem> Dependence;
 };
+
+/// Whether an iteration stores to \p Scalar just when it changes it.
+inline bool isOnlyStored(const ScalarAccesses &Scalar) {
+  return llvm::all_of(Scalar, llvm::IsaPred<llvm::StoreInst>);
+}
 
 /// \p C must be flattened but not yet simplified, with its loads hoisted.
 Variables findVariables(const Clone &C);

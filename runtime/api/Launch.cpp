@@ -3,6 +3,7 @@
 #include "runtime/api/Process.h"
 
 #include "runtime/code/Exports.h"
+#include "runtime/data/Reduction.h"
 #include "runtime/launch/gpu/Hold.h"
 #include "runtime/launch/gpu/KernelLog.h"
 #include "runtime/queue/Signals.h"
@@ -77,6 +78,24 @@ GFX_EXPORT void __gfx_seed(GfxFrame *Launch, const void *Address, uint64_t Size,
   } catch (const Error &Problem) {
     stop(locate(Whole.Region), Problem.what());
   }
+}
+
+GFX_EXPORT const uint64_t *__gfx_record(GfxFrame *Launch, uint32_t First,
+                                        uint32_t Count) {
+  auto &Whole = static_cast<Frame &>(*Launch);
+  const std::span<GfxVariable> Fields(Whole.Variables + First, Count);
+  try {
+    for (GfxVariable &Field : Fields) {
+      const uint64_t Begin = Whole.Ranges.Addressed.toHost(Field.Bytes.Begin);
+      Field.Bytes = {Begin, Begin + sizeOf(Field.Bytes)};
+      // The host has the only copy from now on, and so can take the winner.
+      Whole.Ranges.download(Field.Bytes, Whole.Spent);
+      Whole.Ranges.invalidate(Field.Bytes);
+    }
+  } catch (const Error &Problem) {
+    stop(locate(Whole.Region), Problem.what());
+  }
+  return startRecord(Fields, Whole.Memory);
 }
 
 GFX_EXPORT void __gfx_conflict(GfxFrame *Launch, const char *Reason) {

@@ -93,8 +93,9 @@ private:
                   std::to_string(MaxCallDepth) + " calls");
     const GfxExport *Export = findExport(Callee.Address);
     if (!Export)
-      throw Error(Calls + "whose definition is not marked for the device, or "
-                          "was compiled without gfx-offload");
+      throw Error(Calls +
+                  "whose definition is not marked for the device, or "
+                  "was compiled without gfx-offload, or needs the host");
     if (Export->Obstacle)
       throw Error(Calls + "which a GPU cannot run: " + Export->Obstacle);
 

@@ -3,6 +3,7 @@
 
 #include "runtime/support/Numbers.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -26,6 +27,7 @@ template <typename T> T identity(uint32_t Op) {
   case ClearIfAny:
     return 1;
   case GFX_OP_AND:
+  case GFX_OP_RECORD:
     return static_cast<T>(-1);
   default:
     return 0;
@@ -90,9 +92,47 @@ template <typename T> T load(const std::byte *From) {
   return Value;
 }
 
+using RecordKey = std::array<uint64_t, GFX_RECORD_KEY_WORDS>;
+
+/// Precedes a record's variable, which itself never changes.
+struct RecordHeader {
+  std::span<const GfxVariable> Fields;
+  /// So far: a launch in pieces combines several times.
+  RecordKey Least = {UINT64_MAX, UINT64_MAX};
+};
+
+void combineRecords(RecordHeader &Header, const std::byte *Copies, size_t Count,
+                    size_t Stride) {
+  const std::byte *Winner = nullptr;
+  for (size_t Part = 0; Part < Count; ++Part)
+    if (auto Key = load<RecordKey>(Copies + Part * Stride);
+        Key < Header.Least) {
+      Header.Least = Key;
+      Winner = Copies + Part * Stride + sizeof Key;
+    }
+  for (size_t I = 0; Winner && I < Header.Fields.size(); ++I)
+    std::memcpy(pointerTo(Header.Fields[I].Bytes.Begin),
+                Winner + I * sizeof(uint64_t), sizeOf(Header.Fields[I].Bytes));
+}
+
 } // namespace
 
+const uint64_t *startRecord(std::span<const GfxVariable> Fields,
+                            Scratch &Memory) {
+  constexpr size_t HeaderWords = sizeof(RecordHeader) / sizeof(uint64_t);
+  std::span<uint64_t> Words = Memory.array<uint64_t>(
+      HeaderWords + GFX_RECORD_KEY_WORDS + Fields.size());
+  new (Words.data()) RecordHeader{Fields};
+  for (size_t I = 0; I < Fields.size(); ++I)
+    if (!isAbsent(Fields[I].Bytes))
+      std::memcpy(&Words[HeaderWords + GFX_RECORD_KEY_WORDS + I],
+                  pointerTo(Fields[I].Bytes.Begin), sizeOf(Fields[I].Bytes));
+  return &Words[HeaderWords];
+}
+
 bool isReduction(uint32_t Op, uint32_t Type) {
+  if (Op == GFX_OP_RECORD)
+    return Type == GFX_TYPE_U64;
   if (Type == GFX_TYPE_OTHER || Type > GFX_TYPE_F64)
     return false;
   bool Float = Type >= GFX_TYPE_F32;
@@ -165,6 +205,9 @@ void combineCopies(const GfxVariable &Variable, const std::byte *Copies,
   auto *Result = static_cast<std::byte *>(pointerTo(Variable.Bytes.Begin));
   if (isAbsent(Variable.Bytes) || Variable.Op == GFX_OP_PRIVATE)
     return;
+  if (Variable.Op == GFX_OP_RECORD)
+    return combineRecords(reinterpret_cast<RecordHeader *>(Result)[-1], Copies,
+                          Count, Stride);
   if (Variable.Op == GFX_OP_LAST) {
     std::memcpy(Result, Copies + (Count - 1) * Stride, Size);
     return;

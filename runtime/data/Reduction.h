@@ -1,6 +1,7 @@
 // Starts and combines the accumulators of reductions.
 #pragma once
 
+#include "runtime/support/Scratch.h"
 #include "runtime/support/Span.h"
 
 #include <cstddef>
@@ -15,6 +16,10 @@ uint32_t keepingSeed(uint32_t Op);
 
 /// Whether the values in these bytes are as a GfxSeedRule wants them.
 bool obeysSeedRule(Span Bytes, uint32_t Type, uint32_t Rule);
+
+/// Implements __gfx_record, once the host has the values of Fields.
+const uint64_t *startRecord(std::span<const GfxVariable> Fields,
+                            Scratch &Memory);
 
 /// The variable that a reduction parameter is combined into.
 GfxVariable reductionVariable(const GfxParam &Param, const GfxArg &Arg);

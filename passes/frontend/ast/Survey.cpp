@@ -147,6 +147,10 @@ void findSteady(const Uses &Function, const Stmt *Region, Findings &Found) {
     if (Function.isDeclaredIn(Variable, Region))
       continue;
     const QualType Type = Variable->getType();
+    if (Type->isLValueReferenceType() && Variable->hasLocalStorage() &&
+        !Variable->isParameterPack() && !Name->isNonOdrUse() &&
+        Function.around(Region, IsaPred<CapturedStmt>))
+      Found.References.insert(Variable->getNameAsString());
     Found.Steady.try_emplace(Variable->getNameAsString(), true).first->second &=
         (Type->isArithmeticType() || Type->isPointerType()) &&
         !Type.isVolatileQualified() && !Type->isVariablyModifiedType() &&

@@ -69,6 +69,8 @@ struct Findings {
   /// For each variable from outside, whether it is a scalar that nothing can
   /// change while the loop runs.
   std::map<std::string, bool> Steady;
+  /// The references from outside that it uses in a parallel region.
+  std::set<std::string> References;
   /// The source text of each element that holds a thread's partial result.
   std::map<std::string, GfxOp> Partials;
   /// By a critical section's key, which of its statements are to be atomic.

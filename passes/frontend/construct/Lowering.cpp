@@ -50,6 +50,13 @@ static std::string openSteadyCopies(const CodeBuilder &Code,
       openScalarCopy(Code, *Use);
       Closers += "}";
     }
+  // clang keeps these in nameless temporaries, which messages would show.
+  for (const std::string &Name : Found.References) {
+    CodeBuilder(Code)
+        .bindText("name", Name)
+        .write("{ auto &@value = $name; auto &$name = @value;");
+    Closers += "}";
+  }
   return Closers;
 }
 
