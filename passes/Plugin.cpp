@@ -1,6 +1,7 @@
 // Registers the passes with clang and opt.
 #include "passes/Offload.h"
 #include "passes/common/Compat.h"
+#include "passes/launch/Heap.h"
 #include "passes/launch/Launch.h"
 #include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
@@ -30,7 +31,8 @@ struct Step : PassInfoMixin<Step> {
 
 bool finishLaunches(Module &M) {
   keepDataResident(M);
-  return lowerLaunches(M);
+  const bool Lowered = lowerLaunches(M);
+  return defineAllocator(M) || Lowered;
 }
 
 constexpr std::pair<StringLiteral, bool (*)(Module &)> NamedSteps[] = {

@@ -16,7 +16,7 @@ target_link_libraries(gfx_runtime INTERFACE gfx_runtime_needs)
 gfx_add_layers(gfx_runtime
   FOLDERS support report threads device
           backends "backends/cuda backends/level_zero backends/opencl"
-          data code launch/frame "launch/cpu launch/gpu" launch/verify launch queue api
+          heap data code launch/frame "launch/cpu launch/gpu" launch/verify launch queue api
   LINKS gfx_runtime_needs nlohmann_json::nlohmann_json
   PRECOMPILE <algorithm> <condition_variable> <deque> <filesystem> <functional> <map>
              <memory_resource> <mutex> <span> <string> <vector>)

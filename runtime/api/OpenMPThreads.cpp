@@ -1,11 +1,12 @@
 // The number of threads that a program is told of, and whether it has asked for
 // one. Both come from libomp if the program has it.
 #include "runtime/api/Process.h"
+#include "runtime/support/Linked.h"
 #include "runtime/support/Override.h"
 
-using namespace gfx;
+#include <sys/single_threaded.h>
 
-#define GFX_IF_LINKED extern "C" __attribute__((weak, visibility("default")))
+using namespace gfx;
 
 // NOLINTBEGIN(readability-identifier-naming)
 GFX_IF_LINKED int omp_get_max_threads();
@@ -55,6 +56,14 @@ bool isLimitedToOne() {
     return omp_get_thread_limit() == 1 || omp_get_max_active_levels() == 0;
   static const int FromEnvironment = firstNumberIn("OMP_THREAD_LIMIT");
   return FromEnvironment == 1;
+}
+
+/// Else a team of up to four threads adds up its parts as they arrive. Calling
+/// libomp would start it before the program has set its own variables.
+[[gnu::constructor]] void fixOrderOfReductions() {
+  if (&__gfx_omp_host_loops && omp_get_max_threads && __libc_single_threaded &&
+      !std::getenv("KMP_FORCE_REDUCTION"))
+    setenv("KMP_DETERMINISTIC_REDUCTION", "1", /*replace=*/0);
 }
 
 } // namespace

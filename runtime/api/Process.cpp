@@ -40,6 +40,8 @@ void lockForFork() {
   if (Session *Started = Instance)
     Started->beforeFork();
   exportsMutex().lock();
+  if (SharedHeap *Heap = SharedHeap::active())
+    Heap->beforeFork();
 }
 
 void unlockTables() {
@@ -49,12 +51,17 @@ void unlockTables() {
 }
 
 void afterForkInParent() {
+  if (SharedHeap *Heap = SharedHeap::active())
+    Heap->afterForkInParent();
   if (Session *Started = Instance)
     Started->afterForkInParent();
   unlockTables();
 }
 
 void afterForkInChild() {
+  // All else may have its own objects there.
+  if (SharedHeap *Heap = SharedHeap::active())
+    Heap->afterForkInChild();
   DriverUse::afterForkInChild();
   restartTraceInChild();
   if (Session *Started = Instance)

@@ -5,6 +5,8 @@
 #include "runtime/report/Report.h"
 #include "runtime/support/StandardStreams.h"
 
+#include <unistd.h>
+
 namespace gfx {
 namespace {
 
@@ -66,6 +68,18 @@ std::vector<ChosenDevice> chooseDevices(const Options &Settings,
       return Found;
   }
   return {};
+}
+
+bool mayHaveDevice(std::string_view Backend) {
+  // NVIDIA's driver makes its nodes when it is first opened, and the last of
+  // these is WSL's. The loader's variable stands for a simulator or a test.
+  static const bool HasGpu =
+      std::getenv("ZE_ENABLE_ALT_DRIVERS") ||
+      std::ranges::any_of(
+          std::array{"/dev/nvidiactl", "/proc/driver/nvidia", "/dev/nvmap",
+                     "/dev/dri", "/dev/dxg"},
+          [](const char *Node) { return access(Node, F_OK) == 0; });
+  return Backend == "auto" ? HasGpu : Backend != "cpu";
 }
 
 std::optional<int> defaultOpenMPDevice() {

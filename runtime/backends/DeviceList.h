@@ -18,6 +18,9 @@ std::vector<ChosenDevice> chooseDevices(const Options &Settings,
                                         std::span<const Backend> Candidates,
                                         std::string &Problems);
 
+/// Whether a search might find a device. This starts no driver.
+bool mayHaveDevice(std::string_view Backend);
+
 /// From omp_set_default_device, or else from OMP_DEFAULT_DEVICE.
 std::optional<int> defaultOpenMPDevice();
 void setDefaultOpenMPDevice(int Number);
@@ -37,6 +40,7 @@ public:
   int count() { return findDefault() ? static_cast<int>(Gpus.size()) : 0; }
   /// OpenMP gives the host the number after the last device's.
   bool isOpenMPDevice(int Number) { return Number >= 0 && Number != count(); }
+  bool hasStarted() const { return Now != Phase::Idle; }
   /// Why find gave null.
   std::string whyNone() const;
 

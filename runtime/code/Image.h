@@ -19,6 +19,9 @@ public:
   bool needs(GfxNeeds Feature) const { return Header->Needs & Feature; }
   /// For a kernel that needs host addresses.
   bool mayUseAtomics() const;
+  unsigned hops() const {
+    return (Header->Needs & GFX_NEEDS_HOPS) >> GFX_NEEDS_HOPS_SHIFT;
+  }
   std::span<const GfxParam> params() const;
   std::span<const GfxPart> parts() const;
   /// Empty if there is no such part.

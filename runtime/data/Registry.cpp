@@ -280,6 +280,12 @@ void Registry::endHold(Span Bytes, Costs &Spent) {
   }
 }
 
+bool Registry::isVacant(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  auto At = firstEndingAfter(Bytes.Begin);
+  return At == Ranges.end() || !overlap(At->second->Copy.extent(), Bytes);
+}
+
 bool Registry::isUnclaimed(Span Bytes) {
   std::lock_guard Lock(Mutex);
   for (auto At = firstEndingAfter(Bytes.Begin);

@@ -70,6 +70,8 @@ public:
   bool hold(Range &Home, Span Bytes);
   /// Ends that, and makes the host's copy current.
   void endHold(Span Bytes, Costs &Spent);
+  /// Whether no range overlaps these bytes.
+  bool isVacant(Span Bytes);
   /// Whether no range that these bytes overlap has a claim.
   bool isUnclaimed(Span Bytes);
 

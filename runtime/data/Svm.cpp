@@ -5,34 +5,15 @@
 // to, and take each word that points into the process's memory for a pointer.
 #include "runtime/data/Svm.h"
 
+#include "runtime/support/PointerScan.h"
+
 #include <cstring>
-#include <fstream>
-#include <limits>
 #include <unordered_set>
 
 namespace gfx {
 namespace {
 
 constexpr size_t BlockAlignment = 64;
-/// No pointer is below the first page or beyond the user's half of memory.
-constexpr Span UserMemory = {PageSize, uint64_t{1} << 47};
-
-/// Everything, if the kernel will not say.
-SpanSet listMappedMemory() {
-  SpanSet Mapped;
-  std::ifstream Maps("/proc/self/maps");
-  Span Bytes = {};
-  char Dash = 0;
-  char Readable = 0;
-  while (Maps >> std::hex >> Bytes.Begin >> Dash >> Bytes.End >> Readable) {
-    if (Readable == 'r')
-      Mapped.add(Bytes);
-    Maps.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-  }
-  if (Mapped.empty())
-    Mapped.add(AllMemory);
-  return Mapped;
-}
 
 template <typename Map> auto *lastAtOrBefore(const Map &Table, uint64_t Key) {
   auto Next = Table.upper_bound(Key);
@@ -104,26 +85,19 @@ bool SvmHeap::staysInside(std::vector<uint64_t> Roots) const {
   std::unordered_set<uint64_t> Seen;
   std::vector<Span> Unread = {
       {addressOf(Roots.data()), addressOf(Roots.data() + Roots.size())}};
-  SpanSet Mapped;
+  ProcessMaps Mapped;
   while (!Unread.empty()) {
-    Span Block = Unread.back();
+    const Span Block = Unread.back();
     Unread.pop_back();
-    std::span Words(static_cast<const uint64_t *>(pointerTo(Block.Begin)),
-                    sizeOf(Block) / sizeof(uint64_t));
-    for (uint64_t Word : Words) {
-      if (!contains(UserMemory, Word) || contains(Block, Word))
-        continue;
-      if (chunkAt(Word)) {
-        Span Next = blockAt(Word);
-        if (Seen.insert(Next.Begin).second)
-          Unread.push_back(Next);
-        continue;
-      }
-      if (Mapped.empty())
-        Mapped = listMappedMemory();
-      if (!isEmpty(Mapped.firstIn({Word, Word + 1})))
-        return false;
-    }
+    auto Follow = [&](uint64_t Word) {
+      if (!chunkAt(Word))
+        return !Mapped.find(Word);
+      if (Span Next = blockAt(Word); Seen.insert(Next.Begin).second)
+        Unread.push_back(Next);
+      return true;
+    };
+    if (!allPointersIn(Block, Follow))
+      return false;
   }
   return true;
 }

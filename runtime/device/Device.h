@@ -45,6 +45,8 @@ struct DeviceInfo {
   /// Kernels reach memory from allocateHost at the host's address, even when it
   /// is not an argument.
   bool HostBuffersKeepAddress = false;
+  /// Device::allocateMigrating works.
+  bool Migrates = false;
   /// Buffer::address works.
   bool BuffersHaveAddresses = false;
   /// Whether atomics work on memory from allocateHost.
@@ -58,6 +60,8 @@ struct DeviceInfo {
 
   uint32_t MaxGroupSize = 0;
   uint32_t ComputeUnits = 0;
+  /// How many times slower arithmetic is on double than on float.
+  uint32_t DoubleSlowdown = 2;
   /// Those that a kernel can require, if it can also use SPV_INTEL_subgroups.
   std::vector<uint32_t> SubGroupSizes;
   uint64_t LocalMemory = 0;
@@ -169,6 +173,22 @@ public:
   /// must end before the program can free the memory.
   virtual std::unique_ptr<Buffer> pin(void *Host, size_t Size,
                                       bool ReadOnly) = 0;
+  /// Memory with one address on both sides, whose pages move to the side that
+  /// touches them, system calls included. The host may use it at any time.
+  virtual std::unique_ptr<Buffer> allocateMigrating(size_t /*Size*/) {
+    throw Error("this device has no memory that migrates");
+  }
+  /// Moves some of that to the device, ahead of the launches that follow.
+  virtual Event prefetch(const Buffer & /*Memory*/, size_t /*Offset*/,
+                         size_t /*Size*/) {
+    return {};
+  }
+  /// Lets kernels reach whole pages of the program's at their own address,
+  /// however slowly, or declines with null. They must not be exposed already.
+  virtual std::unique_ptr<Buffer> expose(void * /*Host*/, size_t /*Size*/,
+                                         bool /*ReadOnly*/) {
+    return nullptr;
+  }
   /// Tries the routes that need a trial, as the first pin would.
   virtual PinChoice choosePinRoute() { return {Info.PinRoute, {}}; }
   /// For tests: this device once for each route that its driver offers, best

@@ -60,6 +60,15 @@ Gpu::Memory Gpu::pin(void *Host, size_t Size, bool ReadOnly) {
   }
 }
 
+std::unique_ptr<Buffer> Gpu::expose(Span Pages, bool ReadOnly) {
+  try {
+    return device().expose(pointerTo(Pages.Begin), sizeOf(Pages), ReadOnly);
+  } catch (const Error &Problem) {
+    recover(Problem);
+    return nullptr;
+  }
+}
+
 bool Gpu::tryStaged(const Transfer &Copy) {
   if (sizeOf(Copy.Host) < Staging::LeastBytes || !isDiscrete())
     return false;

@@ -40,6 +40,9 @@ public:
   /// Null if the device declines, or if copying would be faster.
   Memory pin(void *Host, size_t Size, bool ReadOnly);
 
+  /// Null if the device declines.
+  std::unique_ptr<Buffer> expose(Span Pages, bool ReadOnly);
+
   /// These two take their turn in the main stream, and stage a large copy. The
   /// host's side is in use until the event has passed.
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size);

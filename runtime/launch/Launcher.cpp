@@ -4,12 +4,14 @@
 
 #include "runtime/code/Exports.h"
 #include "runtime/device/DriverUse.h"
+#include "runtime/launch/Team.h"
 #include "runtime/launch/cpu/HostRun.h"
 #include "runtime/launch/frame/Conflicts.h"
 #include "runtime/launch/frame/Prepare.h"
 #include "runtime/launch/gpu/Discards.h"
 #include "runtime/launch/gpu/GpuRun.h"
 #include "runtime/launch/gpu/Hold.h"
+#include "runtime/launch/gpu/InHeap.h"
 #include "runtime/launch/gpu/Pieces.h"
 #include "runtime/launch/gpu/Reach.h"
 #include "runtime/launch/gpu/StandIns.h"
@@ -61,6 +63,12 @@ public:
 
 private:
   bool wantsGpu() const;
+  /// Whether it is for us to judge if the GPU is the better place.
+  bool isOptional() const {
+    return Pragma.Optional && Settings.CpuBackup && !Pragma.Mandatory;
+  }
+  bool leavesToProgram() const;
+  void findDevice();
   const LinkedKernel *link(const GfxRegion &Side, Loop &Kept);
   Frame prepare(const void *Captures, uint64_t Count,
                 const LinkedKernel *Linked);
@@ -70,6 +78,9 @@ private:
   // These return why the loop has not run.
   std::optional<std::string> tryDeviceVersion(const Frame &Host);
   std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
+  std::optional<std::string> placeData(Frame &Launch, Placement &Place);
+  std::optional<std::string> meetTeam(const Frame &Launch);
+  std::optional<std::string> prefer(const char *Host);
   std::optional<std::string> loadAndRun(Frame &Launch, Placement &Place,
                                         const PieceChoice &Choice);
   std::optional<std::string> runCode(Frame &Launch, Placement &Place,
@@ -101,6 +112,9 @@ private:
   std::optional<DriverUse> InDriver;
   Gpu *Chosen = nullptr;
   Causes Why;
+  const void *Given = nullptr; ///< The captures.
+  bool PrefersHost = false;
+  bool HasRun = false;
   _Offload_result Outcome = OFFLOAD_DISABLED;
   TraceSubject Subject = {State.where(), "cpu"};
   const TraceSubject *Outer = nullptr;
@@ -115,18 +129,44 @@ bool Launcher::wantsGpu() const {
          Settings.Backend != "cpu";
 }
 
+/// The program's own OpenMP loop is what it had before, and runs on the threads
+/// that its other regions use. Only a forced or verified CPU has ours.
+bool Launcher::leavesToProgram() const {
+  const bool WantsOurs =
+      Settings.Verify || (Settings.Backend == "cpu" && !Settings.CpuBackup);
+  return Pragma.RunsOriginal && (!WantsOurs || Pragma.OfTeam || Region.Imports);
+}
+
+void Launcher::findDevice() {
+  InDriver.emplace();
+  choose(Shared.Devices.find(Pragma.DeviceNumber));
+  Outcome = Chosen ? OFFLOAD_SUCCESS : OFFLOAD_UNAVAILABLE;
+}
+
 void Launcher::run(const void *Captures, uint64_t Count) {
   Override InBody(CurrentCall, nullptr);
+  Given = Captures;
+  // All threads of a team find the same here.
+  const bool InTeam = Pragma.OfTeam && hasTeam();
+  const bool HasNoDevice = !mayHaveDevice(Settings.Backend) &&
+                           Settings.CpuBackup && !Settings.Log &&
+                           !Settings.ShowTime;
+  if (Pragma.RunsOriginal)
+    *Pragma.RunsOriginal = 1;
+  if (leavesToProgram() && (HasNoDevice || InTeam != Pragma.OfTeam))
+    return Held ? Held->release() : void();
+  if (InTeam && !leadsTeam()) {
+    *Pragma.RunsOriginal = !followLeader(Captures, Count, Pragma, Memory);
+    return;
+  }
   if (Region.Flags & GFX_REGION_TEAMS)
     if (const GfxExport *Callee = findTeamwork(Region.Imports))
       throw Error(std::string("its team calls '") + Callee->Symbol.Name +
                   "', which works with the team but is in another file: "
                   "define it in this file, or in a header");
-  if (wantsGpu()) {
-    InDriver.emplace();
-    choose(Shared.Devices.find(Pragma.DeviceNumber));
-    Outcome = Chosen ? OFFLOAD_SUCCESS : OFFLOAD_UNAVAILABLE;
-  }
+  if (wantsGpu() && (!isOptional() || Shared.Devices.hasStarted() ||
+                     !mayHaveDevice(Settings.Backend)))
+    findDevice();
   if (!Region.Host && wantsGpu() && !Chosen && Pragma.Mandatory)
     fallBack(Shared.Devices.whyNone());
 
@@ -143,6 +183,13 @@ void Launcher::run(const void *Captures, uint64_t Count) {
     throw;
   }
   finish();
+  if (Pragma.RunsOriginal && !HasRun && Held)
+    Held->release();
+  if (Pragma.RunsOriginal)
+    *Pragma.RunsOriginal = !HasRun;
+  InDriver.reset();
+  if (InTeam)
+    dismissTeam(HasRun);
   if (!Region.Host && Settings.Log)
     sayTransfer(State.where(), deviceLabel(), Spent);
 }
@@ -165,29 +212,51 @@ Frame Launcher::prepare(const void *Captures, uint64_t Count,
 void Launcher::runLoop(Frame &&Launch) {
   if (Launch.iterations() == 0 && !(Region.OnGpu && Chosen))
     return;
+  if (wantsGpu() && !InDriver &&
+      (Region.OnGpu || (Launch.Code && !Region.Obstacle)) &&
+      !prefer(Shared.Sides.beforeStart(Launch, Shared.Threads.count(), Held))) {
+    findDevice();
+    return runLoop(prepare(Given, Launch.Counts[0], link(Region, State)));
+  }
   bool Conflict = hasConflict(Launch);
   // Until it is linked, a kernel seems to write all that it passes on.
-  if (Conflict && Region.Imports && !Launch.Linked && !Chosen)
+  if (Conflict && Region.Imports && !Launch.Linked && !Chosen &&
+      !leavesToProgram())
     if (const LinkedKernel &Linked = State.link(Settings, Region);
         Linked.image() && !Linked.isGpuOnly())
       return runLoop(prepare(Launch.Captures, Launch.Counts[0], &Linked));
   std::optional<DeviceMemory::HostWork> Working;
   if (Settings.Verify || !Launch.Reductions.empty())
     Working.emplace(Shared.Ranges.Addressed);
-  if (Settings.Verify && Launch.iterations() != 0 && !Launch.DevicePointer)
+  if (Settings.Verify && Launch.iterations() != 0 && !Launch.DevicePointer &&
+      !leavesToProgram())
     return runVerified(Launch, State, [&] { dispatch(Launch, Conflict); });
   dispatch(Launch, Conflict);
 }
 
 void Launcher::dispatch(Frame &Launch, bool Conflict) {
-  if (wantsGpu()) {
+  if (wantsGpu() && !PrefersHost) {
     std::optional<std::string> Reason =
         Region.OnGpu ? tryDeviceVersion(Launch) : tryGpu(Launch, Conflict);
-    if (!Reason || !fallBack(*Reason))
+    HasRun = !Reason;
+    if (HasRun || (!PrefersHost && !fallBack(*Reason)))
       return;
   }
+  if (PrefersHost && Settings.Log)
+    say(State.where() + ": stays on the host: " + Why.Choice);
   if (Launch.iterations() == 0)
     return;
+  if (Settings.ShowTime && wantsGpu())
+    Spent.OnHost = std::chrono::duration_cast<Duration>(
+        std::chrono::duration<double, std::micro>(
+            timeOnHost(Launch, Shared.Threads.count())));
+  if (leavesToProgram()) {
+    choose(nullptr);
+    if (Settings.Log)
+      say(State.where() + ": device=cpu code=openmp");
+    return;
+  }
+  HasRun = true;
   if (!Launch.Linked || !Launch.Linked->isGpuOnly())
     return runOnCpu(Launch, Conflict);
   // The host's versions of the callees may touch other memory.
@@ -215,19 +284,13 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
     return Shared.Devices.whyNone();
   if (Launch.Region.Imports && !Launch.Linked)
     return GpuState.link(Settings, Launch.Region).failure();
-  Placement Place;
-  if (Held && Held->admit(Launch, *Chosen, State))
-    Place.Held = Held;
-  if (Queued && Queued->KeepsData)
-    Place.Queued = Queued;
-  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
-    Place.InPlace =
-        argumentsInPlace(Shared.Svm, Launch, *Chosen, Settings.ZeroCopy);
-  if (std::optional<std::string> Obstacle =
-          findObstacle(Launch, Place, *Chosen))
+  if (std::optional<std::string> Obstacle = findObstacle(Launch, *Chosen))
     return Obstacle;
   if (Conflict)
     return describeConflict(Launch);
+  Placement Place;
+  if (std::optional<std::string> Reason = placeData(Launch, Place))
+    return Reason;
 
   const PieceChoice Choice = choosePieces(Settings, Launch, Place, *Chosen);
   if (!Choice.Split && !Choice.TooLarge.empty()) {
@@ -235,6 +298,66 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
     return Choice.TooLarge;
   }
   return loadAndRun(Launch, Place, Choice);
+}
+
+/// Notes a reason for the host, if it is given one.
+std::optional<std::string> Launcher::prefer(const char *Host) {
+  if (!Host)
+    return std::nullopt;
+  PrefersHost = true;
+  choose(nullptr);
+  if (Settings.Log || Settings.ShowTime)
+    Why.Choice = Host;
+  return "";
+}
+
+std::optional<std::string> Launcher::meetTeam(const Frame &Launch) {
+  if (!Pragma.OfTeam)
+    return std::nullopt;
+  // One of the others may be in exit, which waits for every use of a driver.
+  InDriver.reset();
+  const bool Agrees = agreeWithTeam(Launch, Given);
+  InDriver.emplace();
+  if (const char *Reason = DriverUse::refusal())
+    return Reason;
+  if (!Agrees)
+    return "it uses a value or memory of which each thread has its own";
+  return std::nullopt;
+}
+
+std::optional<std::string> Launcher::placeData(Frame &Launch,
+                                               Placement &Place) {
+  SharedHeap *Heap = SharedHeap::active();
+  const unsigned Threads = Shared.Threads.count();
+  const bool Follows = Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES);
+  if (Heap && !Follows)
+    findHeapParts(*Heap, Launch, Place, *Chosen);
+  if (Held && Held->admit(Launch, *Chosen, State))
+    Place.Held = Held;
+  if (Queued && Queued->KeepsData)
+    Place.Queued = Queued;
+
+  std::optional<std::string> Reason;
+  if (Follows && isOptional())
+    Reason = prefer(Chooser::beforeFollowing(Launch, Threads, *Chosen));
+  if (Follows && !Reason)
+    Reason = meetTeam(Launch);
+  if (Follows && !Reason)
+    Reason = placeInPlace(Shared.Svm, Launch, Place, *Chosen, Settings);
+  if (Reason)
+    return Reason;
+
+  if (Heap)
+    Heap->Pages.locate(Place.Parts);
+  for (const HeapPart &Part : Place.Parts) {
+    Spent.BytesTakenBack += Part.TakenBack;
+    if (Settings.ShowTime && Part.TakenBack != 0)
+      Why.TakenBack = Launch.paramName(Part.Param);
+  }
+  if (isOptional())
+    Reason = prefer(Shared.Sides.choose(Launch, Threads, Place, *Chosen,
+                                        Settings.ZeroCopy));
+  return Reason || Follows ? Reason : meetTeam(Launch);
 }
 
 std::optional<std::string> Launcher::loadAndRun(Frame &Launch, Placement &Place,
@@ -311,7 +434,8 @@ bool Launcher::fallBack(const std::string &Reason) {
   if (Settings.Log)
     say(State.where() + ": fallback to the host: " + Reason);
   choose(nullptr);
-  Why = {Reason, ""};
+  Why.Fallback = Reason;
+  Why.LooseArray.clear();
   Spent.Fallbacks = 1;
   return true;
 }
@@ -343,6 +467,8 @@ void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
 }
 
 void Launcher::finish() {
+  if (SharedHeap *Heap = SharedHeap::active(); Heap && Region.Host)
+    Heap->noteLoop(Chosen);
   Pragma.leave(Spent);
   if (!Region.Host || !Chosen || Spent.BytesUp + Spent.BytesDown != 0)
     Shared.Ranges.Addressed.publishAgain(Spent);

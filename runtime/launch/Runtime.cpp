@@ -28,6 +28,7 @@ void Runtime::printTimes() {
 }
 
 void Runtime::beforeFork() {
+  Sides.Mutex.lock();
   Svm.Mutex.lock();
   Mutex.lock();
   Ranges.beforeFork();
@@ -37,6 +38,7 @@ void Runtime::afterForkInParent() {
   Ranges.afterForkInParent();
   Mutex.unlock();
   Svm.Mutex.unlock();
+  Sides.Mutex.unlock();
 }
 
 void Runtime::afterForkInChild() {
@@ -46,6 +48,7 @@ void Runtime::afterForkInChild() {
   Ranges.afterForkInChild();
   Mutex.unlock();
   Svm.Mutex.unlock();
+  Sides.Mutex.unlock();
 }
 
 } // namespace gfx

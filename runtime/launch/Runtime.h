@@ -5,6 +5,7 @@
 #include "runtime/code/Loop.h"
 #include "runtime/data/Registry.h"
 #include "runtime/data/Svm.h"
+#include "runtime/launch/Choice.h"
 #include "runtime/threads/Workers.h"
 
 namespace gfx {
@@ -29,6 +30,7 @@ public:
   DeviceList Devices;
   SvmHeap Svm;
   Registry Ranges;
+  Chooser Sides;
 
 private:
   std::mutex Mutex;

@@ -16,6 +16,8 @@ Costs &Costs::operator+=(const Costs &Other) {
   Compile += Other.Compile;
   Transfer += Other.Transfer;
   Kernel += Other.Kernel;
+  BytesTakenBack += Other.BytesTakenBack;
+  OnHost += Other.OnHost;
   return *this;
 }
 

@@ -18,11 +18,14 @@ struct Costs {
   uint64_t Fallbacks = 0;
   uint64_t BytesUp = 0;
   uint64_t BytesDown = 0;
+  /// Of the shared heap: what the host had taken back since an earlier launch.
+  uint64_t BytesTakenBack = 0;
   uint64_t Pieces = 0;       ///< Of one launch, if it was split.
   bool LackedMemory = false; ///< That is why one launch fell back.
   Duration Compile{};
   Duration Transfer{};
   Duration Kernel{};
+  Duration OnHost{}; ///< An estimate, if a loop that wanted a GPU stayed there.
 
   Costs &operator+=(const Costs &Other);
   /// For the log: "up=N down=N".

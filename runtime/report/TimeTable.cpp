@@ -12,7 +12,10 @@ namespace {
 /// A reason may hold a size, which may differ in every launch.
 constexpr size_t MostReasons = 8;
 /// Less than this is not worth the user's effort.
-constexpr Duration LeastTransferToMention = std::chrono::milliseconds(1);
+constexpr Duration LeastToMention = std::chrono::milliseconds(1);
+constexpr size_t MostFindings = 5;
+/// The host's faults are timed by nobody.
+constexpr uint64_t FaultedBytesPerNanosecond = 4;
 
 using Row = TimeTable::value_type;
 using Cells = std::array<std::string, 10>;
@@ -86,10 +89,10 @@ Advice adviseOnTransfers(const Totals &Of) {
   auto IsUsual = [&](uint64_t Times) {
     return Times > 1 && 2 * Times > Of.Spent.Launches;
   };
-  if (!Of.LooseArray.empty())
-    return {"the span of '" + Of.LooseArray +
+  if (!Of.Latest.LooseArray.empty())
+    return {"the span of '" + Of.Latest.LooseArray +
                 "' is loose, so it is copied for every launch",
-            "give '" + Of.LooseArray + "' a clause with a 'length'"};
+            "give '" + Of.Latest.LooseArray + "' a clause with a 'length'"};
   if (IsUsual(Of.Uploads))
     return {"its data goes up again for most launches",
             "move the barrier that -Rpass-missed=gfx-offload names out of the "
@@ -104,30 +107,60 @@ Advice adviseOnTransfers(const Totals &Of) {
           "the CPU's cores"};
 }
 
-void addNotes(const Row &Of, std::vector<std::string> &Lines) {
-  const std::string &Where = Of.first.first;
-  for (const auto &[Reason, Times] : Of.second.Reasons)
-    Lines.emplace_back(Where + " fell back ")
-        .append(Times == 1 ? "once" : std::to_string(Times) + " times")
-        .append(": " + Reason);
+std::string showCount(uint64_t Times) {
+  return Times == 1 ? "once" : std::to_string(Times) + " times";
+}
 
-  // A pragma that only moves data has no kernel.
+struct Finding {
+  Duration Cost;
+  Advice Text;
+};
+
+void addFindings(const Row &Of, std::vector<Finding> &Found) {
+  const std::string &Where = Of.first.first;
   const Costs &Spent = Of.second.Spent;
-  if (Spent.Kernel == Duration() || Spent.Transfer <= Spent.Kernel ||
-      Spent.Transfer < LeastTransferToMention || Of.first.second == "cpu")
-    return;
-  auto Percent = 100 * Spent.Transfer / (Spent.Transfer + Spent.Kernel);
-  Advice Given = adviseOnTransfers(Of.second);
-  Lines.push_back(Where + " spends " + std::to_string(Percent) +
-                  "% of its running time on transfers: " + Given.Cause);
-  Lines.push_back("  " + Given.Remedy);
+  const Causes &Why = Of.second.Latest;
+  if (const Duration Time =
+          Spent.Kernel != Duration() ? Spent.Kernel : Spent.OnHost;
+      Spent.OnHost != Duration()) {
+    const bool Chosen = 2 * Spent.Fallbacks < Spent.Launches;
+    Found.push_back(
+        {Time,
+         {Where + " stayed on the host for about " + showTime(Time) + ": " +
+              (Chosen ? Why.Choice : Why.Fallback),
+          Chosen ? "give it more work for each launch, offload the code around "
+                   "it, or insist with '#pragma offload target(gfx)'"
+                 : "remove that obstacle; the compiler's warning, if there is "
+                   "one, shows its place"}});
+  }
+  // Data comes back once in any case.
+  if (Of.second.TakenBack > 1)
+    Found.push_back(
+        {Spent.Transfer + std::chrono::nanoseconds(Spent.BytesTakenBack /
+                                                   FaultedBytesPerNanosecond),
+         {"'" + Why.TakenBack +
+              "' went to and fro: the host had taken it back " +
+              showCount(Of.second.TakenBack) + " before " + Where + ", " +
+              showBytes(Spent.BytesTakenBack) + " in all",
+          "make the host code that touches it a parallel loop, or run that "
+          "less often"}});
+  // A pragma that only moves data has no kernel.
+  else if (Spent.Kernel != Duration() && Spent.Transfer > Spent.Kernel &&
+           Of.first.second != "cpu") {
+    auto Percent = 100 * Spent.Transfer / (Spent.Transfer + Spent.Kernel);
+    Advice Given = adviseOnTransfers(Of.second);
+    Given.Cause = Where + " spends " + std::to_string(Percent) +
+                  "% of its running time on transfers: " + Given.Cause;
+    Found.push_back({Spent.Transfer, Given});
+  }
 }
 
 } // namespace
 
 Totals::Totals(const Costs &Spent, const Causes &Why)
     : Spent(Spent), Uploads(Spent.BytesUp != 0),
-      Downloads(Spent.BytesDown != 0), LooseArray(Why.LooseArray) {
+      Downloads(Spent.BytesDown != 0), TakenBack(Spent.BytesTakenBack != 0),
+      Latest(Why) {
   if (!Why.Fallback.empty())
     Reasons[Why.Fallback] = 1;
 }
@@ -136,8 +169,11 @@ Totals &Totals::operator+=(const Totals &Other) {
   Spent += Other.Spent;
   Uploads += Other.Uploads;
   Downloads += Other.Downloads;
-  if (LooseArray.empty())
-    LooseArray = Other.LooseArray;
+  TakenBack += Other.TakenBack;
+  for (auto Kind : {&Causes::Fallback, &Causes::LooseArray, &Causes::Choice,
+                    &Causes::TakenBack})
+    if (!(Other.Latest.*Kind).empty())
+      Latest.*Kind = Other.Latest.*Kind;
   for (const auto &[Reason, Times] : Other.Reasons)
     if (Reasons.size() < MostReasons || Reasons.contains(Reason))
       Reasons[Reason] += Times;
@@ -157,8 +193,21 @@ std::vector<std::string> formatTimes(const TimeTable &Table) {
   for (const Row *Each : Rows)
     Grid.push_back(cellsOf(*Each));
   std::vector<std::string> Lines = align(Grid);
-  for (const Row *Each : Rows)
-    addNotes(*Each, Lines);
+  std::vector<Finding> Found;
+  for (const Row *Each : Rows) {
+    for (const auto &[Reason, Times] : Each->second.Reasons)
+      Lines.emplace_back(Each->first.first + " fell back ")
+          .append(showCount(Times))
+          .append(": " + Reason);
+    addFindings(*Each, Found);
+  }
+  std::ranges::sort(Found, {}, [](const Finding &Each) {
+    return std::pair(-Each.Cost, Each.Text.Cause);
+  });
+  Found.resize(std::min(Found.size(), MostFindings));
+  for (const Finding &Each : Found)
+    if (Each.Cost >= LeastToMention)
+      Lines.insert(Lines.end(), {Each.Text.Cause, "  " + Each.Text.Remedy});
   return Lines;
 }
 

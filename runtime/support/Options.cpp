@@ -177,6 +177,16 @@ std::optional<uint64_t> parseNumber(std::string_view Text) {
   return Value;
 }
 
+EarlyOptions EarlyOptions::fromEnvironment() {
+  const std::string Device = variable("GFX_DEVICE"),
+                    Heap = variable("GFX_SHARED_HEAP");
+  return {Device.empty() ? "auto" : Device.substr(0, Device.find(':')),
+          Heap.empty() ? std::nullopt : std::optional(Heap != "0"),
+          variable("GFX_CPU_BACKUP") != "0",
+          variable("GFX_LOG_OFFLOAD") == "1" ||
+              variable("GFX_SHOW_TIME") == "1"};
+}
+
 Options Options::fromEnvironment(std::span<const std::string_view> Backends) {
   Options Result;
   readDevice(Result, Backends);
@@ -188,6 +198,8 @@ Options Options::fromEnvironment(std::span<const std::string_view> Backends) {
   readFlag("GFX_SHOW_TIME", Result.ShowTime);
   readFlag("GFX_LOG_OFFLOAD", Result.Log);
   readFlag("GFX_VERIFY", Result.Verify);
+  bool OnlyChecked = false;
+  readFlag("GFX_SHARED_HEAP", OnlyChecked);
   readNumber("CILK_NWORKERS", Result.Workers, 1, MostWorkers);
   readNumber("GFX_MAX_THREAD_COUNT", Result.MaxThreads, 1, INT32_MAX);
   readNumber("GFX_JIT_TIMEOUT", Result.JitTimeout, 1, 86400);

@@ -46,6 +46,17 @@ struct Options {
   static Options fromEnvironment(std::span<const std::string_view> Backends);
 };
 
+/// What the shared heap must know before main. The runtime reads these again
+/// when it starts, and reports bad values then.
+struct EarlyOptions {
+  std::string Backend;
+  std::optional<bool> SharedHeap;
+  bool CpuBackup;
+  bool Log;
+
+  static EarlyOptions fromEnvironment();
+};
+
 /// Whether MPI has started this process, and not as the first of its job.
 bool isLaterRank();
 

@@ -111,6 +111,12 @@ Result cuCtxSetCurrent(ContextObject *Context) {
 }
 
 Result cuMemAlloc_v2(Address *Out, size_t Size) { return create(Out, Size); }
+Result cuMemAllocManaged(Address *Out, size_t Size, unsigned) {
+  return create(Out, Size);
+}
+Result cuMemPrefetchAsync(Address, size_t, int, void *) {
+  return countInContext("prefetch");
+}
 Result cuMemFree_v2(Address At) { return destroy(pointer(At)); }
 Result cuMemHostAlloc(void **Out, size_t Size, unsigned) {
   return create(Out, Size);

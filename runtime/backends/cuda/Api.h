@@ -30,7 +30,10 @@ enum class Attribute : int {
   CapabilityMajor = 75,
   CapabilityMinor = 76,
   HostNativeAtomics = 86,
+  DoubleSlowdown = 87,
   PageableMemoryAccess = 88,
+  ConcurrentManagedAccess = 89,
+  RegisteredKeepsAddress = 91,
   HostRegister = 99,
   UsesHostPageTables = 100,
   ReadOnlyHostRegister = 113
@@ -44,6 +47,7 @@ constexpr int FunctionMaxThreadsPerBlock = 0;
 constexpr int JitInputPtx = 1;
 constexpr unsigned StreamNonBlocking = 1;
 constexpr unsigned EventDisableTiming = 2;
+constexpr unsigned AttachGlobal = 1;
 constexpr unsigned HostDeviceMap = 2;
 constexpr unsigned HostRegisterReadOnly = 8;
 constexpr size_t MaxParameterBytes = 4096;
@@ -63,6 +67,8 @@ constexpr size_t MaxParameterBytes = 4096;
   X(cuCtxGetCurrent, "", ContextObject **)                                     \
   X(cuCtxSetCurrent, "", ContextObject *)                                      \
   X(cuMemAlloc, "_v2", Address *, size_t)                                      \
+  X(cuMemAllocManaged, "", Address *, size_t, unsigned)                        \
+  X(cuMemPrefetchAsync, "", Address, size_t, DeviceHandle, StreamObject *)     \
   X(cuMemFree, "_v2", Address)                                                 \
   X(cuMemHostAlloc, "", void **, size_t, unsigned)                             \
   X(cuMemFreeHost, "", void *)                                                 \

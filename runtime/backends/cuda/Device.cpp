@@ -35,6 +35,25 @@ public:
                                 ReadOnly && Gpu.RegistersReadOnly);
   }
 
+  std::unique_ptr<Buffer> allocateMigrating(size_t Size) override {
+    return Memory::allocateManaged(context(), Size);
+  }
+
+  Event prefetch(const Buffer &Any, size_t Offset, size_t Size) override {
+    return context().submit(Stream::Main, [&](StreamObject *Own) {
+      GFX_CUDA(cuMemPrefetchAsync, Memory::addressOf(Any) + Offset, Size,
+               Gpu.Handle, Own);
+    });
+  }
+
+  std::unique_ptr<Buffer> expose(void *Host, size_t Size,
+                                 bool ReadOnly) override {
+    if (!Gpu.RegisteredKeepsAddress)
+      return nullptr;
+    return Memory::registerHost(context(), Host, Size,
+                                ReadOnly && Gpu.RegistersReadOnly);
+  }
+
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size,
                Stream Where) override {
     return context().submit(Where, [&](StreamObject *Own) {

@@ -10,6 +10,7 @@ struct Description {
   DeviceHandle Handle = 0;
   DeviceInfo Info;
   bool RegistersReadOnly = false;
+  bool RegisteredKeepsAddress = false;
 };
 
 std::unique_ptr<Device> makeDevice(const Description &Gpu);

@@ -37,6 +37,7 @@ static void readLimits(DeviceHandle Gpu, DeviceInfo &Info) {
   Info.MaxGroupSize = query(Gpu, Attribute::MaxThreadsPerBlock);
   Info.ComputeUnits = query(Gpu, Attribute::MultiprocessorCount);
   Info.LocalMemory = query(Gpu, Attribute::MaxSharedMemoryPerBlock);
+  Info.DoubleSlowdown = query(Gpu, Attribute::DoubleSlowdown);
   Info.MaxParameterBytes = MaxParameterBytes;
   Info.Memory = Info.MaxAllocation = Memory;
   if (query(Gpu, Attribute::KernelTimeout))
@@ -52,6 +53,11 @@ static void choosePinRoute(Description &Gpu) {
   // undefined. That includes the program's own variables.
   Info.AnyHostAtomics = query(Gpu.Handle, Attribute::HostNativeAtomics) ||
                         query(Gpu.Handle, Attribute::UsesHostPageTables);
+  Info.Migrates =
+      query(Gpu.Handle, Attribute::ConcurrentManagedAccess) && !Info.Integrated;
+  Gpu.RegistersReadOnly = query(Gpu.Handle, Attribute::ReadOnlyHostRegister);
+  Gpu.RegisteredKeepsAddress =
+      query(Gpu.Handle, Attribute::RegisteredKeepsAddress);
   // A discrete GPU would fetch every access over the bus.
   if (!Info.Integrated)
     return;
@@ -59,7 +65,6 @@ static void choosePinRoute(Description &Gpu) {
     Info.PinRoute = "pageable memory access";
   } else if (query(Gpu.Handle, Attribute::HostRegister)) {
     Info.PinRoute = "cuMemHostRegister";
-    Gpu.RegistersReadOnly = query(Gpu.Handle, Attribute::ReadOnlyHostRegister);
   }
 }
 

@@ -11,6 +11,14 @@ std::unique_ptr<Memory> Memory::allocate(Context &Owner, size_t Size) {
       new Memory(Owner, Origin::Device, Size, nullptr, OnDevice));
 }
 
+std::unique_ptr<Memory> Memory::allocateManaged(Context &Owner, size_t Size) {
+  Current Scope(Owner);
+  Address Start = 0;
+  GFX_CUDA(cuMemAllocManaged, &Start, Size, AttachGlobal);
+  return std::unique_ptr<Memory>(new Memory(
+      Owner, Origin::Device, Size, reinterpret_cast<void *>(Start), Start));
+}
+
 std::unique_ptr<Memory> Memory::adoptLocked(Context &Owner, Origin From,
                                             void *Host, size_t Size) {
   std::unique_ptr<Memory> Locked(new Memory(Owner, From, Size, Host, 0));

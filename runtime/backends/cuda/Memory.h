@@ -9,6 +9,7 @@ class Memory final : public Buffer {
 public:
   static std::unique_ptr<Memory> allocate(Context &Owner, size_t Size);
   static std::unique_ptr<Memory> allocateHost(Context &Owner, size_t Size);
+  static std::unique_ptr<Memory> allocateManaged(Context &Owner, size_t Size);
   /// Null if the driver refuses, as when the program has registered the range.
   static std::unique_ptr<Memory> registerHost(Context &Owner, void *Host,
                                               size_t Size, bool ReadOnly);

@@ -4,6 +4,7 @@
 
 #include "runtime/code/LinkedKernel.h"
 #include "runtime/data/Clauses.h"
+#include "runtime/heap/Heap.h"
 
 namespace gfx {
 
@@ -20,8 +21,12 @@ struct Footprint {
   Certainty Known;
   bool Overwritten; ///< No byte of Written keeps its value.
   bool Pin;
+  /// The chunk of the shared heap in which the device uses it, if it does.
+  const Chunk *InHeap = nullptr;
 
   Span touched() const { return hull(Read, Written); }
+  /// What has to be copied or pinned.
+  Span moved() const { return InHeap ? Span{} : touched(); }
 };
 
 struct Frame : GfxFrame {

@@ -97,15 +97,10 @@ Footprint findFootprint(const GfxParam &Param, GfxArg Arg, const Match &Clause,
   return Result;
 }
 
-/// Whether a loose span is worse than none: it dwarfs the loop, or it would
-/// make the loop serial by running over a variable far from the pointer.
-bool isTooLoose(const Frame &Launch, const Footprint &Reached,
+/// Whether a span would make the loop serial, by running over a variable that
+/// is not at the pointer.
+bool isInTheWay(const Frame &Launch, const Footprint &Reached,
                 uint64_t Pointer) {
-  constexpr uint64_t AlwaysAffordable = 4 << 20, BytesPerInstruction = 64;
-  if (sizeOf(Reached.touched()) >
-      std::max(AlwaysAffordable,
-               saturatingProduct(Launch.work(), BytesPerInstruction)))
-    return true;
   auto IsInTheWay = [&](const GfxVariable &Variable) {
     return overlap(Reached.touched(), Variable.Bytes) &&
            !contains(Variable.Bytes, Pointer);
@@ -116,6 +111,46 @@ bool isTooLoose(const Frame &Launch, const Footprint &Reached,
            return Seen.Guarded && overlap(Seen.Bytes, Reached.Written) &&
                   !contains(Seen.Bytes, Pointer);
          });
+}
+
+/// Whether a loose span is worse than none.
+bool isTooLoose(const Frame &Launch, const Footprint &Reached,
+                uint64_t Pointer) {
+  constexpr uint64_t AlwaysAffordable = 4 << 20, BytesPerInstruction = 64;
+  return sizeOf(Reached.touched()) >
+             std::max(AlwaysAffordable,
+                      saturatingProduct(Launch.work(), BytesPerInstruction)) ||
+         isInTheWay(Launch, Reached, Pointer);
+}
+
+/// A pointer into a block of the shared heap reaches nothing else.
+Footprint withinBlock(const SharedHeap &Heap, const GfxParam &Param,
+                      const GfxArg &Arg, Footprint Reached) {
+  const Span Block = Heap.extentOf(Arg.Value);
+  if (isEmpty(Block))
+    return Reached;
+  if (Reached.Known == Certainty::Unknown)
+    return wholeExtent(Param, Block, {.Pin = Reached.Pin});
+  // Such a pointer may lie far outside its array, in another block.
+  if ((Arg.Flags & GFX_ARG_EXACT) ? !covers(Block, Reached.touched())
+                                  : !overlap(Block, Reached.touched()))
+    return Reached;
+  return {intersect(Reached.Read, Block), intersect(Reached.Written, Block),
+          Certainty::Valid, Reached.Overwritten, Reached.Pin};
+}
+
+/// A whole block is worse than no extent if it would make the loop serial.
+void boundByHeap(const SharedHeap &Heap, Frame &Launch) {
+  for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
+    Footprint &Reached = Launch.Footprints[I];
+    if (Reached.Known == Certainty::Valid)
+      continue;
+    const Footprint Before =
+        std::exchange(Reached, withinBlock(Heap, Launch.params()[I],
+                                           Launch.Args[I], Reached));
+    if (isInTheWay(Launch, Reached, /*Pointer=*/0))
+      Reached = Before;
+  }
 }
 
 void checkLengths(const Frame &Launch) {
@@ -180,6 +215,8 @@ void findFootprints(Frame &Launch) {
         Params[I], Launch.Args[I],
         matchClauses(Launch.Pragma, Launch.Args[I].Value, Name), Launch.Ranges);
   }
+  if (const SharedHeap *Heap = SharedHeap::active())
+    boundByHeap(*Heap, Launch);
   for (size_t I = 0; I < Params.size(); ++I)
     if (Launch.Footprints[I].Known == Certainty::Bounded &&
         isTooLoose(Launch, Launch.Footprints[I], Launch.Args[I].Value))

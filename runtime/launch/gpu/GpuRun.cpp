@@ -6,6 +6,7 @@
 #include "runtime/data/Reduction.h"
 #include "runtime/launch/frame/Facts.h"
 #include "runtime/launch/gpu/Hold.h"
+#include "runtime/launch/gpu/InHeap.h"
 #include "runtime/launch/gpu/KernelLog.h"
 #include "runtime/launch/gpu/PieceBuffers.h"
 
@@ -27,7 +28,8 @@ std::span<Use> listUses(const Frame &Launch, const Placement &Place,
     return Uses;
   for (size_t I = 0; I < Uses.size(); ++I) {
     const Footprint &Reached = Launch.Footprints[I];
-    if (Place.Split && Place.Split->arrayOf(Reached.touched()))
+    if (Reached.InHeap ||
+        (Place.Split && Place.Split->arrayOf(Reached.touched())))
       continue;
     Uses[I] = {Reached.touched(), !isEmpty(Reached.Written),
                Reached.Pin && ZeroCopy, nullptr};
@@ -91,6 +93,8 @@ size_t GpuRun::partialsSize(size_t Index) const {
 }
 
 void GpuRun::placeData() {
+  if (SharedHeap *Heap = SharedHeap::active(); Heap && !Place.Parts.empty())
+    Heap->Pages.send(Place.Parts, Where, Launch.Spent);
   for (const Use &Wanted : Uses) {
     if (!Wanted.Home)
       continue;
@@ -138,6 +142,8 @@ Argument GpuRun::pointerArgument(size_t Index) const {
   if (!Place.InPlace.empty())
     return Place.InPlace[Index];
   uint64_t Pointer = Launch.Args[Index].Value;
+  if (const Chunk *Home = Launch.Footprints[Index].InHeap)
+    return argumentIn(*Home, Pointer);
   if (Uses[Index].Home)
     return Uses[Index].Home->Copy.translate(Pointer);
   if (auto InPiece = Buffers ? splitArgument(Index) : std::nullopt)
@@ -147,6 +153,9 @@ Argument GpuRun::pointerArgument(size_t Index) const {
     if (Other.Home && Other.Bytes.Begin <= Pointer &&
         Pointer <= Other.Bytes.End)
       return Other.Home->Copy.translate(Pointer);
+  for (const HeapPart &Part : Place.Parts)
+    if (Part.Bytes.Begin <= Pointer && Pointer <= Part.Bytes.End)
+      return argumentIn(*Part.Home->Home, Pointer);
   return Argument::address(Pointer);
 }
 
@@ -197,7 +206,9 @@ void GpuRun::execute() {
   allocateResults();
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
   Event Done = start();
-  if (!Place.Held || !Place.Held->runAhead(Launch, Uses, Done))
+  // The host may touch the heap without a word.
+  if (!Place.Held || !Place.Parts.empty() ||
+      !Place.Held->runAhead(Launch, Uses, Done))
     Where.wait(Done);
 }
 
@@ -234,7 +245,11 @@ void GpuRun::executePieces() {
 bool GpuRun::mayHaveChangedData() const {
   if (Buffers && (Collected || Buffers->hasWrittenToHost()))
     return true;
-  if (!Place.InPlace.empty())
+  auto WritesHeap = [](const Footprint &Reached) {
+    return Reached.InHeap && !isEmpty(Reached.Written);
+  };
+  if (!Place.InPlace.empty() ||
+      std::ranges::any_of(Launch.Footprints, WritesHeap))
     return Started;
   auto IsChanged = [&](const Use &Wanted) {
     // A piece may have changed the only copy of resident or held data.

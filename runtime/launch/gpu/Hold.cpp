@@ -19,7 +19,7 @@ constexpr uint64_t CreditPerByte = 8;
 /// when it fills the next row of a table, that would take quadratic time.
 void Hold::limitGrowth(const Frame &Launch) {
   for (const Footprint &Reached : Launch.Footprints) {
-    const Span Bytes = Reached.touched();
+    const Span Bytes = Reached.moved();
     Credit += CreditPerByte * sizeOf(Bytes);
     if (isEmpty(Held.firstGapIn(Bytes)))
       continue;
@@ -39,7 +39,7 @@ void Hold::limitGrowth(const Frame &Launch) {
 bool Hold::hasRoom(const Frame &Launch, const Gpu &Where) const {
   SpanSet Needed;
   for (const Footprint &Reached : Launch.Footprints)
-    Needed.add(Reached.touched());
+    Needed.add(Reached.moved());
   uint64_t Total = HeldBytes;
   for (Span Run : Needed) {
     if (!canAllocate(Where, sizeOf(Run)))
@@ -63,6 +63,8 @@ bool Hold::admit(const Frame &Launch, Gpu &Where, Loop &State) {
 
 void Hold::add(const Frame &Launch, std::span<const Use> Uses) {
   for (size_t I = 0; I < Uses.size(); ++I) {
+    if (!Uses[I].Home)
+      continue;
     bool Stays = false;
     for (Span Bytes : {Launch.Footprints[I].Read, Launch.Footprints[I].Written})
       Stays |= !isEmpty(Bytes) && Ranges.hold(*Uses[I].Home, Bytes);

@@ -25,6 +25,7 @@ public:
 
   /// Whether nothing is held, and nothing is running.
   bool empty() const { return Held.empty() && !Running; }
+  bool has(Span Bytes) const { return !isEmpty(Held.firstIn(Bytes)); }
   /// Implements __gfx_hold_access.
   void access(Span Bytes, uint32_t Kind);
   void wait();

@@ -41,7 +41,7 @@ struct Array {
 std::vector<Array> groupPointers(const Frame &Launch) {
   std::multimap<uint64_t, size_t> ByAddress;
   for (size_t I = 0; I < Launch.Footprints.size(); ++I)
-    if (Span Bytes = Launch.Footprints[I].touched(); !isEmpty(Bytes))
+    if (Span Bytes = Launch.Footprints[I].moved(); !isEmpty(Bytes))
       ByAddress.emplace(Bytes.Begin, I);
 
   std::vector<Array> Arrays;
@@ -262,7 +262,7 @@ PieceChoice Planner::choose() const {
 bool isSmall(const Options &Settings, const Frame &Launch, const Gpu &Where) {
   uint64_t Bytes = 0;
   for (const Footprint &Reached : Launch.Footprints)
-    Bytes += sizeOf(Reached.touched());
+    Bytes += sizeOf(Reached.moved());
   return Bytes < LeastPiecesForOverlap * BytesForOverlap &&
          Bytes <= deviceRoom(Settings, Where) && canAllocate(Where, Bytes);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/device/Device.h"
+#include "runtime/heap/Whereabouts.h"
 #include "runtime/launch/frame/QueuedCall.h"
 
 namespace gfx {
@@ -20,6 +21,10 @@ struct Placement {
   std::span<const Argument> InPlace;
   /// The pieces of the outermost loop through which the data passes.
   const Pieces *Split = nullptr;
+  /// What the kernel uses in place, in the shared heap or through pointers.
+  std::vector<HeapPart> Parts;
+  /// What lets it reach such memory outside the heap.
+  std::vector<std::unique_ptr<Buffer>> Exposed;
 };
 
 } // namespace gfx

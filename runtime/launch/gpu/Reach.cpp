@@ -2,6 +2,7 @@
 #include "runtime/launch/gpu/Reach.h"
 
 #include "runtime/launch/frame/Conflicts.h"
+#include "runtime/launch/gpu/Follow.h"
 
 namespace gfx {
 namespace {
@@ -31,15 +32,13 @@ uint64_t parameterBytes(const Frame &Launch, const DeviceInfo &Info) {
   return Words * sizeof(uint64_t);
 }
 
-} // namespace
-
+/// An argument for each pointer parameter, if the device reaches all the host's
+/// memory, or the kernel only SVM; else nothing.
 std::span<const Argument> argumentsInPlace(SvmHeap &Svm, const Frame &Launch,
                                            Gpu &Where, bool ZeroCopy) {
-  if (hasUncheckedHazard(Launch) || Where.isLost())
+  if (hasUncheckedHazard(Launch))
     return {};
   const DeviceInfo &Info = Where.info();
-  if (!Info.HostAtomics && Launch.Code->mayUseAtomics())
-    return {};
   bool Anywhere = Info.AnyHostPointer &&
                   (Info.AnyHostAtomics || !Launch.Code->mayUseAtomics());
   std::lock_guard Lock(Svm.Mutex);
@@ -66,8 +65,9 @@ std::span<const Argument> argumentsInPlace(SvmHeap &Svm, const Frame &Launch,
                   ? Argument::pointer(*Chunk, Value - addressOf(Chunk->host()))
                   : Argument::address(Value);
   }
-  // SVM and queued kernels ask for this even where all else is copied.
-  if (!(ZeroCopy && Anywhere) && !UsesSvm &&
+  // SVM, the shared heap and queued kernels ask for this even where all else is
+  // copied.
+  if (!((ZeroCopy || SharedHeap::active()) && Anywhere) && !UsesSvm &&
       !(Launch.Region.Flags & GFX_REGION_KERNEL))
     return {};
   Launch.Ranges.download(AllMemory, Launch.Spent);
@@ -76,12 +76,54 @@ std::span<const Argument> argumentsInPlace(SvmHeap &Svm, const Frame &Launch,
   return List;
 }
 
-std::optional<std::string>
-findObstacle(const Frame &Launch, const Placement &Place, const Gpu &Where) {
+/// Pinning a mapping for one launch takes about as long as this many
+/// instructions on the host's cores, for each byte.
+bool canAffordExposing(const Frame &Launch, const Placement &Place) {
+  constexpr uint64_t WorkPerByte = 64;
+  uint64_t Bytes = 0;
+  for (const HeapPart &Part : Place.Parts)
+    Bytes += !Part.Home && Part.How == Access::None ? sizeOf(Part.Bytes) : 0;
+  return Bytes <= Launch.work() / WorkPerByte;
+}
+
+} // namespace
+
+std::optional<std::string> placeInPlace(SvmHeap &Svm, const Frame &Launch,
+                                        Placement &Place, Gpu &Where,
+                                        const Options &Settings) {
   const DeviceInfo &Info = Where.info();
-  if (Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) && Place.InPlace.empty())
-    return "it follows or stores pointers that differ between iterations" +
-           describeAtomics(Launch, Info);
+  const bool HasAtomics = Launch.Code->mayUseAtomics();
+  const bool IsForced = !Settings.CpuBackup || Launch.Pragma.Mandatory;
+  const bool HasHeap = SharedHeap::active();
+  if (!Where.isLost() && (Info.HostAtomics || !HasAtomics)) {
+    // Pages that migrate are worth finding, even if the device needs no list.
+    if (!HasHeap || !Info.Migrates || !Info.AnyHostPointer)
+      Place.InPlace = argumentsInPlace(Svm, Launch, Where, Settings.ZeroCopy);
+    if (!Place.InPlace.empty())
+      return std::nullopt;
+    auto LacksAtomics = [&](const HeapPart &Part) {
+      return !Part.Home && Part.How == Access::Direct && HasAtomics &&
+             !Info.AnyHostAtomics;
+    };
+    Launch.Ranges.download(AllMemory, Launch.Spent);
+    if ((HasHeap ||
+         (Launch.Code->hops() != 0 && (Settings.ZeroCopy || IsForced))) &&
+        followPointers(Launch, Place, Where) &&
+        std::ranges::none_of(Place.Parts, LacksAtomics) &&
+        (IsForced || canAffordExposing(Launch, Place)))
+      reachParts(Launch, Place, Where);
+    if (Place.InPlace.empty() && Info.AnyHostPointer)
+      Place.InPlace = argumentsInPlace(Svm, Launch, Where, Settings.ZeroCopy);
+  }
+  if (!Place.InPlace.empty())
+    return std::nullopt;
+  return "it follows or stores pointers that differ between iterations" +
+         describeAtomics(Launch, Info);
+}
+
+std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where) {
+  const DeviceInfo &Info = Where.info();
+
   if (Launch.Code->needs(GFX_NEEDS_FP64) && !Info.Fp64)
     return "it uses double" + locateDouble(Launch) + ", which " + Info.Name +
            " lacks";
@@ -91,7 +133,7 @@ findObstacle(const Frame &Launch, const Placement &Place, const Gpu &Where) {
     return "it uses more variables than " + Info.Name + " can be given";
   for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
     if (Launch.Footprints[I].Known != Footprint::Certainty::Unknown ||
-        !Place.InPlace.empty())
+        Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES))
       continue;
     return "the extent of '" + Launch.paramName(I) +
            "' is unknown: " + Launch.adviseClause(I);

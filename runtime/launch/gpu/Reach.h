@@ -7,14 +7,14 @@
 
 namespace gfx {
 
-/// For a kernel that needs host addresses: an argument for each pointer
-/// parameter, if the device reaches all that the kernel can; else nothing.
-/// Makes the host's copy of everything current.
-std::span<const Argument> argumentsInPlace(SvmHeap &Svm, const Frame &Launch,
-                                           Gpu &Where, bool ZeroCopy);
-
 /// Why this device cannot run this launch, or nothing if it can try.
-std::optional<std::string>
-findObstacle(const Frame &Launch, const Placement &Place, const Gpu &Where);
+std::optional<std::string> findObstacle(const Frame &Launch, const Gpu &Where);
+
+/// For a kernel that needs host addresses: sets Place.InPlace if the device can
+/// be made to reach all that the kernel can, or says why not. Makes the host's
+/// copy of everything current.
+std::optional<std::string> placeInPlace(SvmHeap &Svm, const Frame &Launch,
+                                        Placement &Place, Gpu &Where,
+                                        const Options &Settings);
 
 } // namespace gfx

@@ -1,0 +1,216 @@
+// The C library's allocator, as the objects that want the shared heap define
+// it. A block goes back to whichever allocator has its address.
+#include "runtime/api/Process.h"
+
+#include "runtime/heap/Callers.h"
+#include "runtime/support/Linked.h"
+#include "runtime/support/Override.h"
+
+#include <bit>
+#include <cstring>
+#include <dlfcn.h>
+#include <malloc.h>
+#include <unistd.h>
+
+using namespace gfx;
+
+/// Each object with our allocator has this, which looks a name up in the
+/// objects after it. A program exports it only because we refer to it.
+// NOLINTNEXTLINE(readability-identifier-naming)
+GFX_IF_LINKED void *__gfx_heap_next(const char *Name);
+
+namespace {
+
+constexpr uint64_t MallocAlignment = alignof(std::max_align_t);
+
+bool inOneObject(const void *A, const void *B) {
+  Dl_info OfA = {}, OfB = {};
+  return dladdr(A, &OfA) && dladdr(B, &OfB) && OfA.dli_fbase == OfB.dli_fbase;
+}
+
+/// The definition that the program would have had without ours.
+void *findNext(const char *Name) {
+  // A lookup that fails allocates its message, and can do without.
+  static std::atomic<pthread_t> Searching = {};
+  if (Searching.exchange(pthread_self()) == pthread_self())
+    return nullptr;
+  void *Found = dlsym(RTLD_DEFAULT, Name);
+  for (auto *Search = __gfx_heap_next;
+       Search && inOneObject(Found, reinterpret_cast<void *>(Search));
+       Search = reinterpret_cast<decltype(Search)>(Search("__gfx_heap_next")))
+    Found = Search(Name);
+  dlerror();
+  Searching = {};
+  return Found;
+}
+
+/// It may be called before any constructor has run.
+template <typename Result, typename... Types> class Next {
+public:
+  constexpr explicit Next(const char *Name) : Name(Name) {}
+  Result operator()(Types... Arguments) {
+    if (!Address.load(std::memory_order_relaxed))
+      Address = findNext(Name);
+    auto *Call = reinterpret_cast<Result (*)(Types...)>(
+        Address.load(std::memory_order_relaxed));
+    return Call ? Call(Arguments...) : Result();
+  }
+
+private:
+  const char *Name;
+  std::atomic<void *> Address = nullptr;
+};
+
+constinit Next<void *, size_t> NextMalloc("malloc");
+constinit Next<void *, size_t, size_t> NextCalloc("calloc"),
+    NextMemalign("memalign"), NextAlignedAlloc("aligned_alloc");
+constinit Next<void *, void *, size_t> NextRealloc("realloc");
+constinit Next<int, void **, size_t, size_t>
+    NextPosixMemalign("posix_memalign");
+constinit Next<void, void *> NextFree("free");
+constinit Next<size_t, void *> NextUsableSize("malloc_usable_size");
+
+void *tryAllocate(uint64_t Size, uint64_t Alignment, const void *Caller,
+                  bool Zeroed = false) {
+  SharedHeap *Heap = SharedHeap::active();
+  return Heap && std::has_single_bit(Alignment) && isServed(Caller)
+             ? Heap->allocate(Size, Alignment, Zeroed)
+             : nullptr;
+}
+
+Run *runOf(const void *Block) {
+  const SharedHeap *Heap = SharedHeap::active();
+  return Heap ? Heap->runAt(addressOf(Block)) : nullptr;
+}
+
+/// The functions that take a block, and which of them have been called.
+enum Taker { ByFree = 1, ByRealloc = 2, ByUsableSize = 4, ByAll = 7 };
+std::atomic<unsigned> Reached = ByAll;
+
+void noteCall(Taker Which) {
+  if (Reached.load(std::memory_order_relaxed) != ByAll)
+    Reached |= Which;
+}
+
+/// Whether all code in the process would hand our blocks back to us.
+bool isInterposed() {
+  auto Global = []<typename Function>(Function *, const char *Name) {
+    return reinterpret_cast<Function *>(dlsym(RTLD_DEFAULT, Name));
+  };
+  Reached = 0;
+  void *Block = Global(std::realloc, "realloc")(nullptr, 1);
+  Global(malloc_usable_size, "malloc_usable_size")(Block);
+  Global(std::free, "free")(Block);
+  return Reached.exchange(ByAll) == ByAll;
+}
+
+/// A network card keeps using the pages that MPI has once given it.
+bool mayUseRdma() {
+  return dlsym(RTLD_DEFAULT, "PMPI_Init") &&
+         access("/dev/infiniband", F_OK) == 0;
+}
+
+void log(const std::string &Line) {
+  if (runtime().Settings.Log || runtime().Settings.ShowTime)
+    say(Line);
+}
+
+/// The program may still set variables, so the runtime does not start yet.
+void startHeap() {
+  const EarlyOptions Settings = EarlyOptions::fromEnvironment();
+  if (Settings.SharedHeap == false || !mayHaveDevice(Settings.Backend))
+    return;
+  if (!isInterposed()) {
+    if (Settings.Log)
+      say("the shared heap steps aside: 'malloc' is that of a sanitizer, of "
+          "another allocator, or of a program that has opened this library");
+    return;
+  }
+  SharedHeap::Active = new SharedHeap(
+      {.Start = [] { return runtime().Devices.findDefault(); },
+       .Log = log,
+       .Eager = !Settings.CpuBackup,
+       .MayMigrate = Settings.SharedHeap == true || !mayUseRdma()});
+}
+
+} // namespace
+
+void __gfx_heap_start(const void *Code) {
+  KeepErrno Guard;
+  admitCallers(Code);
+  static std::once_flag Once;
+  std::call_once(Once, startHeap);
+}
+
+void *__gfx_heap_malloc(uint64_t Size, const void *Caller) {
+  void *Block = tryAllocate(Size, MallocAlignment, Caller);
+  return Block ? Block : NextMalloc(Size);
+}
+
+void *__gfx_heap_calloc(uint64_t Count, uint64_t Size, const void *Caller) {
+  void *Block = tryAllocate(saturatingProduct(Count, Size), MallocAlignment,
+                            Caller, /*Zeroed=*/true);
+  return Block ? Block : NextCalloc(Count, Size);
+}
+
+void *__gfx_heap_memalign(uint64_t Alignment, uint64_t Size,
+                          const void *Caller) {
+  void *Block = tryAllocate(Size, Alignment, Caller);
+  return Block ? Block : NextMemalign(Alignment, Size);
+}
+
+void *__gfx_heap_aligned_alloc(uint64_t Alignment, uint64_t Size,
+                               const void *Caller) {
+  void *Block = tryAllocate(Size, Alignment, Caller);
+  return Block ? Block : NextAlignedAlloc(Alignment, Size);
+}
+
+int __gfx_heap_posix_memalign(void **Block, uint64_t Alignment, uint64_t Size,
+                              const void *Caller) {
+  void *New =
+      Alignment < sizeof New ? nullptr : tryAllocate(Size, Alignment, Caller);
+  if (!New)
+    return NextPosixMemalign(Block, Alignment, Size);
+  *Block = New;
+  return 0;
+}
+
+void *__gfx_heap_realloc(void *Block, uint64_t Size, const void *Caller) {
+  noteCall(ByRealloc);
+  Run *Home = runOf(Block);
+  if (!Home) {
+    void *New = Block ? nullptr : tryAllocate(Size, MallocAlignment, Caller);
+    return New ? New : NextRealloc(Block, Size);
+  }
+  if (Size != 0 && SharedHeap::resize(*Home, Size))
+    return Block;
+  SharedHeap &Heap = *SharedHeap::active();
+  void *New = nullptr;
+  if (Size != 0) {
+    // With room to spare, growing by small steps takes linear time.
+    const uint64_t Old = SharedHeap::usableSize(*Home);
+    if (isServed(Caller))
+      New = Heap.allocate(Size, MallocAlignment, /*Zeroed=*/false,
+                          Size > Old ? Old / 2 : 0);
+    New = New ? New : NextMalloc(Size);
+    if (!New)
+      return nullptr;
+    std::memcpy(New, Block, std::min(Old, Size));
+  }
+  Heap.release(*Home, Block);
+  return New;
+}
+
+void __gfx_heap_free(void *Block, const void *) {
+  noteCall(ByFree);
+  if (Run *Home = runOf(Block))
+    SharedHeap::active()->release(*Home, Block);
+  else
+    NextFree(Block);
+}
+
+uint64_t __gfx_heap_malloc_usable_size(void *Block, const void *) {
+  noteCall(ByUsableSize);
+  const Run *Home = runOf(Block);
+  return Home ? SharedHeap::usableSize(*Home) : NextUsableSize(Block);
+}

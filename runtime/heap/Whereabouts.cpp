@@ -1,0 +1,96 @@
+// The host has a page exactly when it is mapped, which mincore tells. Taking
+// one back is a major fault, so nothing has moved while the count of those
+// stands.
+#include "runtime/heap/Whereabouts.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+namespace gfx {
+namespace {
+
+constexpr uint64_t MostSamples = 8;
+
+/// The samples avoid both ends, since a program often looks at only those.
+uint64_t countOnHost(Span Bytes) {
+  const uint64_t Samples = std::min(MostSamples, sizeOf(Bytes) / RunUnit + 1);
+  uint64_t Found = 0;
+  for (uint64_t I = 0; I < Samples; ++I) {
+    const uint64_t At =
+        Bytes.Begin + sizeOf(Bytes) / (2 * Samples) * (2 * I + 1);
+    unsigned char State = 0;
+    mincore(pointerTo(roundDown(At, PageSize)), PageSize, &State);
+    Found += State & 1;
+  }
+  return sizeOf(Bytes) * Found / Samples;
+}
+
+uint64_t countFaults() {
+  rusage Usage = {};
+  getrusage(RUSAGE_SELF, &Usage);
+  return Usage.ru_majflt;
+}
+
+bool migrates(const HeapPart &Part) { return Part.How == Access::Migrating; }
+
+} // namespace
+
+void Whereabouts::locate(std::span<HeapPart> Parts) {
+  if (std::ranges::none_of(Parts, migrates))
+    return;
+  const uint64_t Faults = countFaults();
+  std::lock_guard Lock(Mutex);
+  for (HeapPart &Part : Parts) {
+    if (!migrates(Part))
+      continue;
+    Run &Home = *Part.Home;
+    if (std::exchange(Home.FaultsSeen, Faults) != Faults &&
+        !isEmpty(Home.OnDevice))
+      Part.TakenBack = countOnHost(Home.OnDevice);
+    if (Part.TakenBack != 0)
+      Home.OnDevice = {};
+    if (covers(Home.OnDevice, Part.Bytes))
+      continue;
+    Part.OnHost = covers(Home.OnHost, Part.Bytes) ? sizeOf(Part.Bytes)
+                                                  : countOnHost(Part.Bytes);
+    if (Part.OnHost == sizeOf(Part.Bytes) &&
+        sizeOf(Part.Bytes) > sizeOf(Home.OnHost))
+      Home.OnHost = Part.Bytes;
+  }
+}
+
+void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
+                       Costs &Spent) {
+  std::lock_guard Lock(Mutex);
+  // Rows come as many neighbouring runs, and each call has its cost.
+  std::map<const Chunk *, SpanSet> Due;
+  uint64_t Total = 0;
+  for (const HeapPart &Part : Parts) {
+    if (!migrates(Part))
+      continue;
+    Run &Home = *Part.Home;
+    Total += sizeOf(Part.Bytes);
+    Spent.BytesUp += Part.OnHost;
+    if (covers(Home.OnDevice, Part.Bytes))
+      continue;
+    const Span Pages = roundOutward(Part.Bytes, RunUnit);
+    if (Part.OnHost != 0 || !isEmpty(EverSent.firstGapIn(Pages)))
+      Due[Home.Home].add(Pages);
+    EverSent.add(Pages);
+    Home.OnDevice = hull(Home.OnDevice, Part.Bytes);
+    Home.OnHost = {};
+  }
+  // What does not fit would only push out what has just arrived.
+  if (Due.empty() || Total > Where.info().Memory)
+    return;
+  Stopwatch Timer(Spent, &Costs::Transfer);
+  Event Last;
+  for (const auto &[Whole, Spans] : Due)
+    for (Span Pages : Spans)
+      Last = Where.device().prefetch(
+          *Whole->FromDriver, Pages.Begin - Whole->Bytes.Begin, sizeOf(Pages));
+  if (Spent.Timed)
+    Where.wait(Last);
+}
+
+} // namespace gfx

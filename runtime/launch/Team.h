@@ -1,0 +1,25 @@
+// Makes one launch of those that the threads of an OpenMP team each make for an
+// 'omp for'. Thread 0 runs the whole loop, or else all run their own shares.
+#pragma once
+
+#include "runtime/launch/frame/Frame.h"
+
+namespace gfx {
+
+/// Whether the program has libomp, and this thread is in a team of several.
+bool hasTeam();
+bool leadsTeam();
+
+/// For thread 0: waits for the others. Returns whether their frames say what
+/// this one does, so that the loop uses nothing of which each thread has its
+/// own. Captures is what the program has passed.
+bool agreeWithTeam(const Frame &Launch, const void *Captures);
+/// For thread 0: lets the others go on.
+void dismissTeam(bool HasRun);
+
+/// For the others.
+/// Returns whether the leader has run the loop.
+bool followLeader(const void *Captures, uint64_t Count, const Clauses &Pragma,
+                  Scratch &Memory);
+
+} // namespace gfx
