@@ -202,14 +202,15 @@ class RegionBuilder {
   }
 
   /// Whether the loop takes OpenMP's clauses, and not Intel's.
-  bool isMapped() const {
-    return any_of(Markers, [](CallBase *Clause) {
+  bool hasFlag(GfxClauseFlags Flag) const {
+    return any_of(Markers, [&](CallBase *Clause) {
       auto *Flags =
           dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseFlags));
-      return Flags &&
-             (Flags->getZExtValue() &
-              (GFX_CLAUSE_MAPPED | GFX_CLAUSE_HOST_LOOP)) == GFX_CLAUSE_MAPPED;
+      return Flags && (Flags->getZExtValue() & Flag);
     });
+  }
+  bool isMapped() const {
+    return hasFlag(GFX_CLAUSE_MAPPED) && !hasFlag(GFX_CLAUSE_HOST_LOOP);
   }
 
   void suggestClause(const Parameter &P, const std::string &Name) {
@@ -304,7 +305,7 @@ class RegionBuilder {
   }
 
   void explain(std::optional<Problem> Why, bool IsSerial) {
-    if (Why && isMapped())
+    if (Why && hasFlag(GFX_CLAUSE_MAPPED))
       Why = inOpenMPTerms(*Why);
     if (Why)
       R.Obstacle = Why->Reason;

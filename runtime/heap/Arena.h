@@ -3,7 +3,6 @@
 #pragma once
 
 #include "runtime/device/Device.h"
-#include "runtime/heap/Stay.h"
 #include "runtime/support/Span.h"
 
 #include <atomic>
@@ -34,8 +33,7 @@ struct Run {
   // In memory that migrates: the parts that are known to be on either side.
   Span OnDevice = {};
   Span OnHost = {};
-  uint64_t FaultsSeen = 0; ///< The process's, when OnDevice was last checked.
-  Stay Stayed = {};
+  uint64_t Checked = 0; ///< When, by the count that Whereabouts keeps.
 };
 
 /// Runs start and end at multiples of this.

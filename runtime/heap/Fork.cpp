@@ -11,6 +11,7 @@ namespace gfx {
 
 void SharedHeap::beforeFork() {
   const OutsideHeap Plainly;
+  Pages.Mutex.lock();
   FromSystem.Small.Mutex.lock();
   FromDriver.Small.Mutex.lock();
   Mutex.lock();
@@ -34,6 +35,7 @@ void SharedHeap::unlockAll() {
   Mutex.unlock();
   FromDriver.Small.Mutex.unlock();
   FromSystem.Small.Mutex.unlock();
+  Pages.Mutex.unlock();
 }
 
 void SharedHeap::afterForkInParent() {

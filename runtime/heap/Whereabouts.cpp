@@ -35,28 +35,42 @@ bool migrates(const HeapPart &Part) { return Part.How == Access::Migrating; }
 
 } // namespace
 
-void Whereabouts::locate(std::span<HeapPart> Parts) {
-  if (std::ranges::none_of(Parts, migrates))
+void Whereabouts::locate(HeapPart &Part) {
+  Run &Home = *Part.Home;
+  const Span Pages = roundOutward(Part.Bytes, RunUnit);
+  if (std::exchange(Home.Checked, Changes) != Changes &&
+      !isEmpty(Home.OnDevice) && countOnHost(Home.OnDevice) != 0)
+    Home.OnDevice = {};
+  if (covers(Home.OnDevice, Part.Bytes)) {
+    Part.OnDevice = sizeOf(Part.Bytes);
     return;
-  const uint64_t Faults = countFaults();
-  std::lock_guard Lock(Mutex);
-  for (HeapPart &Part : Parts) {
-    if (!migrates(Part))
-      continue;
-    Run &Home = *Part.Home;
-    if (std::exchange(Home.FaultsSeen, Faults) != Faults &&
-        !isEmpty(Home.OnDevice))
-      Part.TakenBack = countOnHost(Home.OnDevice);
-    if (Part.TakenBack != 0)
-      Home.OnDevice = {};
-    if (covers(Home.OnDevice, Part.Bytes))
-      continue;
-    Part.OnHost = covers(Home.OnHost, Part.Bytes) ? sizeOf(Part.Bytes)
-                                                  : countOnHost(Part.Bytes);
-    if (Part.OnHost == sizeOf(Part.Bytes) &&
-        sizeOf(Part.Bytes) > sizeOf(Home.OnHost))
-      Home.OnHost = Part.Bytes;
   }
+  Part.OnHost = covers(Home.OnHost, Part.Bytes) ? sizeOf(Part.Bytes)
+                                                : countOnHost(Part.Bytes);
+  if (Part.OnHost == sizeOf(Part.Bytes) && Part.OnHost > sizeOf(Home.OnHost))
+    Home.OnHost = Part.Bytes;
+  Part.WasSent = !isEmpty(Sent.firstIn(Pages));
+  if (Part.WasSent)
+    Part.OnDevice = sizeOf(Part.Bytes) - Part.OnHost;
+}
+
+bool Whereabouts::locate(std::span<HeapPart> Parts) {
+  if (std::ranges::none_of(Parts, migrates))
+    return false;
+  std::lock_guard Lock(Mutex);
+  const uint64_t Before = std::exchange(Faults, countFaults());
+  Changes += Faults != Before;
+  for (HeapPart &Part : Parts)
+    if (migrates(Part))
+      locate(Part);
+  return Faults != Before && !Sent.empty();
+}
+
+void Whereabouts::forget() {
+  std::lock_guard Lock(Mutex);
+  Sent = {};
+  SentBytes = 0;
+  ++Changes;
 }
 
 void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
@@ -74,9 +88,10 @@ void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
     if (covers(Home.OnDevice, Part.Bytes))
       continue;
     const Span Pages = roundOutward(Part.Bytes, RunUnit);
-    if (Part.OnHost != 0 || !isEmpty(EverSent.firstGapIn(Pages)))
+    if (Part.OnHost != 0 || !isEmpty(Sent.firstGapIn(Pages)))
       Due[Home.Home].add(Pages);
-    EverSent.add(Pages);
+    Sent.forEachGapIn(Pages, [&](Span Gap) { SentBytes += sizeOf(Gap); });
+    Sent.add(Pages);
     Home.OnDevice = hull(Home.OnDevice, Part.Bytes);
     Home.OnHost = {};
   }

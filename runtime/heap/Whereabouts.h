@@ -21,23 +21,35 @@ struct HeapPart {
   Run *Home; ///< Null outside the heap.
   Span Bytes;
   Access How;
-  size_t Param;        ///< That through which the loop comes to them.
-  uint64_t OnHost = 0; ///< About how many, if they migrate.
-  /// How many of the run's the host has taken back since a loop sent them.
-  uint64_t TakenBack = 0;
+  size_t Param; ///< That through which the loop comes to them.
+  // If they migrate: about how many are on each side. Pages that have never
+  // been used are on neither.
+  uint64_t OnHost = 0, OnDevice = 0;
+  bool WasSent = false; ///< Those on the host have been taken back.
 };
 
 class Whereabouts {
 public:
-  /// Fills in OnHost and TakenBack.
-  void locate(std::span<HeapPart> Parts);
+  /// Says where the parts are. Returns whether the host has taken any page back
+  /// since the last call, which may be too few to show in the parts.
+  bool locate(std::span<HeapPart> Parts);
   /// Follows that, if the loop is to run on the device.
   void send(std::span<const HeapPart> Parts, Gpu &Where, Costs &Spent);
+  /// How many bytes are thought to be on the device.
+  uint64_t sent() const { return SentBytes; }
+  /// Loops on the host have been taking pages back unseen.
+  void forget();
+
+  std::mutex Mutex; ///< Held by fork.
 
 private:
-  std::mutex Mutex;
-  /// Pages that have never been used are on neither side.
-  SpanSet EverSent;
+  void locate(HeapPart &Part);
+
+  SpanSet Sent;
+  std::atomic<uint64_t> SentBytes = 0;
+  uint64_t Faults = 0;
+  /// Rises whenever pages may have left the device.
+  uint64_t Changes = 1;
 };
 
 } // namespace gfx

@@ -1,7 +1,9 @@
 // One launch seldom repays moving its data, though the launches to come would.
-// So loops stay where they are until what that has cost them would have paid
-// for the move. Data that the host soon takes back has to wait longer each
-// time.
+// So loops stay on the host until what that has cost would have paid for a
+// round trip. From then on they follow their data, even those that are slower
+// for it: pages that change sides cost far more. If that loses more than it
+// would take to bring everything back, all loops retreat to the host, for
+// longer each time.
 //
 // Times are in microseconds, and rates are for each of those. They were
 // measured with an H100 and 16 Xeon cores; those for SPIR-V are from Intel's
@@ -21,6 +23,14 @@ constexpr double CopiedBytes = 8e3, PinnedBytes = 12e3, BusBytes = 15e3;
 /// Pages go up ahead of a kernel, but come down one fault at a time.
 constexpr double SentBytes = 34e3, FaultedBytes = 10e3,
                  SeriallyFaultedBytes = 4e3;
+/// The least that it costs to take a page back, and to fault it in again.
+constexpr double TouchTime = 300;
+/// Data that fits the cores' own caches comes so many times as fast.
+constexpr double CacheBytes = 1.5e6, CacheSpeedup = 4;
+/// In terms of what a retreat costs: the most savings that are remembered, and
+/// the credit that the first retreat asks for.
+constexpr double Memory = 16, Caution = 16;
+constexpr double LeastRetreat = 2e3, WaitGrowth = 4;
 /// A driver takes a quarter of this to start, and it is not known yet whether
 /// there is a GPU, or how long the program will go on.
 constexpr double WorthStarting = 1.6e6;
@@ -84,54 +94,46 @@ double roundTrip(uint64_t Bytes) {
          (1 / SentBytes + 1 / SeriallyFaultedBytes);
 }
 
-/// What the data of a launch adds to the time on either side.
+/// What the data of a launch adds to its time.
 struct Bill {
-  double EachLaunch = 0;   ///< On the device.
-  double Up = 0, Down = 0; ///< Once, for the data that is on the other side.
-  double RoundTrips = 0;   ///< Of what would go up.
-  double Wariness = 0;     ///< The same, times the patience with each part.
-  bool WasWantedBack = false;
-
-  void addMove(double Time, double RoundTrip, double Patience) {
-    Up += Time;
-    RoundTrips += RoundTrip;
-    Wariness += RoundTrip * Patience;
-    WasWantedBack |= RoundTrip != 0 && Patience > 1;
-  }
+  double EachLaunch = 0; ///< On the device.
+  double Up = 0;         ///< Of the data that is on the host.
+  double UpAndDown = 0;  ///< Of the same.
+  double DownAndUp = 0;  ///< Of the data that is on the device.
+  double TakenBack = 0;  ///< Which the host has paid already.
 };
 
-void addParts(Bill &To, std::span<const HeapPart> Parts, double Patience) {
+void addParts(Bill &To, std::span<const HeapPart> Parts) {
   for (const HeapPart &Part : Parts) {
     if (Part.How < Access::Direct)
       To.EachLaunch += sizeAs(Part.Bytes) / BusBytes;
-    if (Part.How != Access::Migrating)
-      continue;
-    Stay &Stayed = Part.Home->Stayed;
-    if (Part.TakenBack != 0)
-      Stayed.end(roundTrip(Part.TakenBack));
     const auto OnHost = static_cast<double>(Part.OnHost);
-    To.addMove(OnHost / SentBytes, roundTrip(Part.OnHost),
-               Stayed.Patience.value_or(Patience));
-    To.Down += (sizeAs(Part.Bytes) - OnHost) / FaultedBytes;
+    To.Up += OnHost / SentBytes;
+    To.UpAndDown += roundTrip(Part.OnHost);
+    To.TakenBack += Part.WasSent ? OnHost / SeriallyFaultedBytes : 0;
+    if (Part.OnDevice != 0)
+      To.DownAndUp += TouchTime + roundTrip(Part.OnDevice);
   }
 }
 
 void addCopies(Bill &To, const Frame &Launch, const Hold *Held,
-               const Gpu &Where, bool ZeroCopy, double Patience) {
+               const Gpu &Where, bool ZeroCopy) {
   const DeviceInfo &Info = Where.info();
   const bool Pins = ZeroCopy && !Where.isDiscrete() && !Info.PinRoute.empty();
   for (const Footprint &Reached : Launch.Footprints) {
     const double Bytes = sizeAs(Reached.moved());
     if (Bytes == 0)
       continue;
-    if (Pins)
+    if (Pins) {
       To.EachLaunch += Info.AnyHostPointer ? 0 : CopyTime + Bytes / PinnedBytes;
-    else if (!Held)
+    } else if (!Held) {
       To.EachLaunch += timeToCopy(Reached);
-    else if (Held->has(Reached.moved()))
-      To.Down += CopyTime + Bytes / CopiedBytes;
-    else
-      To.addMove(timeToCopy(Reached), timeToCopy(Reached), Patience);
+    } else if (Held->has(Reached.moved())) {
+      To.DownAndUp += 2 * (CopyTime + Bytes / CopiedBytes);
+    } else {
+      To.Up += timeToCopy(Reached);
+      To.UpAndDown += timeToCopy(Reached);
+    }
   }
 }
 
@@ -140,9 +142,12 @@ void addCopies(Bill &To, const Frame &Launch, const Hold *Held,
 double timeOnHost(const Frame &Launch, unsigned Threads) {
   const auto Cores =
       static_cast<double>(std::min<uint64_t>(Threads, Launch.iterations()));
-  return ForkTime + std::max(workOf(Launch) / (Cores * CoreInstructions),
-                             trafficOf(Launch) /
-                                 std::min(Cores * CoreBytes, MostHostBytes));
+  const double Traffic = trafficOf(Launch);
+  const double Rate = Traffic <= Cores * CacheBytes
+                          ? Cores * CoreBytes * CacheSpeedup
+                          : std::min(Cores * CoreBytes, MostHostBytes);
+  return ForkTime +
+         std::max(workOf(Launch) / (Cores * CoreInstructions), Traffic / Rate);
 }
 
 const char *Chooser::beforeStart(const Frame &Launch, unsigned Threads,
@@ -174,42 +179,70 @@ const char *Chooser::beforeFollowing(const Frame &Launch, unsigned Threads,
              : nullptr;
 }
 
+void Chooser::keepAccount(double Gain) {
+  SharedHeap *Heap = SharedHeap::active();
+  const double Retreat =
+      LeastRetreat +
+      static_cast<double>(Heap ? Heap->Pages.sent() : 0) / FaultedBytes;
+  Balance = std::min(Balance + Gain, Memory * Retreat);
+  if (Balance == Memory * Retreat)
+    Wait = 0;
+  if (Balance > -Retreat)
+    return;
+  HasRetreated = true;
+  Wait = std::max(Wait * WaitGrowth, Caution * (Retreat - Balance));
+  Balance = Credit = 0;
+}
+
 const char *Chooser::choose(const Frame &Launch, unsigned Threads,
-                            const Placement &Place, const Gpu &Where,
-                            bool ZeroCopy) {
+                            Placement &Place, const Gpu &Where, bool ZeroCopy) {
+  SharedHeap *Heap = SharedHeap::active();
   std::lock_guard Lock(Mutex);
-  const double Patience = std::max(Moves.Patience.value_or(1), 1.0);
+  const bool WasTouched =
+      Heap && !HasRetreated && Heap->Pages.locate(Place.Parts);
+  for (HeapPart &Part : Place.Parts)
+    if (HasRetreated && Part.How == Access::Migrating)
+      Part.OnHost = sizeOf(Part.Bytes);
   Bill Data;
-  addParts(Data, Place.Parts, Patience);
+  addParts(Data, Place.Parts);
   if (Place.InPlace.empty())
-    addCopies(Data, Launch, Place.Held, Where, ZeroCopy, Patience);
+    addCopies(Data, Launch, Place.Held, Where, ZeroCopy);
   const double Speedup =
       timeOnHost(Launch, Threads) - timeOnDevice(Launch, {Launch, Where});
   const double Gain = Speedup - Data.EachLaunch;
 
-  // By how much the device loses this launch, unless the past is counted.
-  const double Shortfall = Data.Up + Data.Wariness - Data.Down - Gain;
-  const bool Moving = Shortfall > 0;
-  if (Gain > 0 ? Shortfall > Credit : Shortfall + Debt > 0) {
+  const bool Follows =
+      !HasRetreated && Data.DownAndUp != 0 && Gain + Data.DownAndUp > Data.Up;
+  if (!Follows)
     Credit = std::max(Credit + Gain, 0.0);
-    Debt = Data.Down == 0 ? Debt : std::max(Debt - Data.Down, 0.0);
-    return Speedup <= 0         ? TooSmall
-           : Data.WasWantedBack ? WantedBack
-                                : TooMuchData;
-  }
-  if (Moving) {
+  const bool HasWaited =
+      Gain > 0 && Credit >= Data.UpAndDown + (HasRetreated ? Wait : 0);
+  if (!Follows && !HasWaited && Gain <= Data.UpAndDown)
+    return Speedup <= 0 ? TooSmall : HasRetreated ? WantedBack : TooMuchData;
+
+  if (!Follows)
+    Credit = std::max(Credit - std::max(Gain, Data.UpAndDown), 0.0);
+  if (HasRetreated && HasWaited) {
+    HasRetreated = false;
     Credit = 0;
-    Moves.end(std::exchange(LatestMove, Data.RoundTrips));
+    if (Heap)
+      Heap->Pages.forget();
   }
-  Debt = std::max(Debt - Gain, 0.0);
-  Moves.Earned += Gain;
-  double Bytes = 1;
-  for (const HeapPart &Part : Place.Parts)
-    Bytes += sizeAs(Part.Bytes);
-  for (const HeapPart &Part : Place.Parts)
-    if (Part.Home)
-      Part.Home->Stayed.Earned += Gain * sizeAs(Part.Bytes) / Bytes;
+  if (!HasRetreated)
+    keepAccount(Gain - Data.Up -
+                std::max(Data.TakenBack, WasTouched ? TouchTime : 0));
   return nullptr;
+}
+
+void Chooser::follow(Placement &Place) {
+  SharedHeap *Heap = SharedHeap::active();
+  if (!Heap || Place.Parts.empty())
+    return;
+  std::lock_guard Lock(Mutex);
+  if (std::exchange(HasRetreated, false))
+    Heap->Pages.forget();
+  Heap->Pages.locate(Place.Parts);
+  Balance = std::max(Balance, 0.0);
 }
 
 } // namespace gfx

@@ -18,19 +18,25 @@ public:
   /// Before the pointers that a kernel follows have been looked at.
   static const char *beforeFollowing(const Frame &Launch, unsigned Threads,
                                      const Gpu &Where);
-  /// The parts of the placement must have been located.
-  const char *choose(const Frame &Launch, unsigned Threads,
-                     const Placement &Place, const Gpu &Where, bool ZeroCopy);
+  /// Locates the parts of the placement, if that matters.
+  const char *choose(const Frame &Launch, unsigned Threads, Placement &Place,
+                     const Gpu &Where, bool ZeroCopy);
+  /// A pragma has sent a loop to the device. Locates its parts.
+  void follow(Placement &Place);
 
   std::mutex Mutex; ///< Held by fork.
 
 private:
-  /// What the device would have saved since data last moved there for that, and
-  /// what it has lost lately.
-  double Credit = 0, Debt = 0;
-  /// Of all such moves together, and what the latest was expected to cost.
-  Stay Moves;
-  double LatestMove = 0;
+  void keepAccount(double Gain);
+
+  /// What the device would have saved on the loops that stayed on the host.
+  double Credit = 0;
+  /// What it has saved lately on the others, less the moving of their data.
+  double Balance = 0;
+  /// The device has been losing, so loops no longer follow their data there.
+  bool HasRetreated = false;
+  /// The credit that ends a retreat.
+  double Wait = 0;
 };
 
 } // namespace gfx

@@ -316,13 +316,11 @@ std::optional<std::string> Launcher::meetTeam(const Frame &Launch) {
     return std::nullopt;
   // One of the others may be in exit, which waits for every use of a driver.
   InDriver.reset();
-  const bool Agrees = agreeWithTeam(Launch, Given);
+  std::optional<std::string> Difference = consultTeam(Launch, Given);
   InDriver.emplace();
   if (const char *Reason = DriverUse::refusal())
     return Reason;
-  if (!Agrees)
-    return "it uses a value or memory of which each thread has its own";
-  return std::nullopt;
+  return Difference;
 }
 
 std::optional<std::string> Launcher::placeData(Frame &Launch,
@@ -347,16 +345,18 @@ std::optional<std::string> Launcher::placeData(Frame &Launch,
   if (Reason)
     return Reason;
 
-  if (Heap)
-    Heap->Pages.locate(Place.Parts);
-  for (const HeapPart &Part : Place.Parts) {
-    Spent.BytesTakenBack += Part.TakenBack;
-    if (Settings.ShowTime && Part.TakenBack != 0)
-      Why.TakenBack = Launch.paramName(Part.Param);
-  }
   if (isOptional())
     Reason = prefer(Shared.Sides.choose(Launch, Threads, Place, *Chosen,
                                         Settings.ZeroCopy));
+  else
+    Shared.Sides.follow(Place);
+  for (const HeapPart &Part : Place.Parts) {
+    if (Reason || !Part.WasSent || Part.OnHost == 0)
+      continue;
+    Spent.BytesTakenBack += Part.OnHost;
+    if (Settings.ShowTime)
+      Why.TakenBack = Launch.paramName(Part.Param);
+  }
   return Reason || Follows ? Reason : meetTeam(Launch);
 }
 

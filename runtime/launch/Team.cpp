@@ -18,13 +18,16 @@ GFX_IF_LINKED void __kmpc_copyprivate(void *Place, int Thread, size_t Size,
 namespace gfx {
 namespace {
 
+constexpr size_t Nothing = SIZE_MAX, Shape = Nothing - 1;
+
 struct Message {
   /// Null in the last message.
   const Frame *Proposed = nullptr;
   /// Where its captures start, among those of the launch.
   uint64_t CaptureOffset = 0;
   bool HasRun = false;
-  std::atomic<bool> Differs = false;
+  /// As findDifference gives it, for any of the others.
+  std::atomic<size_t> Differing = Nothing;
 };
 
 void send(Message &Sent) {
@@ -50,19 +53,21 @@ bool isLastValue(const Frame &Launch, size_t Index) {
          });
 }
 
+/// A parameter that differs, or Shape, or Nothing.
+///
 /// The leader made its frame before the others had finished their earlier work,
 /// so this also shows that it has peeked at nothing stale.
-bool isSameLoop(const Frame &Lead, const Frame &Own) {
+size_t findDifference(const Frame &Lead, const Frame &Own) {
   if (!std::ranges::equal(Lead.counts(), Own.counts()) || hasConflict(Own))
-    return false;
+    return Shape;
   for (size_t I = 0; I < Lead.params().size(); ++I) {
     const uint8_t Kind = Lead.params()[I].Kind;
     if (Lead.Args[I].Value != Own.Args[I].Value &&
         (Kind == GFX_PARAM_SCALAR ||
          (Kind == GFX_PARAM_POINTER && !isLastValue(Lead, I))))
-      return false;
+      return I;
   }
-  return true;
+  return Nothing;
 }
 
 } // namespace
@@ -70,11 +75,19 @@ bool isSameLoop(const Frame &Lead, const Frame &Own) {
 bool hasTeam() { return __kmpc_copyprivate && omp_get_num_threads() > 1; }
 bool leadsTeam() { return omp_get_thread_num() == 0; }
 
-bool agreeWithTeam(const Frame &Launch, const void *Captures) {
+std::optional<std::string> consultTeam(const Frame &Launch,
+                                       const void *Captures) {
   Message Proposal = {&Launch,
                       addressOf(Launch.Captures) - addressOf(Captures)};
   send(Proposal);
-  return !Proposal.Differs;
+  const size_t Param = Proposal.Differing;
+  if (Param == Nothing)
+    return std::nullopt;
+  return "it uses " +
+         (Param != Shape && Launch.params()[Param].Kind == GFX_PARAM_POINTER
+              ? "'" + Launch.paramName(Param) + "', which"
+              : "a value that") +
+         " differs between the threads of its team";
 }
 
 void dismissTeam(bool HasRun) {
@@ -97,8 +110,8 @@ bool followLeader(const void *Captures, uint64_t Count, const Clauses &Pragma,
           prepareFrame(Lead.Region, Lead.Code, Lead.Linked,
                        pointerTo(addressOf(Captures) + Sent.CaptureOffset),
                        Count, Pragma, Lead.Ranges, Memory, Uncounted);
-      if (!isSameLoop(Lead, Own))
-        Sent.Differs = true;
+      if (size_t Found = findDifference(Lead, Own); Found != Nothing)
+        Sent.Differing = Found;
     });
   return *HasRun;
 }

@@ -10,10 +10,11 @@ namespace gfx {
 bool hasTeam();
 bool leadsTeam();
 
-/// For thread 0: waits for the others. Returns whether their frames say what
-/// this one does, so that the loop uses nothing of which each thread has its
-/// own. Captures is what the program has passed.
-bool agreeWithTeam(const Frame &Launch, const void *Captures);
+/// For thread 0: waits for the others. Their frames must say what this one
+/// does, so that the loop uses nothing of which each thread has its own.
+/// Returns why not. Captures is what the program has passed.
+std::optional<std::string> consultTeam(const Frame &Launch,
+                                       const void *Captures);
 /// For thread 0: lets the others go on.
 void dismissTeam(bool HasRun);
 

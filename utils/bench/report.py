@@ -108,10 +108,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where run.sh left its JSON files")
     parser.add_argument("--plot", type=Path, metavar="FILE.svg")
     options = parser.parse_args()
-    core, more, rates = (options.folder / f"{name}.json" for name in ("core", "more", "ceilings"))
-    sets = [read_times(path) for path in (core, more) if path.exists()]
+    paths = [options.folder / f"{name}.json" for name in ("core", "more", "program")]
+    rates = options.folder / "ceilings.json"
+    sets = [read_times(path) for path in paths if path.exists()]
     if not sets:
-        sys.exit(f"{options.folder} has neither core.json nor more.json")
+        sys.exit(f"{options.folder} has no results of run.sh")
     ceilings = json.loads(rates.read_text()) if rates.exists() else {}
     print("\n".join(table(times, ceilings) for times in sets), end="")
     if options.plot:

@@ -17,6 +17,7 @@ shift
   fail "build gfx-offload first, as with utils/run.sh examples/vector_add.cpp"
 
 bench=$root/utils/bench
+example=$root/examples/conduction
 arch=${CUDA_ARCH:-sm_90}
 if [[ $target == gpu ]]; then
   out=$build/bench/$arch size=large
@@ -25,14 +26,16 @@ else
   out=$build/bench/cpu size=small
   export GFX_DEVICE=cpu
 fi
-mkdir -p "$out"/{core,more}
+mkdir -p "$out"/{core,more,program}
 rm -f "$out"/*.json
 
 # Sorts the named loops into their sets.
-core=() more=()
+core=() more=() program=()
 for kernel; do
   if grep -qF "wanted(\"$kernel\")" "$bench/more-main.c"; then
     more+=("--kernel=$kernel")
+  elif [[ $kernel == conduction ]]; then
+    program+=("--kernel=$kernel")
   else
     core+=("--kernel=$kernel")
   fi
@@ -40,10 +43,11 @@ done
 sets=()
 if (($# == 0 || ${#core[@]})); then sets+=(core); fi
 if (($# == 0 || ${#more[@]})); then sets+=(more); fi
+if (($# == 0 || ${#program[@]})); then sets+=(program); fi
 
 up_to_date() {
   local source
-  for source in "$bench"/*.{c,h,cu,cuh,sh}; do
+  for source in "$bench"/*.{c,h,cu,cuh,sh} "$example"/*; do
     [[ $1 -nt $source ]] || return 1
   done
 }
@@ -62,9 +66,16 @@ cuda=(nvcc -O3 "-arch=$arch")
 openmp=(-O3 -march=native -fno-math-errno -fopenmp -DOMP_HOST)
 for set in "${sets[@]}"; do
   cd "$out/$set"
-  if [[ $set == core ]]; then prefix=$bench/; else prefix=$bench/more-; fi
+  if [[ $set == core ]]; then prefix=$bench/; else prefix=$bench/$set-; fi
   up_to_date main.o || gcc -O2 -c "${prefix}main.c" -o main.o
-  if [[ $target == cpu ]]; then
+  # The compiler may have changed even if the loops have not.
+  rm -f gfx gfx-omp
+  if [[ $set == program ]]; then
+    sources=("$example"/{material,mesh,solver}.c main.o)
+    start_build clang-omp "$llvm_tools/clang" "${openmp[@]}" "${sources[@]}"
+    start_build gfx "$build/bin/gfxcc" "${openmp[@]}" -qoffload-all "${sources[@]}"
+    continue
+  elif [[ $target == cpu ]]; then
     start_build clang-omp "$llvm_tools/clang" "${openmp[@]}" "${prefix}loops.c" main.o
     start_build gcc-omp gcc "${openmp[@]}" "${prefix}loops.c" main.o
   else
@@ -72,11 +83,8 @@ for set in "${sets[@]}"; do
     [[ $set == more ]] ||
       start_build cuda-libs "${cuda[@]}" "${prefix}kernels.cu" main.o -DLIBRARY -lcublas -lcusparse
   fi
-  # The compiler may have changed even if the loops have not.
-  rm -f gfx
   start_build gfx "$build/bin/gfxcc" -O2 "${prefix}loops.c" main.o
   if [[ $target == gpu ]]; then
-    rm -f gfx-omp
     start_build gfx-omp "$build/bin/gfxcc" -O2 -DOMP_TARGET -qopenmp-offload=gfx \
       "${prefix}loops.c" main.o
   fi
@@ -89,14 +97,16 @@ done
 status=0
 for set in "${sets[@]}"; do
   cd "$out/$set"
-  # The first contender is the baseline.
+  # The first contender is the baseline. The whole program chooses its own sides.
+  backup=0
   case $target/$set in
+    */program) contenders=(./clang-omp ./gfx) backup=1 ;;
     gpu/core) contenders=(./cuda ./cuda-libs ./gfx ./gfx-omp) ;;
     gpu/more) contenders=(./cuda ./gfx ./gfx-omp) ;;
     *) contenders=(./clang-omp ./gcc-omp ./gfx) ;;
   esac
-  if [[ $set == core ]]; then only=("${core[@]}"); else only=("${more[@]}"); fi
-  GFX_CPU_BACKUP=0 "$bench/compare.py" "${only[@]}" "--json=$out/$set.json" "$size" \
+  declare -n only=$set
+  GFX_CPU_BACKUP=$backup "$bench/compare.py" "${only[@]}" "--json=$out/$set.json" "$size" \
     "${contenders[@]}" || status=1
   echo
 done

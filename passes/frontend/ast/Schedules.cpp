@@ -122,6 +122,7 @@ public:
   void checkWaits();
   void checkResults();
   void checkLoneThread();
+  void findThreadNumbers();
 
 private:
   void object(Against Which, const Stmt *At, const Twine &Reason) {
@@ -367,6 +368,25 @@ void ScheduleSurvey::spreadDifferences() {
                        return Differing.contains(variableOf(Name));
                      }));
   };
+  // Whether the threads may differ in how often they come to a statement.
+  auto Diverges = [&](const Stmt *Outer) {
+    return isa<OMPExecutableDirective>(Outer) ||
+           ((isSerialLoop(Outer) || isa<IfStmt, SwitchStmt>(Outer)) &&
+            findIn(Outer, [&](const Stmt *S) {
+              const auto *Name = dyn_cast<DeclRefExpr>(S);
+              return asksThreadNumber(S) ||
+                     (Name && Differing.contains(variableOf(Name)));
+            }));
+  };
+  auto ChangesUnevenly = [&](const DeclRefExpr *Name, const Stmt *In) {
+    return is_contained({Use::Store, Use::Update}, Function.useOf(Name)) &&
+           !Function.around(Name, isSharedOut) &&
+           Function.around(Name, [&](const Stmt *Outer) {
+             return Outer != In && (!In || Function.isIn(Outer, In)) &&
+                    !Function.isDeclaredIn(variableOf(Name), Outer) &&
+                    Diverges(Outer);
+           });
+  };
   for (size_t Before = -1;
        std::exchange(Before, Differing.size()) != Differing.size();)
     for (const DeclRefExpr *Name : namesIn(Function.body())) {
@@ -377,7 +397,7 @@ void ScheduleSurvey::spreadDifferences() {
         continue;
       const auto *Assignment =
           dyn_cast_or_null<BinaryOperator>(Function.parentOf(Name));
-      if (Differs(Variable->getInit()) ||
+      if (Differs(Variable->getInit()) || ChangesUnevenly(Name, In) ||
           (Assignment && Assignment->isAssignmentOp() &&
            Differs(Assignment->getRHS())) ||
           (Variable->getType()->isArithmeticType() &&
@@ -448,6 +468,13 @@ void ScheduleSurvey::checkResults() {
            Start + "a later loop may count on the same schedule");
 }
 
+void ScheduleSurvey::findThreadNumbers() {
+  for (const DeclRefExpr *Name : namesIn(Loop))
+    if (const VarDecl *Variable = variableOf(Name);
+        isOutside(Variable) && holdsThreadNumber(Function, Variable, Loop))
+      Found.ThreadNumbers.insert(Variable->getNameAsString());
+}
+
 /// The region has one thread, and nothing checks that the loop's iterations
 /// could do with one set of its variables.
 void ScheduleSurvey::checkLoneThread() {
@@ -495,6 +522,7 @@ void surveySchedule(const Uses &Function, const Stmt *Loop, bool IsShared,
     if (!HasLibomp)
       Survey.checkLoneThread();
     Survey.checkWaits();
+    Survey.findThreadNumbers();
   }
   if (HasLibomp || !IsShared)
     Survey.checkResults();

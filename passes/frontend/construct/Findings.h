@@ -69,6 +69,8 @@ struct Findings {
   /// For each variable from outside, whether it is a scalar that nothing can
   /// change while the loop runs.
   std::map<std::string, bool> Steady;
+  /// The variables of its region that hold the thread's number.
+  std::set<std::string> ThreadNumbers;
   /// The references from outside that it uses in a parallel region.
   std::set<std::string> References;
   /// The source text of each element that holds a thread's partial result.

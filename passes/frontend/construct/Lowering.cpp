@@ -50,6 +50,13 @@ static std::string openSteadyCopies(const CodeBuilder &Code,
       openScalarCopy(Code, *Use);
       Closers += "}";
     }
+  // Thread 0 runs the launch, which must look the same to all the others.
+  for (const std::string &Name : Found.ThreadNumbers) {
+    CodeBuilder(Code)
+        .bindText("name", Name)
+        .write("(void)$name; { __typeof__($name) $name = 0;");
+    Closers += "}";
+  }
   // clang keeps these in nameless temporaries, which messages would show.
   for (const std::string &Name : Found.References) {
     CodeBuilder(Code)

@@ -3,7 +3,7 @@
 //
 // RUN: %gfxcc -O2 -Werror -qoffload-all -DMIDDLE -c %s -o %t.middle.o
 // RUN: %gfxcc -O0 -Werror -qoffload-all -DLEAF -c %s -o %t.leaf.o
-// RUN: %gfxcc -O2 -Werror -qoffload-all %s %t.middle.o %t.leaf.o -o %t
+// RUN: %gfxcc -O2 -Werror -fopenmp %libomp -qoffload-all %s %t.middle.o %t.leaf.o -o %t
 // RUN: %t 2>&1 | FileCheck %s
 // RUN: %gfxcc -O2 -qoffload-all -DLEAF -S -emit-llvm %s -o - \
 // RUN:   | FileCheck %s --check-prefix=LEAF

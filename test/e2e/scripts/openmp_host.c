@@ -32,7 +32,7 @@ static int later(int x);
 static void names(int scale) {
   int i;
   // CHECK: .c:[[#@LINE+3]]: device=[[DEVICE]]
-  // ONE: .c:[[#@LINE+2]]: device=cpu code=static serial
+  // ONE: .c:[[#@LINE+2]]: device=cpu code={{openmp|static serial}}
 #pragma omp parallel for simd
   for (i = 0; i < N; i++) {
     int pair[2] __attribute__((aligned(8))) = {scale, i};

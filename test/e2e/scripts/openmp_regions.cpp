@@ -16,11 +16,11 @@ static int a[N], hist[4];
 static long total;
 
 static void orphan(int *p, int n) {
-  // CHECK: .cpp:[[#@LINE+1]]: device=[[DEVICE]]
+  // CHECK: .cpp:[[#@LINE+2]]: device=[[DEVICE]]
 #pragma omp for nowait schedule(static)
   for (int i = 0; i < n; i++)
     p[i] = i;
-    // CHECK: .cpp:[[#@LINE+1]]: device=[[DEVICE]]
+    // CHECK: .cpp:[[#@LINE+2]]: device=[[DEVICE]]
 #pragma omp for reduction(+ : total) schedule(static)
   for (int i = 0; i < n; i++)
     total += p[i];
@@ -36,13 +36,13 @@ static void region(int n) {
   {
     long mine = 0;
     const int t = omp_get_thread_num();
-    // CHECK: .cpp:[[#@LINE+1]]: device=[[DEVICE]]
+    // CHECK: .cpp:[[#@LINE+2]]: device=[[DEVICE]]
 #pragma omp for simd lastprivate(last) linear(twice : 2)
     for (i = 0; i < n; i++)
       last = a[i] + twice;
     assert(i == N && last == 3 * (N - 1));
     int best = 0;
-    // CHECK: .cpp:[[#@LINE+1]]: device=[[DEVICE]]
+    // CHECK: .cpp:[[#@LINE+2]]: device=[[DEVICE]]
 #pragma omp for nowait
     for (int k = 0; k < n; k++) {
       mine += a[k];
@@ -65,7 +65,7 @@ static void bodies(int n) {
   struct {
     int at, value[2];
   } last = {};
-  // CHECK: .cpp:[[#@LINE+1]]: device=[[DEVICE]]
+  // CHECK: .cpp:[[#@LINE+2]]: device=[[DEVICE]]
 #pragma omp parallel for lastprivate(i, last)
   for (i = 0; i < n; i++) {
     const int t = omp_get_thread_num();
@@ -95,7 +95,7 @@ static void fill(int *row, int value) {
 }
 
 static void nested() {
-  // CHECK: .cpp:[[#@LINE+1]]: device=[[DEVICE]]
+  // CHECK: .cpp:[[#@LINE+2]]: device=[[DEVICE]]
 #pragma omp parallel for
   for (int y = 0; y < N / 30; y++)
     fill(a + 30 * y, y);
@@ -138,7 +138,7 @@ static void declines(int n) {
 #pragma omp for
     for (int i = 0; i < n; i++)
       if (i % 3 == 0)
-        // BUILD: .cpp:[[#@LINE-3]]:{{.*}} warning: this loop stays on the host
+        // BUILD: .cpp:[[#@LINE-2]]:{{.*}} warning: this loop stays on the host
         a[next++] = i;
   }
   assert(a[N / 3 - 1] == N - 3);
