@@ -1,6 +1,9 @@
 // The number of threads that a program is told of, and whether it has asked for
-// one. Both come from libomp if the program has it.
+// one. Both come from libomp if the program has it. Its regions also report
+// here.
 #include "runtime/api/Process.h"
+#include "runtime/launch/Launcher.h"
+#include "runtime/launch/Team.h"
 #include "runtime/support/Linked.h"
 #include "runtime/support/Override.h"
 
@@ -72,6 +75,13 @@ GFX_EXPORT int __gfx_omp_has_one_thread() {
   KeepErrno Guard;
   return threadsWanted() == 1 || isLimitedToOne() || HasSaidOne;
 }
+
+GFX_EXPORT uint32_t __gfx_omp_ticket() {
+  KeepErrno Guard;
+  return takeTicket(runtime());
+}
+GFX_EXPORT uint64_t __gfx_omp_join(uint32_t Ticket) { return joinTeam(Ticket); }
+GFX_EXPORT void __gfx_omp_leave(const uint64_t *Outer) { leaveTeam(*Outer); }
 
 // These give 0 unless the program has said.
 

@@ -7,6 +7,8 @@
 #include "runtime/report/TimeTable.h"
 #include "runtime/support/Lazy.h"
 
+#include <array>
+
 namespace gfx {
 
 /// Thread-safe. It outlives its region, whose library may be unloaded.
@@ -42,6 +44,14 @@ public:
 
   /// GFX_VERIFY has said why it passes over this loop.
   std::atomic<bool> SaidUnverified = false;
+
+  /// For Shortcuts: the dates between which launches of some size are too
+  /// small.
+  struct Verdict {
+    static constexpr uint32_t Never = UINT32_MAX;
+    std::atomic<uint32_t> Given = Never, Revoked = Never;
+  };
+  std::array<Verdict, 24> Verdicts;
 
 private:
   const std::string Where;

@@ -137,6 +137,11 @@ void addCopies(Bill &To, const Frame &Launch, const Hold *Held,
   }
 }
 
+/// Only launches that would lose have been passed over.
+double weigh(const Candidate &Loop, double Gain) {
+  return Gain < 0 ? Gain * Loop.Weight : Gain;
+}
+
 } // namespace
 
 double timeOnHost(const Frame &Launch, unsigned Threads) {
@@ -150,33 +155,35 @@ double timeOnHost(const Frame &Launch, unsigned Threads) {
          std::max(workOf(Launch) / (Cores * CoreInstructions), Traffic / Rate);
 }
 
-const char *Chooser::beforeStart(const Frame &Launch, unsigned Threads,
-                                 bool MayHold) {
-  const double Speedup = timeOnHost(Launch, Threads) - timeOnDevice(Launch, {});
+Choice Chooser::beforeStart(const Candidate &Loop, bool MayHold) {
+  const double Host = timeOnHost(Loop.Launch, Loop.Threads);
+  const double Speedup = Host - timeOnDevice(Loop.Launch, {});
   double Gain = Speedup;
-  for (const Footprint &Reached : Launch.Footprints)
+  for (const Footprint &Reached : Loop.Launch.Footprints)
     Gain -= MayHold ? 0 : timeToCopy(Reached);
   std::lock_guard Lock(Mutex);
-  Credit = std::max(Credit + Gain, 0.0);
+  Credit = std::max(Credit + weigh(Loop, Gain), 0.0);
   if (Credit >= WorthStarting)
-    return nullptr;
-  return Speedup <= 0 ? TooSmall
-         : Gain <= 0  ? TooMuchData
-                      : "the loops so far would not repay the start of a GPU";
+    return {};
+  return {Speedup <= 0 ? TooSmall
+          : Gain <= 0  ? TooMuchData
+                       : "the loops so far would not repay the start of a GPU",
+          Gain <= 0 && Host < ShortTime};
 }
 
-const char *Chooser::beforeFollowing(const Frame &Launch, unsigned Threads,
-                                     const Gpu &Where) {
+Choice Chooser::beforeFollowing(const Candidate &Loop, const Gpu &Where) {
+  const Frame &Launch = Loop.Launch;
+  const double Host = timeOnHost(Launch, Loop.Threads);
   if (Where.info().AnyHostPointer && !Where.isDiscrete())
-    return nullptr;
+    return {};
   if (Launch.Code->hops() == 0)
-    return "the host would first have to follow all its chains of pointers";
+    return {"the host would first have to follow all its chains of pointers",
+            Host < ShortTime};
   const double Scan =
       ScanTime + ScanTimePerIteration * static_cast<double>(Launch.Counts[0]);
-  return timeOnHost(Launch, Threads) <=
-                 Scan + timeOnDevice(Launch, {Launch, Where})
-             ? TooSmall
-             : nullptr;
+  if (Host <= Scan + timeOnDevice(Launch, {Launch, Where}))
+    return {TooSmall, Host < ShortTime};
+  return {};
 }
 
 void Chooser::keepAccount(double Gain) {
@@ -194,8 +201,9 @@ void Chooser::keepAccount(double Gain) {
   Balance = Credit = 0;
 }
 
-const char *Chooser::choose(const Frame &Launch, unsigned Threads,
-                            Placement &Place, const Gpu &Where, bool ZeroCopy) {
+Choice Chooser::choose(const Candidate &Loop, Placement &Place,
+                       const Gpu &Where, bool ZeroCopy) {
+  const Frame &Launch = Loop.Launch;
   SharedHeap *Heap = SharedHeap::active();
   std::lock_guard Lock(Mutex);
   const bool WasTouched =
@@ -207,18 +215,21 @@ const char *Chooser::choose(const Frame &Launch, unsigned Threads,
   addParts(Data, Place.Parts);
   if (Place.InPlace.empty())
     addCopies(Data, Launch, Place.Held, Where, ZeroCopy);
-  const double Speedup =
-      timeOnHost(Launch, Threads) - timeOnDevice(Launch, {Launch, Where});
+  const double Host = timeOnHost(Launch, Loop.Threads);
+  const double Speedup = Host - timeOnDevice(Launch, {Launch, Where});
   const double Gain = Speedup - Data.EachLaunch;
 
   const bool Follows =
       !HasRetreated && Data.DownAndUp != 0 && Gain + Data.DownAndUp > Data.Up;
   if (!Follows)
-    Credit = std::max(Credit + Gain, 0.0);
+    Credit = std::max(Credit + weigh(Loop, Gain), 0.0);
   const bool HasWaited =
       Gain > 0 && Credit >= Data.UpAndDown + (HasRetreated ? Wait : 0);
   if (!Follows && !HasWaited && Gain <= Data.UpAndDown)
-    return Speedup <= 0 ? TooSmall : HasRetreated ? WantedBack : TooMuchData;
+    return {Speedup <= 0   ? TooSmall
+            : HasRetreated ? WantedBack
+                           : TooMuchData,
+            Gain <= 0 && Host < ShortTime};
 
   if (!Follows)
     Credit = std::max(Credit - std::max(Gain, Data.UpAndDown), 0.0);
@@ -231,7 +242,7 @@ const char *Chooser::choose(const Frame &Launch, unsigned Threads,
   if (!HasRetreated)
     keepAccount(Gain - Data.Up -
                 std::max(Data.TakenBack, WasTouched ? TouchTime : 0));
-  return nullptr;
+  return {nullptr, Gain <= 0 && Host < ShortTime};
 }
 
 void Chooser::follow(Placement &Place) {

@@ -9,18 +9,33 @@ namespace gfx {
 
 /// An estimate in microseconds.
 double timeOnHost(const Frame &Launch, unsigned Threads);
+/// Beside more than this, the choice itself costs nothing.
+inline constexpr double ShortTime = 150;
 
-/// Thread-safe. Each function says why the host is better, or gives null.
+struct Candidate {
+  const Frame &Launch;
+  unsigned Threads; ///< The host's.
+  /// How many launches it stands for, since the others take a shortcut.
+  unsigned Weight = 1;
+};
+
+/// Why the host is better, if it is.
+struct Choice {
+  const char *ForHost = nullptr;
+  /// It is short, and would lose on the device even with its data there.
+  bool IsSmall = false;
+};
+
+/// Thread-safe.
 class Chooser {
 public:
   /// Before any driver has started.
-  const char *beforeStart(const Frame &Launch, unsigned Threads, bool MayHold);
+  Choice beforeStart(const Candidate &Loop, bool MayHold);
   /// Before the pointers that a kernel follows have been looked at.
-  static const char *beforeFollowing(const Frame &Launch, unsigned Threads,
-                                     const Gpu &Where);
+  static Choice beforeFollowing(const Candidate &Loop, const Gpu &Where);
   /// Locates the parts of the placement, if that matters.
-  const char *choose(const Frame &Launch, unsigned Threads, Placement &Place,
-                     const Gpu &Where, bool ZeroCopy);
+  Choice choose(const Candidate &Loop, Placement &Place, const Gpu &Where,
+                bool ZeroCopy);
   /// A pragma has sent a loop to the device. Locates its parts.
   void follow(Placement &Place);
 

@@ -37,6 +37,10 @@ void returnResults(const Frame &Launch) {
       Launch.Ranges.download(Reached.Written, Launch.Spent);
 }
 
+bool isWatched(const Options &Settings) {
+  return Settings.Log || Settings.ShowTime || isTracing();
+}
+
 class Launcher {
 public:
   Launcher(Runtime &Shared, Loop &State, Loop &GpuState,
@@ -80,7 +84,9 @@ private:
   std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
   std::optional<std::string> placeData(Frame &Launch, Placement &Place);
   std::optional<std::string> meetTeam(const Frame &Launch);
-  std::optional<std::string> prefer(const char *Host);
+  std::optional<std::string> prefer(Choice Made);
+  Candidate asCandidate(const Frame &Launch) const;
+  bool takesShortcut(bool InTeam) const;
   std::optional<std::string> loadAndRun(Frame &Launch, Placement &Place,
                                         const PieceChoice &Choice);
   std::optional<std::string> runCode(Frame &Launch, Placement &Place,
@@ -113,7 +119,9 @@ private:
   Gpu *Chosen = nullptr;
   Causes Why;
   const void *Given = nullptr; ///< The captures.
+  uint64_t GivenCount = 0;
   bool PrefersHost = false;
+  bool IsSmall = false;
   bool HasRun = false;
   _Offload_result Outcome = OFFLOAD_DISABLED;
   TraceSubject Subject = {State.where(), "cpu"};
@@ -146,6 +154,7 @@ void Launcher::findDevice() {
 void Launcher::run(const void *Captures, uint64_t Count) {
   Override InBody(CurrentCall, nullptr);
   Given = Captures;
+  GivenCount = Count;
   // All threads of a team find the same here.
   const bool InTeam = Pragma.OfTeam && hasTeam();
   const bool HasNoDevice = !mayHaveDevice(Settings.Backend) &&
@@ -153,7 +162,8 @@ void Launcher::run(const void *Captures, uint64_t Count) {
                            !Settings.ShowTime;
   if (Pragma.RunsOriginal)
     *Pragma.RunsOriginal = 1;
-  if (leavesToProgram() && (HasNoDevice || InTeam != Pragma.OfTeam))
+  if (leavesToProgram() &&
+      (HasNoDevice || InTeam != Pragma.OfTeam || takesShortcut(InTeam)))
     return Held ? Held->release() : void();
   if (InTeam && !leadsTeam()) {
     *Pragma.RunsOriginal = !followLeader(Captures, Count, Pragma, Memory);
@@ -214,7 +224,7 @@ void Launcher::runLoop(Frame &&Launch) {
     return;
   if (wantsGpu() && !InDriver &&
       (Region.OnGpu || (Launch.Code && !Region.Obstacle)) &&
-      !prefer(Shared.Sides.beforeStart(Launch, Shared.Threads.count(), Held))) {
+      !prefer(Shared.Sides.beforeStart(asCandidate(Launch), Held))) {
     findDevice();
     return runLoop(prepare(Given, Launch.Counts[0], link(Region, State)));
   }
@@ -251,6 +261,8 @@ void Launcher::dispatch(Frame &Launch, bool Conflict) {
         std::chrono::duration<double, std::micro>(
             timeOnHost(Launch, Shared.Threads.count())));
   if (leavesToProgram()) {
+    if (!PrefersHost && Settings.CpuBackup && wantsGpu())
+      prefer({"", timeOnHost(Launch, Shared.Threads.count()) < ShortTime});
     choose(nullptr);
     if (Settings.Log)
       say(State.where() + ": device=cpu code=openmp");
@@ -301,14 +313,30 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
 }
 
 /// Notes a reason for the host, if it is given one.
-std::optional<std::string> Launcher::prefer(const char *Host) {
-  if (!Host)
+std::optional<std::string> Launcher::prefer(Choice Made) {
+  IsSmall = Made.IsSmall;
+  if (!Made.ForHost)
     return std::nullopt;
   PrefersHost = true;
   choose(nullptr);
   if (Settings.Log || Settings.ShowTime)
-    Why.Choice = Host;
+    Why.Choice = Made.ForHost;
   return "";
+}
+
+Candidate Launcher::asCandidate(const Frame &Launch) const {
+  const bool HasTickets = Pragma.RunsOriginal && !isWatched(Settings) &&
+                          (!Pragma.OfTeam || teamTicket());
+  return {Launch, Shared.Threads.count(),
+          HasTickets && Shared.Small.isSample(State, GivenCount)
+              ? Shortcuts::Sampling
+              : 1};
+}
+
+bool Launcher::takesShortcut(bool InTeam) const {
+  return Shortcuts::isOpen(State, GivenCount,
+                           InTeam ? teamTicket().value_or(0)
+                                  : takeTicket(Shared));
 }
 
 std::optional<std::string> Launcher::meetTeam(const Frame &Launch) {
@@ -326,7 +354,6 @@ std::optional<std::string> Launcher::meetTeam(const Frame &Launch) {
 std::optional<std::string> Launcher::placeData(Frame &Launch,
                                                Placement &Place) {
   SharedHeap *Heap = SharedHeap::active();
-  const unsigned Threads = Shared.Threads.count();
   const bool Follows = Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES);
   if (Heap && !Follows)
     findHeapParts(*Heap, Launch, Place, *Chosen);
@@ -337,7 +364,7 @@ std::optional<std::string> Launcher::placeData(Frame &Launch,
 
   std::optional<std::string> Reason;
   if (Follows && isOptional())
-    Reason = prefer(Chooser::beforeFollowing(Launch, Threads, *Chosen));
+    Reason = prefer(Chooser::beforeFollowing(asCandidate(Launch), *Chosen));
   if (Follows && !Reason)
     Reason = meetTeam(Launch);
   if (Follows && !Reason)
@@ -346,7 +373,7 @@ std::optional<std::string> Launcher::placeData(Frame &Launch,
     return Reason;
 
   if (isOptional())
-    Reason = prefer(Shared.Sides.choose(Launch, Threads, Place, *Chosen,
+    Reason = prefer(Shared.Sides.choose(asCandidate(Launch), Place, *Chosen,
                                         Settings.ZeroCopy));
   else
     Shared.Sides.follow(Place);
@@ -469,6 +496,8 @@ void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
 void Launcher::finish() {
   if (SharedHeap *Heap = SharedHeap::active(); Heap && Region.Host)
     Heap->noteLoop(Chosen);
+  if (Region.Host && (PrefersHost || Chosen) && GivenCount != 0)
+    Shared.Small.note(State, GivenCount, IsSmall, Chosen);
   Pragma.leave(Spent);
   if (!Region.Host || !Chosen || Spent.BytesUp + Spent.BytesDown != 0)
     Shared.Ranges.Addressed.publishAgain(Spent);
@@ -503,6 +532,10 @@ void Launcher::logCode(const Variant *Code, bool Serial) const {
 }
 
 } // namespace
+
+uint32_t takeTicket(const Runtime &Shared) {
+  return isWatched(Shared.Settings) ? 0 : Shared.Small.takeTicket();
+}
 
 void launch(Runtime &Shared, const GfxRegion &Region,
             std::span<const GfxClause> List, const void *Captures,

@@ -28,6 +28,7 @@ void Runtime::printTimes() {
 }
 
 void Runtime::beforeFork() {
+  Small.Mutex.lock();
   Sides.Mutex.lock();
   Svm.Mutex.lock();
   Mutex.lock();
@@ -39,6 +40,7 @@ void Runtime::afterForkInParent() {
   Mutex.unlock();
   Svm.Mutex.unlock();
   Sides.Mutex.unlock();
+  Small.Mutex.unlock();
 }
 
 void Runtime::afterForkInChild() {
@@ -49,6 +51,7 @@ void Runtime::afterForkInChild() {
   Mutex.unlock();
   Svm.Mutex.unlock();
   Sides.Mutex.unlock();
+  Small.Mutex.unlock();
 }
 
 } // namespace gfx

@@ -6,6 +6,7 @@
 #include "runtime/data/Registry.h"
 #include "runtime/data/Svm.h"
 #include "runtime/launch/Choice.h"
+#include "runtime/launch/Shortcut.h"
 #include "runtime/threads/Workers.h"
 
 namespace gfx {
@@ -31,6 +32,7 @@ public:
   SvmHeap Svm;
   Registry Ranges;
   Chooser Sides;
+  Shortcuts Small;
 
 private:
   std::mutex Mutex;

@@ -6,9 +6,12 @@
 #include "runtime/launch/frame/Prepare.h"
 #include "runtime/support/Linked.h"
 
+#include <bit>
+
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 GFX_IF_LINKED int omp_get_num_threads();
 GFX_IF_LINKED int omp_get_thread_num();
+GFX_IF_LINKED int omp_get_level();
 GFX_IF_LINKED int __kmpc_global_thread_num(void *Place);
 GFX_IF_LINKED void __kmpc_copyprivate(void *Place, int Thread, size_t Size,
                                       void *Own, void (*Read)(void *, void *),
@@ -17,6 +20,12 @@ GFX_IF_LINKED void __kmpc_copyprivate(void *Place, int Thread, size_t Size,
 
 namespace gfx {
 namespace {
+
+struct Membership {
+  uint32_t Ticket;
+  int Level; ///< A region within may have been compiled without tickets.
+};
+thread_local Membership Current = {};
 
 constexpr size_t Nothing = SIZE_MAX, Shape = Nothing - 1;
 
@@ -74,6 +83,19 @@ size_t findDifference(const Frame &Lead, const Frame &Own) {
 
 bool hasTeam() { return __kmpc_copyprivate && omp_get_num_threads() > 1; }
 bool leadsTeam() { return omp_get_thread_num() == 0; }
+
+uint64_t joinTeam(uint32_t Ticket) {
+  return std::bit_cast<uint64_t>(
+      std::exchange(Current, {Ticket, omp_get_level ? omp_get_level() : 0}));
+}
+
+void leaveTeam(uint64_t Outer) { Current = std::bit_cast<Membership>(Outer); }
+
+std::optional<uint32_t> teamTicket() {
+  if (!omp_get_level || omp_get_level() != Current.Level)
+    return std::nullopt;
+  return Current.Ticket;
+}
 
 std::optional<std::string> consultTeam(const Frame &Launch,
                                        const void *Captures) {

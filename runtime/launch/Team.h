@@ -10,6 +10,13 @@ namespace gfx {
 bool hasTeam();
 bool leadsTeam();
 
+/// These two bracket the body of a region, with its ticket for shortcuts. The
+/// second takes what the first has returned.
+uint64_t joinTeam(uint32_t Ticket);
+void leaveTeam(uint64_t Outer);
+/// That of the innermost region, if it has one.
+std::optional<uint32_t> teamTicket();
+
 /// For thread 0: waits for the others. Their frames must say what this one
 /// does, so that the loop uses nothing of which each thread has its own.
 /// Returns why not. Captures is what the program has passed.

@@ -85,6 +85,9 @@ void declareMarkers(Sema &S) {
     // A kernel that inlines a host loop has no use for the answer.
     if (FunctionDecl *Query = declare(S, "__gfx_omp_has_one_thread", Int, {}))
       Query->addAttr(PureAttr::CreateImplicit(C));
+    declare(S, "__gfx_omp_ticket", Unsigned, {});
+    declare(S, "__gfx_omp_join", U64, {Unsigned});
+    declare(S, "__gfx_omp_leave", Void, {C.getPointerType(U64)});
     declare(S, "__gfx_omp_lock", Void, {});
     declare(S, "__gfx_omp_unlock", Void, {});
   }

@@ -24,6 +24,22 @@ bool Parser::impliesOffload(const Directive &D) const {
          !PP.getSourceManager().isInSystemHeader(D.Loc);
 }
 
+/// By a ticket, a region's threads agree on which of its loops are too small to
+/// meet for.
+Rewritten Parser::giveTicket(const Directive &D, TokenList Pragma) {
+  CodeBuilder Code = codeAt(D.Loc);
+  const TokenList Clause = Code.tokens("firstprivate(@ticket)");
+  Pragma.insert(Pragma.end() - 1, Clause.begin(), Clause.end());
+  Code.bind("pragma", Pragma).write(R"(
+    { const unsigned @ticket = @omp_ticket();
+      $pragma
+      { __attribute__((__cleanup__(@omp_leave), __unused__))
+        unsigned long @outer_ticket = @omp_join(@ticket);)");
+  Copier.copyStatement();
+  Code.write("} }");
+  return Rewritten::Statement;
+}
+
 Rewritten Parser::leaveToHost(const Directive &D, bool SharesData) {
   TokenList Tokens = takeDirective(In);
   if (File.Offload && (SharesData || (impliesOffload(D) &&
@@ -34,6 +50,9 @@ Rewritten Parser::leaveToHost(const Directive &D, bool SharesData) {
     if (!File.HostOpenMP && D.is(OMPD_parallel))
       warnOfLoneThread(D);
   }
+  if (File.Offload && File.HostOpenMP && File.FindRegion && impliesOffload(D) &&
+      D.is(OMPD_parallel))
+    return giveTicket(D, std::move(Tokens));
   // The survey must see what a region that shares out loops makes private.
   const bool IsSurveyed = !File.FindRegion && impliesOffload(D) &&
                           D.is(OMPD_parallel) && !File.HostOpenMP &&

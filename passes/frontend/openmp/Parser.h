@@ -61,6 +61,7 @@ private:
 
   // In Host.cpp.
   void warnOfLoneThread(const Directive &D);
+  Rewritten giveTicket(const Directive &D, TokenList Pragma);
   void warnOfHostLoop(const Refusal &Why);
   bool impliesOffload(const Directive &D) const;
   Rewritten rewriteForHost(const Directive &D);

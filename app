@@ -1,0 +1,1 @@
+/tmp/hb/bude-gfx/app
