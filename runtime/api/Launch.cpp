@@ -4,6 +4,7 @@
 
 #include "runtime/code/Exports.h"
 #include "runtime/data/Reduction.h"
+#include "runtime/launch/Original.h"
 #include "runtime/launch/gpu/Hold.h"
 #include "runtime/launch/gpu/KernelLog.h"
 #include "runtime/queue/Signals.h"
@@ -40,12 +41,26 @@ void runEnding() {
   Rest->Run(Rest->Values.data());
 }
 
+bool skipsLaunch(const GfxRegion &Region, std::span<const GfxClause> List,
+                 uint64_t Count) {
+  Session &Whole = session();
+  if (!leaveAtOnce(Whole.Shared, Region, List, Count))
+    return false;
+  if (!Whole.Tasks.isSettled()) {
+    PostponeCancel Postponed;
+    Whole.Tasks.finish();
+  }
+  return true;
+}
+
 } // namespace
 
 GFX_EXPORT void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
                              uint32_t ClauseCount, const void *Captures,
                              uint64_t Count) {
   KeepErrno Guard;
+  if (skipsLaunch(*Region, {Clauses, ClauseCount}, Count))
+    return;
   launchInOrder(session(), *Region, {Clauses, ClauseCount}, Captures, Count,
                 nullptr);
   runEnding();
@@ -127,6 +142,8 @@ void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
                        uint32_t ClauseCount, const void *Captures,
                        uint64_t Count) {
   KeepErrno Guard;
+  if (skipsLaunch(*Region, {Clauses, ClauseCount}, Count))
+    return __gfx_hold_release();
   Runtime &Shared = runtime();
   // A loop on the host may launch, release or throw, so meanwhile the hold
   // belongs to this call.

@@ -14,6 +14,8 @@ std::recursive_mutex Critical;
 void fetch(Span Bytes, bool MayChange) {
   KeepErrno Guard;
   Runtime &Shared = runtime();
+  if (!Shared.Ranges.anyOnDevice() && MayChange)
+    return;
   Costs Spent;
   try {
     Shared.Ranges.download(Bytes, Spent);

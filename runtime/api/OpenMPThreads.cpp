@@ -2,7 +2,7 @@
 // one. Both come from libomp if the program has it. Its regions also report
 // here.
 #include "runtime/api/Process.h"
-#include "runtime/launch/Launcher.h"
+#include "runtime/launch/Original.h"
 #include "runtime/launch/Team.h"
 #include "runtime/support/Linked.h"
 #include "runtime/support/Override.h"

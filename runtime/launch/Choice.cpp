@@ -186,12 +186,13 @@ Choice Chooser::beforeFollowing(const Candidate &Loop, const Gpu &Where) {
   return {};
 }
 
-void Chooser::keepAccount(double Gain) {
+void Chooser::keepAccount(double Gain, double Up) {
   SharedHeap *Heap = SharedHeap::active();
   const double Retreat =
       LeastRetreat +
-      static_cast<double>(Heap ? Heap->Pages.sent() : 0) / FaultedBytes;
-  Balance = std::min(Balance + Gain, Memory * Retreat);
+      (static_cast<double>(Heap ? Heap->Pages.sent() : 0) + Up * SentBytes) /
+          FaultedBytes;
+  Balance = std::min(Balance + Gain - Up, Memory * Retreat);
   if (Balance == Memory * Retreat)
     Wait = 0;
   if (Balance > -Retreat)
@@ -240,8 +241,8 @@ Choice Chooser::choose(const Candidate &Loop, Placement &Place,
       Heap->Pages.forget();
   }
   if (!HasRetreated)
-    keepAccount(Gain - Data.Up -
-                std::max(Data.TakenBack, WasTouched ? TouchTime : 0));
+    keepAccount(Gain - std::max(Data.TakenBack, WasTouched ? TouchTime : 0),
+                Data.Up);
   return {nullptr, Gain <= 0 && Host < ShortTime};
 }
 

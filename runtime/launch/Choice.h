@@ -42,7 +42,7 @@ public:
   std::mutex Mutex; ///< Held by fork.
 
 private:
-  void keepAccount(double Gain);
+  void keepAccount(double Gain, double Up);
 
   /// What the device would have saved on the loops that stayed on the host.
   double Credit = 0;

@@ -4,6 +4,7 @@
 
 #include "runtime/code/Exports.h"
 #include "runtime/device/DriverUse.h"
+#include "runtime/launch/Original.h"
 #include "runtime/launch/Team.h"
 #include "runtime/launch/cpu/HostRun.h"
 #include "runtime/launch/frame/Conflicts.h"
@@ -37,10 +38,6 @@ void returnResults(const Frame &Launch) {
       Launch.Ranges.download(Reached.Written, Launch.Spent);
 }
 
-bool isWatched(const Options &Settings) {
-  return Settings.Log || Settings.ShowTime || isTracing();
-}
-
 class Launcher {
 public:
   Launcher(Runtime &Shared, Loop &State, Loop &GpuState,
@@ -71,7 +68,11 @@ private:
   bool isOptional() const {
     return Pragma.Optional && Settings.CpuBackup && !Pragma.Mandatory;
   }
-  bool leavesToProgram() const;
+  bool leavesToProgram() const {
+    return Pragma.RunsOriginal &&
+           prefersOriginal(Settings, Region, Pragma.OfTeam);
+  }
+  bool mayPutOffStart() const;
   void findDevice();
   const LinkedKernel *link(const GfxRegion &Side, Loop &Kept);
   Frame prepare(const void *Captures, uint64_t Count,
@@ -86,7 +87,6 @@ private:
   std::optional<std::string> meetTeam(const Frame &Launch);
   std::optional<std::string> prefer(Choice Made);
   Candidate asCandidate(const Frame &Launch) const;
-  bool takesShortcut(bool InTeam) const;
   std::optional<std::string> loadAndRun(Frame &Launch, Placement &Place,
                                         const PieceChoice &Choice);
   std::optional<std::string> runCode(Frame &Launch, Placement &Place,
@@ -137,12 +137,14 @@ bool Launcher::wantsGpu() const {
          Settings.Backend != "cpu";
 }
 
-/// The program's own OpenMP loop is what it had before, and runs on the threads
-/// that its other regions use. Only a forced or verified CPU has ours.
-bool Launcher::leavesToProgram() const {
-  const bool WantsOurs =
-      Settings.Verify || (Settings.Backend == "cpu" && !Settings.CpuBackup);
-  return Pragma.RunsOriginal && (!WantsOurs || Pragma.OfTeam || Region.Imports);
+/// Until a device has started, an update finds nothing present.
+bool Launcher::mayPutOffStart() const {
+  auto Allocates = [](const DataClause &Clause) {
+    return Clause.has(GFX_CLAUSE_ALLOC);
+  };
+  return isOptional() ||
+         (!Region.Host && Pragma.FromOpenMP && Settings.CpuBackup &&
+          !Pragma.Mandatory && std::ranges::none_of(Pragma.Data, Allocates));
 }
 
 void Launcher::findDevice() {
@@ -155,17 +157,7 @@ void Launcher::run(const void *Captures, uint64_t Count) {
   Override InBody(CurrentCall, nullptr);
   Given = Captures;
   GivenCount = Count;
-  // All threads of a team find the same here.
-  const bool InTeam = Pragma.OfTeam && hasTeam();
-  const bool HasNoDevice = !mayHaveDevice(Settings.Backend) &&
-                           Settings.CpuBackup && !Settings.Log &&
-                           !Settings.ShowTime;
-  if (Pragma.RunsOriginal)
-    *Pragma.RunsOriginal = 1;
-  if (leavesToProgram() &&
-      (HasNoDevice || InTeam != Pragma.OfTeam || takesShortcut(InTeam)))
-    return Held ? Held->release() : void();
-  if (InTeam && !leadsTeam()) {
+  if (Pragma.OfTeam && !leadsTeam()) {
     *Pragma.RunsOriginal = !followLeader(Captures, Count, Pragma, Memory);
     return;
   }
@@ -174,7 +166,7 @@ void Launcher::run(const void *Captures, uint64_t Count) {
       throw Error(std::string("its team calls '") + Callee->Symbol.Name +
                   "', which works with the team but is in another file: "
                   "define it in this file, or in a header");
-  if (wantsGpu() && (!isOptional() || Shared.Devices.hasStarted() ||
+  if (wantsGpu() && (!mayPutOffStart() || Shared.Devices.hasStarted() ||
                      !mayHaveDevice(Settings.Backend)))
     findDevice();
   if (!Region.Host && wantsGpu() && !Chosen && Pragma.Mandatory)
@@ -198,7 +190,7 @@ void Launcher::run(const void *Captures, uint64_t Count) {
   if (Pragma.RunsOriginal)
     *Pragma.RunsOriginal = !HasRun;
   InDriver.reset();
-  if (InTeam)
+  if (Pragma.OfTeam)
     dismissTeam(HasRun);
   if (!Region.Host && Settings.Log)
     sayTransfer(State.where(), deviceLabel(), Spent);
@@ -331,12 +323,6 @@ Candidate Launcher::asCandidate(const Frame &Launch) const {
           HasTickets && Shared.Small.isSample(State, GivenCount)
               ? Shortcuts::Sampling
               : 1};
-}
-
-bool Launcher::takesShortcut(bool InTeam) const {
-  return Shortcuts::isOpen(State, GivenCount,
-                           InTeam ? teamTicket().value_or(0)
-                                  : takeTicket(Shared));
 }
 
 std::optional<std::string> Launcher::meetTeam(const Frame &Launch) {
@@ -532,10 +518,6 @@ void Launcher::logCode(const Variant *Code, bool Serial) const {
 }
 
 } // namespace
-
-uint32_t takeTicket(const Runtime &Shared) {
-  return isWatched(Shared.Settings) ? 0 : Shared.Small.takeTicket();
-}
 
 void launch(Runtime &Shared, const GfxRegion &Region,
             std::span<const GfxClause> List, const void *Captures,

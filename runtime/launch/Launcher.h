@@ -13,7 +13,4 @@ void launch(Runtime &Shared, const GfxRegion &Region,
             std::span<const GfxClause> List, const void *Captures,
             uint64_t Count, Hold *Held = nullptr);
 
-/// For shortcuts. A report has to see every launch.
-uint32_t takeTicket(const Runtime &Shared);
-
 } // namespace gfx

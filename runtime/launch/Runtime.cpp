@@ -3,18 +3,19 @@
 
 namespace gfx {
 
+Loop *Runtime::knownStateOf(const GfxRegion &Region) const {
+  auto *State = static_cast<Loop *>(
+      std::atomic_ref(*Region.State).load(std::memory_order_acquire));
+  return State && State->process() == Process ? State : nullptr;
+}
+
 Loop &Runtime::stateOf(const GfxRegion &Region) {
-  std::atomic_ref<void *> Word(*Region.State);
-  auto Current = [&]() -> Loop * {
-    auto *State = static_cast<Loop *>(Word.load(std::memory_order_acquire));
-    return State && State->process() == Process ? State : nullptr;
-  };
-  if (Loop *State = Current())
+  if (Loop *State = knownStateOf(Region))
     return *State;
   std::lock_guard Lock(Mutex);
-  if (!Current())
-    Word = &Loops.emplace_back(Region, Process);
-  return *Current();
+  if (!knownStateOf(Region))
+    std::atomic_ref(*Region.State).store(&Loops.emplace_back(Region, Process));
+  return *knownStateOf(Region);
 }
 
 void Runtime::printTimes() {

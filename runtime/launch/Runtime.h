@@ -19,6 +19,8 @@ public:
 
   /// Throws Error if the region is not what this runtime expects.
   Loop &stateOf(const GfxRegion &Region);
+  /// Null before its first launch.
+  Loop *knownStateOf(const GfxRegion &Region) const;
   /// The table of GFX_SHOW_TIME.
   void printTimes();
 

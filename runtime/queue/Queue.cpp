@@ -234,7 +234,7 @@ void Queue::drain() {
 }
 
 void Queue::finish() {
-  if (Settled == Issued)
+  if (isSettled())
     return;
   drain();
   std::unique_lock Lock(Mutex);

@@ -44,6 +44,7 @@ public:
   void drain();
   /// Drains and settles, but retires nothing.
   void finish();
+  bool isSettled() const { return Settled == Issued; }
 
   /// Lets go of the libraries of finished regions, which may unload them. The
   /// caller holds no lock, since their destructors may use the runtime.

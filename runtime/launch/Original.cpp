@@ -1,0 +1,57 @@
+// This is on the path of every small OpenMP loop, so it takes no lock.
+#include "runtime/launch/Original.h"
+
+#include "runtime/launch/Team.h"
+#include "runtime/support/Version.h"
+
+namespace gfx {
+namespace {
+
+bool hasNoDevice(const Options &Settings) {
+  return Settings.CpuBackup && !isWatched(Settings) &&
+         !mayHaveDevice(Settings.Backend);
+}
+
+bool takesShortcut(Runtime &Shared, const GfxRegion &Region, uint64_t Count,
+                   bool OfTeam) {
+  const Loop *State = Shared.knownStateOf(Region);
+  return State && Shortcuts::isOpen(*State, Count,
+                                    OfTeam ? teamTicket().value_or(0)
+                                           : takeTicket(Shared));
+}
+
+} // namespace
+
+/// Only a forced or verified CPU has ours.
+bool prefersOriginal(const Options &Settings, const GfxRegion &Region,
+                     bool OfTeam) {
+  const bool WantsOurs =
+      Settings.Verify || (!Settings.CpuBackup && Settings.Backend == "cpu");
+  return !WantsOurs || OfTeam || Region.Imports;
+}
+
+bool isWatched(const Options &Settings) {
+  return Settings.Log || Settings.ShowTime || isTracing();
+}
+
+uint32_t takeTicket(const Runtime &Shared) {
+  return isWatched(Shared.Settings) ? 0 : Shared.Small.takeTicket();
+}
+
+bool leaveAtOnce(Runtime &Shared, const GfxRegion &Region,
+                 std::span<const GfxClause> List, uint64_t Count) {
+  if (!AbiVersions.accept(Region.Version))
+    return false;
+  const auto Clause =
+      std::ranges::find(List, GFX_CLAUSE_ORIGINAL, &GfxClause::Kind);
+  if (Clause == List.end())
+    return false;
+  *static_cast<int *>(pointerTo(addressOf(Clause->Base))) = 1;
+  const bool OfTeam = Clause->Count == 1;
+  return prefersOriginal(Shared.Settings, Region, OfTeam) &&
+         (hasNoDevice(Shared.Settings) ||
+          takesShortcut(Shared, Region, Count, OfTeam) ||
+          (OfTeam && !hasTeam()));
+}
+
+} // namespace gfx
