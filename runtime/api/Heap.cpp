@@ -92,8 +92,12 @@ void noteCall(Taker Which) {
     Reached |= Which;
 }
 
-/// Whether all code in the process would hand our blocks back to us.
+/// Whether all code in the process would hand our blocks back to us. Another
+/// allocator has its own ways in, such as a sized 'delete'.
 bool isInterposed() {
+  if (!inOneObject(findNext("malloc"),
+                   dlsym(RTLD_DEFAULT, "gnu_get_libc_version")))
+    return false;
   auto Global = []<typename Function>(Function *, const char *Name) {
     return reinterpret_cast<Function *>(dlsym(RTLD_DEFAULT, Name));
   };

@@ -23,6 +23,17 @@ constexpr uint64_t Colour = 128, Colours = 31;
 /// An array that counts from 1 has a pointer this far before its block.
 constexpr uint64_t Margin = 16;
 
+/// A slot has a spare byte, so that a pointer to its block's end is not in the
+/// next. A larger one than this also has the next one's margin.
+constexpr uint64_t LargestTightSlot = 128;
+constexpr uint64_t LargestNode = 512;
+
+uint64_t slotFor(uint64_t Size, uint64_t Alignment) {
+  return Size < LargestTightSlot && Alignment <= Margin
+             ? Size + 1
+             : std::max(Size + 1 + Margin, LargestTightSlot + 1);
+}
+
 uint64_t systemMemory() {
   static const uint64_t Bytes = [] {
     struct sysinfo System = {};
@@ -139,13 +150,16 @@ void *SharedHeap::allocateSmall(uint32_t Class) {
   return poolOf(*Slab).Small.take(Class);
 }
 
-/// Each block has a spare byte, so that a pointer to its end is not in the
-/// next.
 void *SharedHeap::allocate(uint64_t Size, uint64_t Alignment, bool Zeroed,
                            uint64_t Room) try {
-  if (Size < Slabs::LargestSlot && Alignment <= Slabs::LargestSlot) {
-    void *Slot = allocateSmall(Slabs::classFor(Size + 1, Alignment));
-    return Slot && Zeroed ? std::memset(Slot, 0, Size) : Slot;
+  if (Size < Slabs::LargestSlot - Margin && Alignment <= Slabs::LargestSlot) {
+    const uint32_t Class = Slabs::classFor(slotFor(Size, Alignment), Alignment);
+    auto *Slot = static_cast<char *>(allocateSmall(Class));
+    // Stale pointers in padding would mislead a scan.
+    const uint64_t Kept = Zeroed || Size < LargestNode ? 0 : Size;
+    if (Slot)
+      std::memset(Slot + Kept, 0, Slabs::slotSize(Class) - Kept);
+    return Slot;
   }
   // The system knows better than we do whether to promise more than it has.
   if (Size > systemMemory() || Alignment > systemMemory())
@@ -184,12 +198,14 @@ void SharedHeap::release(Run &Home, void *Block) try {
 }
 
 uint64_t SharedHeap::usableSize(const Run &Home) {
-  return Home.SlotSize != 0 ? Home.SlotSize - 1 : sizeOf(Home.Block);
+  if (Home.SlotSize == 0)
+    return sizeOf(Home.Block);
+  return Home.SlotSize - 1 - (Home.SlotSize > LargestTightSlot ? Margin : 0);
 }
 
 bool SharedHeap::resize(Run &Home, uint64_t Size) {
   const uint64_t Most = Home.SlotSize != 0
-                            ? Home.SlotSize - 1
+                            ? usableSize(Home)
                             : Home.Bytes.End - Colour - Home.Block.Begin;
   if (Size > Most || Size < usableSize(Home) / 2)
     return false;
@@ -205,15 +221,16 @@ Span SharedHeap::blockOf(const Run &Home, uint64_t Address) {
 }
 
 Span SharedHeap::extentOf(uint64_t Pointer) const {
-  const Run *Home = runAt(Pointer);
-  if (!Home)
-    return {};
-  const Span Block = blockOf(*Home, Pointer);
-  const bool MayBeOfNext =
-      Home->SlotSize != 0
-          ? Pointer != Block.Begin && Pointer + Margin >= Block.End
-          : Pointer > Block.End;
-  return MayBeOfNext ? Span{} : Block;
+  const Run *Home = runAt(Pointer), *Later = runAt(Pointer + Margin);
+  const Span Own = Home ? blockOf(*Home, Pointer) : Span{};
+  const Span Next = Later ? blockOf(*Later, Pointer + Margin) : Span{};
+  const bool IsInside = Home && sizeOf(Own) >= Home->SlotSize &&
+                        Pointer <= Own.Begin + usableSize(*Home);
+  const bool IsBefore = Later && Later->SlotSize != 0 && Next.Begin > Pointer &&
+                        contains(Later->Home->Bytes, Pointer);
+  if (IsInside && (!IsBefore || Pointer == Own.Begin))
+    return Own;
+  return IsBefore && !IsInside ? Next : Span{};
 }
 
 void SharedHeap::noteLoop(const Gpu *Where) {

@@ -20,8 +20,10 @@ public:
     std::function<void(const std::string &)> Log;
     bool Eager = false; ///< The first block opens the heap.
     bool MayMigrate = true;
+    std::function<uint64_t()> CountFaults = countFaults;
   };
-  explicit SharedHeap(Host Given) : Given(std::move(Given)) {}
+  explicit SharedHeap(Host Given)
+      : Pages(Given.CountFaults), Given(std::move(Given)) {}
 
   /// The process's, or null.
   static SharedHeap *active() { return Active.load(std::memory_order_acquire); }

@@ -12,18 +12,17 @@ constexpr uint64_t Step = 16;
 constexpr uint32_t EvenClasses = 8, StepsPerDoubling = 4;
 constexpr uint64_t BatchBytes = 16384;
 
-constexpr uint64_t slotSize(uint32_t Class) {
+void *&linkOf(void *Slot) { return *static_cast<void **>(Slot); }
+
+} // namespace
+
+uint64_t Slabs::slotSize(uint32_t Class) {
   if (Class < EvenClasses)
     return (Class + 1) * Step;
   const uint64_t Base = (EvenClasses * Step)
                         << ((Class - EvenClasses) / StepsPerDoubling);
   return Base + Base / StepsPerDoubling * (Class % StepsPerDoubling + 1);
 }
-static_assert(slotSize(Slabs::ClassCount - 1) == Slabs::LargestSlot);
-
-void *&linkOf(void *Slot) { return *static_cast<void **>(Slot); }
-
-} // namespace
 
 uint32_t Slabs::classFor(uint64_t Size, uint64_t Alignment) {
   const uint64_t Last = Size - 1;

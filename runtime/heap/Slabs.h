@@ -18,6 +18,7 @@ public:
 
   /// The smallest class whose slots have this size, and that alignment.
   static uint32_t classFor(uint64_t Size, uint64_t Alignment);
+  static uint64_t slotSize(uint32_t Class);
   static uint64_t runSize(uint32_t Class);
 
   Slabs();

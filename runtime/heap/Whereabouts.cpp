@@ -25,15 +25,15 @@ uint64_t countOnHost(Span Bytes) {
   return sizeOf(Bytes) * Found / Samples;
 }
 
+bool migrates(const HeapPart &Part) { return Part.How == Access::Migrating; }
+
+} // namespace
+
 uint64_t countFaults() {
   rusage Usage = {};
   getrusage(RUSAGE_SELF, &Usage);
   return Usage.ru_majflt;
 }
-
-bool migrates(const HeapPart &Part) { return Part.How == Access::Migrating; }
-
-} // namespace
 
 void Whereabouts::locate(HeapPart &Part) {
   Run &Home = *Part.Home;
@@ -58,7 +58,7 @@ bool Whereabouts::locate(std::span<HeapPart> Parts) {
   if (std::ranges::none_of(Parts, migrates))
     return false;
   std::lock_guard Lock(Mutex);
-  const uint64_t Before = std::exchange(Faults, countFaults());
+  const uint64_t Before = std::exchange(Faults, CountFaults());
   Changes += Faults != Before;
   for (HeapPart &Part : Parts)
     if (migrates(Part))
@@ -85,7 +85,7 @@ void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
     Run &Home = *Part.Home;
     Total += sizeOf(Part.Bytes);
     Spent.BytesUp += Part.OnHost;
-    if (covers(Home.OnDevice, Part.Bytes))
+    if (Part.OnHost == 0 && covers(Home.OnDevice, Part.Bytes))
       continue;
     const Span Pages = roundOutward(Part.Bytes, RunUnit);
     if (Part.OnHost != 0 || !isEmpty(Sent.firstGapIn(Pages)))

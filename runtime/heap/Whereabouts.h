@@ -28,8 +28,14 @@ struct HeapPart {
   bool WasSent = false; ///< Those on the host have been taken back.
 };
 
+/// The major faults of the process so far.
+uint64_t countFaults();
+
 class Whereabouts {
 public:
+  explicit Whereabouts(std::function<uint64_t()> CountFaults)
+      : CountFaults(std::move(CountFaults)) {}
+
   /// Says where the parts are. Returns whether the host has taken any page back
   /// since the last call, which may be too few to show in the parts.
   bool locate(std::span<HeapPart> Parts);
@@ -45,6 +51,7 @@ public:
 private:
   void locate(HeapPart &Part);
 
+  const std::function<uint64_t()> CountFaults;
   SpanSet Sent;
   std::atomic<uint64_t> SentBytes = 0;
   uint64_t Faults = 0;

@@ -12,6 +12,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <sys/mman.h>
 
 namespace gfx::test {
 
@@ -47,7 +48,7 @@ struct FakeState {
 
 class FakeBuffer : public Buffer {
 public:
-  enum class Kind { Device, Host, Pin };
+  enum class Kind { Device, Host, Pin, Migrating };
   static constexpr std::align_val_t Alignment{256};
 
   FakeBuffer(FakeState &State, Kind Sort, void *Start, size_t Size)
@@ -56,6 +57,8 @@ public:
     EXPECT_NE(Size, 0U);
     ++State.LiveBuffers;
     State.Buffers.insert(this);
+    if (Sort == Kind::Migrating)
+      return;
     if (Sort != Kind::Pin) {
       std::memset(Start, 0xCD, Size);
       return;
@@ -69,6 +72,8 @@ public:
     State.Buffers.erase(this);
     if (Sort == Kind::Pin)
       State.Pinned.remove(bytes());
+    else if (Sort == Kind::Migrating)
+      munmap(Start, size());
     else
       operator delete(Start, Alignment);
   }
@@ -105,6 +110,22 @@ public:
   }
   std::unique_ptr<Buffer> allocateHost(size_t Size) override {
     return create("allocateHost", FakeBuffer::Kind::Host, Size);
+  }
+  /// The child of a fork lacks it, as it does CUDA's.
+  std::unique_ptr<Buffer> allocateMigrating(size_t Size) override {
+    auto Lock = State.enter("allocateMigrating");
+    void *Start = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    madvise(Start, Size, MADV_DONTFORK);
+    madvise(Start, Size, MADV_NOHUGEPAGE);
+    return std::make_unique<FakeBuffer>(State, FakeBuffer::Kind::Migrating,
+                                        Start, Size);
+  }
+  /// The pages leave the host, and their contents are lost.
+  Event prefetch(const Buffer &Memory, size_t Offset, size_t Size) override {
+    auto Lock = State.enter("prefetch");
+    madvise(FakeBuffer::at(Memory, Offset, Size), Size, MADV_DONTNEED);
+    return {};
   }
   std::unique_ptr<Buffer> pin(void *Host, size_t Size, bool) override {
     auto Lock = State.enter("pin");

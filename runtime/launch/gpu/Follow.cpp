@@ -65,6 +65,8 @@ void Follower::addPart(Run *Home, Span Bytes, size_t Param) {
 }
 
 bool Follower::addPointer(uint64_t Word, size_t Param, bool MayHoldPointers) {
+  const Span Extent = Heap ? Heap->extentOf(Word) : Span{};
+  Word = isEmpty(Extent) ? Word : Extent.Begin;
   Run *Home = Heap ? Heap->runAt(Word) : nullptr;
   if (!Home) {
     const ProcessMaps::Mapping *Whole = Mapped.find(Word);
@@ -77,8 +79,8 @@ bool Follower::addPointer(uint64_t Word, size_t Param, bool MayHoldPointers) {
   }
   // Near its end, the pointer may be that of the next block, counting from 1.
   const Span Block = SharedHeap::blockOf(*Home, Word);
-  if (isEmpty(Heap->extentOf(Word)) && Home->SlotSize != 0 &&
-      Heap->runAt(Block.End) && !addPointer(Block.End, Param, MayHoldPointers))
+  if (isEmpty(Extent) && Home->SlotSize != 0 && Heap->runAt(Block.End) &&
+      !addPointer(Block.End, Param, MayHoldPointers))
     return false;
   addPart(Home, Block, Param);
   if (MayHoldPointers && Seen.insert(Block.Begin).second)
