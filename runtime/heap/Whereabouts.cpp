@@ -3,6 +3,7 @@
 // stands.
 #include "runtime/heap/Whereabouts.h"
 
+#include <optional>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -98,7 +99,8 @@ void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
   // What does not fit would only push out what has just arrived.
   if (Due.empty() || Total > Where.info().Memory)
     return;
-  Stopwatch Timer(Spent, &Costs::Transfer);
+  const Duration Before = Spent.Transfer;
+  std::optional<Stopwatch> Timer(std::in_place, Spent, &Costs::Transfer);
   Event Last;
   for (const auto &[Whole, Spans] : Due)
     for (Span Pages : Spans)
@@ -106,6 +108,8 @@ void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
           *Whole->FromDriver, Pages.Begin - Whole->Bytes.Begin, sizeOf(Pages));
   if (Spent.Timed)
     Where.wait(Last);
+  Timer.reset();
+  Spent.Migration += Spent.Transfer - Before;
 }
 
 } // namespace gfx

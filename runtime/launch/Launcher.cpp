@@ -86,6 +86,7 @@ private:
   std::optional<std::string> placeData(Frame &Launch, Placement &Place);
   std::optional<std::string> meetTeam(const Frame &Launch);
   std::optional<std::string> prefer(Choice Made);
+  unsigned countThreads() const;
   Candidate asCandidate(const Frame &Launch) const;
   std::optional<std::string> loadAndRun(Frame &Launch, Placement &Place,
                                         const PieceChoice &Choice);
@@ -251,10 +252,10 @@ void Launcher::dispatch(Frame &Launch, bool Conflict) {
   if (Settings.ShowTime && wantsGpu())
     Spent.OnHost = std::chrono::duration_cast<Duration>(
         std::chrono::duration<double, std::micro>(
-            timeOnHost(Launch, Shared.Threads.count())));
+            timeOnHost(Launch, countThreads())));
   if (leavesToProgram()) {
     if (!PrefersHost && Settings.CpuBackup && wantsGpu())
-      prefer({"", timeOnHost(Launch, Shared.Threads.count()) < ShortTime});
+      prefer({"", timeOnHost(Launch, countThreads()) < ShortTime});
     choose(nullptr);
     if (Settings.Log)
       say(State.where() + ": device=cpu code=openmp");
@@ -316,10 +317,16 @@ std::optional<std::string> Launcher::prefer(Choice Made) {
   return "";
 }
 
+unsigned Launcher::countThreads() const {
+  const unsigned Count =
+      Pragma.RunsOriginal ? countOpenMPThreads(Pragma.OfTeam) : 0;
+  return Count != 0 ? Count : Shared.Threads.count();
+}
+
 Candidate Launcher::asCandidate(const Frame &Launch) const {
   const bool HasTickets = Pragma.RunsOriginal && !isWatched(Settings) &&
                           (!Pragma.OfTeam || teamTicket());
-  return {Launch, Shared.Threads.count(),
+  return {Launch, countThreads(),
           HasTickets && Shared.Small.isSample(State, GivenCount)
               ? Shortcuts::Sampling
               : 1};

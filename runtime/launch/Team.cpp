@@ -11,6 +11,8 @@
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 GFX_IF_LINKED int omp_get_num_threads();
 GFX_IF_LINKED int omp_get_thread_num();
+GFX_IF_LINKED int omp_get_max_threads();
+GFX_IF_LINKED int omp_get_num_procs();
 GFX_IF_LINKED int omp_get_level();
 GFX_IF_LINKED int __kmpc_global_thread_num(void *Place);
 GFX_IF_LINKED void __kmpc_copyprivate(void *Place, int Thread, size_t Size,
@@ -83,6 +85,13 @@ size_t findDifference(const Frame &Lead, const Frame &Own) {
 
 bool hasTeam() { return __kmpc_copyprivate && omp_get_num_threads() > 1; }
 bool leadsTeam() { return omp_get_thread_num() == 0; }
+
+unsigned countOpenMPThreads(bool OfTeam) {
+  if (!omp_get_num_procs)
+    return 0;
+  return std::min(OfTeam ? omp_get_num_threads() : omp_get_max_threads(),
+                  omp_get_num_procs());
+}
 
 uint64_t joinTeam(uint32_t Ticket) {
   return std::bit_cast<uint64_t>(

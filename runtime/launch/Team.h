@@ -9,6 +9,8 @@ namespace gfx {
 /// Whether the program has libomp, and this thread is in a team of several.
 bool hasTeam();
 bool leadsTeam();
+/// How many of libomp's threads would run a loop, or 0 if there is no libomp.
+unsigned countOpenMPThreads(bool OfTeam);
 
 /// These two bracket the body of a region, with its ticket for shortcuts. The
 /// second takes what the first has returned.

@@ -16,6 +16,7 @@ Costs &Costs::operator+=(const Costs &Other) {
   Compile += Other.Compile;
   Transfer += Other.Transfer;
   Kernel += Other.Kernel;
+  Migration += Other.Migration;
   BytesTakenBack += Other.BytesTakenBack;
   OnHost += Other.OnHost;
   return *this;

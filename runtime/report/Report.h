@@ -25,6 +25,7 @@ struct Costs {
   Duration Compile{};
   Duration Transfer{};
   Duration Kernel{};
+  Duration Migration{}; ///< The shared heap's part of Transfer.
   Duration OnHost{}; ///< An estimate, if a loop that wanted a GPU stayed there.
 
   Costs &operator+=(const Costs &Other);

@@ -126,8 +126,9 @@ void addFindings(const Row &Of, std::vector<Finding> &Found) {
     const bool Chosen = 2 * Spent.Fallbacks < Spent.Launches;
     Found.push_back(
         {Time,
-         {Where + " stayed on the host for about " + showTime(Time) + ": " +
-              (Chosen ? Why.Choice : Why.Fallback),
+         {Where + " stayed on the host for " +
+              (Spent.Kernel == Duration() ? "an estimated " : "") +
+              showTime(Time) + ": " + (Chosen ? Why.Choice : Why.Fallback),
           Chosen ? "give it more work for each launch, offload the code around "
                    "it, or insist with '#pragma offload target(gfx)'"
                  : "remove that obstacle; the compiler's warning, if there is "
@@ -136,8 +137,8 @@ void addFindings(const Row &Of, std::vector<Finding> &Found) {
   // Data comes back once in any case.
   if (Of.second.TakenBack > 1)
     Found.push_back(
-        {Spent.Transfer + std::chrono::nanoseconds(Spent.BytesTakenBack /
-                                                   FaultedBytesPerNanosecond),
+        {Spent.Migration + std::chrono::nanoseconds(Spent.BytesTakenBack /
+                                                    FaultedBytesPerNanosecond),
          {"'" + Why.TakenBack +
               "' went to and fro: the host had taken it back " +
               showCount(Of.second.TakenBack) + " before " + Where + ", " +
@@ -145,7 +146,8 @@ void addFindings(const Row &Of, std::vector<Finding> &Found) {
           "make the host code that touches it a parallel loop, or run that "
           "less often"}});
   // A pragma that only moves data has no kernel.
-  else if (Spent.Kernel != Duration() && Spent.Transfer > Spent.Kernel &&
+  else if (Spent.Kernel != Duration() &&
+           Spent.Transfer - Spent.Migration > Spent.Kernel &&
            Of.first.second != "cpu") {
     auto Percent = 100 * Spent.Transfer / (Spent.Transfer + Spent.Kernel);
     Advice Given = adviseOnTransfers(Of.second);

@@ -57,5 +57,25 @@ TEST(TimeTable, AdviceFitsTheCause) {
   EXPECT_EQ(noteOn({{.Launches = 1, .Transfer = 1s}}), "");
 }
 
+TEST(TimeTable, EndsWithWhatHasCostTheMost) {
+  const Costs Sent = {.Launches = 1,
+                      .BytesTakenBack = 8'000'000,
+                      .Transfer = 9ms,
+                      .Kernel = 1ms,
+                      .Migration = 9ms};
+  EXPECT_EQ(noteOn({Sent}), "");
+  EXPECT_EQ(noteOn({Sent, Sent}, {.TakenBack = "q"}),
+            "'q' went to and fro: the host had taken it back 2 times before "
+            "a.c:1, 16.0 MB in all");
+  TimeTable Table;
+  for (int Line = 1; Line < 9; ++Line)
+    Table[{"a.c:" + std::to_string(Line), "cpu"}] = {
+        {.Launches = 1, .OnHost = Line * 1s}, {.Choice = "it is small"}};
+  const std::vector<std::string> Lines = formatTimes(Table);
+  ASSERT_EQ(Lines.size(), 1U + 8 + 5 * 2);
+  EXPECT_EQ(Lines[9],
+            "a.c:8 stayed on the host for an estimated 8.00 s: it is small");
+}
+
 } // namespace
 } // namespace gfx::test
