@@ -40,7 +40,8 @@ class HopCounter {
     // A cycle meets this first value.
     if (auto [Known, IsNew] = Hops.insert({&Load, Unknown}); !IsNew)
       return Known->second;
-    unsigned Count = 0;
+    // A scan would miss it.
+    unsigned Count = Load.getAlign() < sizeof(uint64_t) ? Unknown : 0;
     for (Value *Root : findRoots(Load.getPointerOperand(), Input)) {
       Count = std::max(Count, count(Root) + 1);
       Tables.insert(Root);

@@ -48,9 +48,12 @@ void *findNext(const char *Name) {
 template <typename Result, typename... Types> class Next {
 public:
   constexpr explicit Next(const char *Name) : Name(Name) {}
-  Result operator()(Types... Arguments) {
+  void find() {
     if (!Address.load(std::memory_order_relaxed))
       Address = findNext(Name);
+  }
+  Result operator()(Types... Arguments) {
+    find();
     auto *Call = reinterpret_cast<Result (*)(Types...)>(
         Address.load(std::memory_order_relaxed));
     return Call ? Call(Arguments...) : Result();
@@ -108,6 +111,14 @@ bool isInterposed() {
   return Reached.exchange(ByAll) == ByAll;
 }
 
+/// The heap and the drivers would call it back, while it may hold a lock.
+bool hasOwnNew() {
+  void *New = dlsym(RTLD_DEFAULT, "_Znwm");
+  Dl_info Of = {};
+  return !inOneObject(New, dlsym(RTLD_DEFAULT, "_ZSt15get_new_handlerv")) &&
+         dladdr(New, &Of) && !std::strstr(Of.dli_fname, "libc++");
+}
+
 /// A network card keeps using the pages that MPI has once given it.
 bool mayUseRdma() {
   return dlsym(RTLD_DEFAULT, "PMPI_Init") &&
@@ -121,13 +132,18 @@ void log(const std::string &Line) {
 
 /// The program may still set variables, so the runtime does not start yet.
 void startHeap() {
+  // Later, a lookup would clear the message that 'dlerror' has for the program.
+  [](auto &...Each) {
+    (Each.find(), ...);
+  }(NextMalloc, NextCalloc, NextMemalign, NextAlignedAlloc, NextRealloc,
+    NextPosixMemalign, NextFree, NextUsableSize);
   const EarlyOptions Settings = EarlyOptions::fromEnvironment();
   if (Settings.SharedHeap == false || !mayHaveDevice(Settings.Backend))
     return;
-  if (!isInterposed()) {
+  if (!isInterposed() || hasOwnNew()) {
     if (Settings.Log)
-      say("the shared heap steps aside: 'malloc' is that of a sanitizer, of "
-          "another allocator, or of a program that has opened this library");
+      say("the shared heap steps aside: the program has a sanitizer, another "
+          "'malloc' or 'operator new', or a library that does not see ours");
     return;
   }
   SharedHeap::Active = new SharedHeap(

@@ -7,6 +7,7 @@
 #include "runtime/support/Linked.h"
 #include "runtime/support/Override.h"
 
+#include <bit>
 #include <sys/single_threaded.h>
 
 using namespace gfx;
@@ -78,9 +79,11 @@ GFX_EXPORT int __gfx_omp_has_one_thread() {
 
 GFX_EXPORT uint32_t __gfx_omp_ticket() {
   KeepErrno Guard;
-  return takeTicket(runtime());
+  return std::bit_cast<uint32_t>(takeTicket(runtime()));
 }
-GFX_EXPORT uint64_t __gfx_omp_join(uint32_t Ticket) { return joinTeam(Ticket); }
+GFX_EXPORT uint64_t __gfx_omp_join(uint32_t Given) {
+  return joinTeam(std::bit_cast<Ticket>(Given));
+}
 GFX_EXPORT void __gfx_omp_leave(const uint64_t *Outer) { leaveTeam(*Outer); }
 
 // These give 0 unless the program has said.

@@ -1,6 +1,5 @@
 // The child of a fork has no driver. It lacks a driver's memory, or would share
 // that with its parent, so it gets a copy at the same addresses.
-#include "runtime/heap/Callers.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/report/Report.h"
 
@@ -10,11 +9,12 @@
 namespace gfx {
 
 void SharedHeap::beforeFork() {
-  const OutsideHeap Plainly;
   Pages.Mutex.lock();
   FromSystem.Small.Mutex.lock();
   FromDriver.Small.Mutex.lock();
   Mutex.lock();
+  Forker = pthread_self();
+  ForOtherHandlers.emplace();
   // In a child it is all ordinary memory already.
   if (!Owner)
     return;
@@ -32,6 +32,8 @@ void SharedHeap::beforeFork() {
 
 void SharedHeap::unlockAll() {
   Snapshots.clear();
+  ForOtherHandlers.reset();
+  Forker = {};
   Mutex.unlock();
   FromDriver.Small.Mutex.unlock();
   FromSystem.Small.Mutex.unlock();
@@ -46,7 +48,6 @@ void SharedHeap::afterForkInParent() {
 }
 
 void SharedHeap::afterForkInChild() {
-  const OutsideHeap Plainly;
   for (auto [Bytes, Copy] : Snapshots)
     if (Copy == MAP_FAILED || mremap(Copy, sizeOf(Bytes), sizeOf(Bytes),
                                      MREMAP_MAYMOVE | MREMAP_FIXED,

@@ -2,7 +2,6 @@
 #include "runtime/heap/Heap.h"
 
 #include "runtime/device/DriverUse.h"
-#include "runtime/heap/Callers.h"
 #include "runtime/support/Override.h"
 
 #include <cstring>
@@ -114,6 +113,11 @@ bool SharedHeap::growFromDriver(uint64_t Size) {
 }
 
 Run *SharedHeap::takeRun(uint64_t Size, Span &Unclean) {
+  for (Pool *Each : {&FromSystem, &FromDriver})
+    for (Run *Empty : Each->Small.findEmpty(Table)) {
+      std::lock_guard Lock(Mutex);
+      Each->Runs.give(*Empty);
+    }
   if (Now == State::Closed && isWorthOpening(Size)) {
     if (!mayCallDriver())
       return nullptr;
@@ -186,6 +190,9 @@ void *SharedHeap::allocate(uint64_t Size, uint64_t Alignment, bool Zeroed,
 }
 
 void SharedHeap::release(Run &Home, void *Block) try {
+  if (pthread_t Other = Forker.load(std::memory_order_relaxed);
+      Other && Other == pthread_self())
+    return;
   if (Home.SlotSize != 0)
     return poolOf(Home).Small.give(Block, Home.Class);
   const OutsideHeap Plainly;

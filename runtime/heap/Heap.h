@@ -6,8 +6,11 @@
 #pragma once
 
 #include "runtime/device/Gpu.h"
+#include "runtime/heap/Callers.h"
 #include "runtime/heap/Slabs.h"
 #include "runtime/heap/Whereabouts.h"
+
+#include <optional>
 
 namespace gfx {
 
@@ -93,6 +96,9 @@ private:
   std::atomic<Gpu *> Owner = nullptr;
   std::atomic<const Gpu *> ExposedTo = nullptr;
   std::vector<Snapshot> Snapshots;
+  /// Other libraries' handlers may allocate and free while it has the locks.
+  std::atomic<pthread_t> Forker = {};
+  std::optional<OutsideHeap> ForOtherHandlers;
 };
 
 } // namespace gfx

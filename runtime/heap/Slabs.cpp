@@ -4,13 +4,14 @@
 #include "runtime/heap/Callers.h"
 
 #include <bit>
+#include <unordered_map>
 
 namespace gfx {
 namespace {
 
 constexpr uint64_t Step = 16;
 constexpr uint32_t EvenClasses = 8, StepsPerDoubling = 4;
-constexpr uint64_t BatchBytes = 16384;
+constexpr uint64_t BatchBytes = 16384, LeastToSearch = 4 << 20;
 
 void *&linkOf(void *Slot) { return *static_cast<void **>(Slot); }
 
@@ -64,7 +65,7 @@ void Slabs::retire(void *Ending) {
     const Shelf &Own = Old->Shelves[Class];
     for (const List &Batch : {Own.Free, Own.Full})
       if (Batch.First)
-        Old->Owner->Batches[Class].push_back(Batch);
+        Old->Owner->stock(Batch, Class);
     if (!isEmpty(Own.Untouched))
       Old->Owner->Unused[Class].push_back(Own.Untouched);
   }
@@ -79,6 +80,7 @@ void *Slabs::take(uint32_t Class) {
     if (!Batches[Class].empty()) {
       Own.Free = Batches[Class].back();
       Batches[Class].pop_back();
+      Stocked -= Own.Free.Count * slotSize(Class);
     } else if (!Unused[Class].empty()) {
       Own.Untouched = Unused[Class].back();
       Unused[Class].pop_back();
@@ -106,12 +108,52 @@ void Slabs::give(void *Slot, uint32_t Class) {
     if (Own.Full.First) {
       const OutsideHeap Plainly;
       std::lock_guard Lock(Mutex);
-      Batches[Class].push_back(Own.Full);
+      stock(Own.Full, Class);
     }
     Own.Full = std::exchange(Own.Free, {});
   }
   linkOf(Slot) = std::exchange(Own.Free.First, Slot);
   ++Own.Free.Count;
+}
+
+void Slabs::stock(List Batch, uint32_t Class) {
+  Batches[Class].push_back(Batch);
+  Stocked += Batch.Count * slotSize(Class);
+}
+
+std::vector<Run *> Slabs::findEmpty(const RunTable &Table) {
+  std::vector<Run *> Found;
+  if (Stocked < LeastToSearch + WorthSearching)
+    return Found;
+  std::lock_guard Lock(Mutex);
+  Stocked = 0;
+  for (uint32_t Class = 0; Class < ClassCount; ++Class) {
+    const std::vector<List> Old = std::exchange(Batches[Class], {});
+    auto ForEachSlot = [&](auto Visit) {
+      for (const List &Batch : Old)
+        for (void *Next = Batch.First; Next;) {
+          void *Slot = std::exchange(Next, linkOf(Next));
+          Visit(Slot, *Table.find(addressOf(Slot)));
+        }
+    };
+    std::unordered_map<const Run *, uint64_t> Free;
+    ForEachSlot([&](void *, Run &Home) {
+      if (++Free[&Home] == sizeOf(Home.Bytes) / Home.SlotSize)
+        Found.push_back(&Home);
+    });
+    List Rest;
+    ForEachSlot([&](void *Slot, const Run &Home) {
+      if (Free[&Home] == sizeOf(Home.Bytes) / Home.SlotSize)
+        return;
+      linkOf(Slot) = std::exchange(Rest.First, Slot);
+      if (++Rest.Count * Home.SlotSize >= BatchBytes)
+        stock(std::exchange(Rest, {}), Class);
+    });
+    if (Rest.First)
+      stock(Rest, Class);
+  }
+  WorthSearching = 2 * Stocked;
+  return Found;
 }
 
 } // namespace gfx

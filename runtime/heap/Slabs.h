@@ -32,6 +32,8 @@ public:
   /// Makes a slab of a new run.
   void add(Run &New, uint32_t Class);
   void give(void *Slot, uint32_t Class);
+  /// Gives up the slabs that have no block left, if there may be many.
+  std::vector<Run *> findEmpty(const RunTable &Table);
 
   std::mutex Mutex; ///< Held by fork.
 
@@ -52,10 +54,13 @@ private:
 
   Cache &ownCache();
   static void retire(void *Ending);
+  void stock(List Batch, uint32_t Class);
 
   pthread_key_t Key = {};
   std::array<std::vector<List>, ClassCount> Batches;
   std::array<std::vector<Span>, ClassCount> Unused;
+  /// The bytes in batches, and how many there must be before the next search.
+  std::atomic<uint64_t> Stocked = 0, WorthSearching = 0;
 };
 
 } // namespace gfx

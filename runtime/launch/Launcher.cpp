@@ -192,7 +192,7 @@ void Launcher::run(const void *Captures, uint64_t Count) {
     *Pragma.RunsOriginal = !HasRun;
   InDriver.reset();
   if (Pragma.OfTeam)
-    dismissTeam(HasRun);
+    dismissTeam(HasRun, takeTicket(Shared));
   if (!Region.Host && Settings.Log)
     sayTransfer(State.where(), deviceLabel(), Spent);
 }
@@ -348,8 +348,12 @@ std::optional<std::string> Launcher::placeData(Frame &Launch,
                                                Placement &Place) {
   SharedHeap *Heap = SharedHeap::active();
   const bool Follows = Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES);
-  if (Heap && !Follows)
-    findHeapParts(*Heap, Launch, Place, *Chosen);
+  if (Heap && !Follows && findHeapParts(*Heap, Launch, Place, *Chosen)) {
+    if (std::optional<std::string> Obstacle = findObstacle(Launch, *Chosen))
+      return Obstacle;
+    if (hasConflict(Launch))
+      return describeConflict(Launch);
+  }
   if (Held && Held->admit(Launch, *Chosen, State))
     Place.Held = Held;
   if (Queued && Queued->KeepsData)

@@ -15,9 +15,18 @@ bool hasNoDevice(const Options &Settings) {
 bool takesShortcut(Runtime &Shared, const GfxRegion &Region, uint64_t Count,
                    bool OfTeam) {
   const Loop *State = Shared.knownStateOf(Region);
-  return State && Shortcuts::isOpen(*State, Count,
-                                    OfTeam ? teamTicket().value_or(0)
-                                           : takeTicket(Shared));
+  if (!State)
+    return false;
+  if (!OfTeam) {
+    const Ticket Own = takeTicket(Shared);
+    return Own.Uses > 1 && Shortcuts::isOpen(*State, Count, Own.Date);
+  }
+  Ticket *Common = teamTicket();
+  if (!Common || Common->Uses == 0 ||
+      !Shortcuts::isOpen(*State, Count, Common->Date))
+    return false;
+  --Common->Uses;
+  return true;
 }
 
 } // namespace
@@ -34,8 +43,8 @@ bool isWatched(const Options &Settings) {
   return Settings.Log || Settings.ShowTime || isTracing();
 }
 
-uint32_t takeTicket(const Runtime &Shared) {
-  return isWatched(Shared.Settings) ? 0 : Shared.Small.takeTicket();
+Ticket takeTicket(const Runtime &Shared) {
+  return isWatched(Shared.Settings) ? Ticket{} : Shared.Small.takeTicket();
 }
 
 bool leaveAtOnce(Runtime &Shared, const GfxRegion &Region,

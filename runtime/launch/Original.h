@@ -14,7 +14,7 @@ bool prefersOriginal(const Options &Settings, const GfxRegion &Region,
 /// Whether a report has to see every launch.
 bool isWatched(const Options &Settings);
 /// For shortcuts.
-uint32_t takeTicket(const Runtime &Shared);
+Ticket takeTicket(const Runtime &Shared);
 
 /// Tells the program to run the original, if that is clear without a look at
 /// the loop. All threads of a team get the same answer.

@@ -7,18 +7,18 @@
 
 namespace gfx {
 
-uint32_t Shortcuts::takeTicket() const {
+Ticket Shortcuts::takeTicket() const {
   // With a period, some loop of a program's own cycle would never be sampled.
   // NOLINTNEXTLINE(bugprone-random-generator-seed): runs are to repeat.
   thread_local std::minstd_rand Dice;
-  return isIdle() && Dice() % Sampling != 0 ? Clock.load() : 0;
+  return {Clock,
+          isIdle() ? static_cast<uint32_t>(Dice() % (2UL * Sampling)) : 0};
 }
 
-bool Shortcuts::isOpen(const Loop &State, uint64_t Count, uint32_t Ticket) {
+bool Shortcuts::isOpen(const Loop &State, uint64_t Count, uint32_t Date) {
   const size_t Width = std::bit_width(Count);
-  return Width < State.Verdicts.size() &&
-         State.Verdicts[Width].Given <= Ticket &&
-         Ticket < State.Verdicts[Width].Revoked;
+  return Width < State.Verdicts.size() && State.Verdicts[Width].Given <= Date &&
+         Date < State.Verdicts[Width].Revoked;
 }
 
 void Shortcuts::note(Loop &State, uint64_t Count, bool IsSmall, bool OnDevice) {

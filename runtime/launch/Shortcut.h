@@ -3,22 +3,28 @@
 //
 // All threads of a team must take the shortcut, or none. So a verdict has a
 // date, and counts only for a ticket that is no older. The threads share the
-// ticket that was taken before their region began.
+// ticket that was taken before their region began, or at their last meeting.
 #pragma once
 
 #include "runtime/code/Loop.h"
 
 namespace gfx {
 
+struct Ticket {
+  uint32_t Date : 24;
+  uint32_t Uses : 8; ///< How many more launches may take the shortcut.
+};
+
 /// Thread-safe.
 class Shortcuts {
 public:
-  /// About one ticket in so many is void, so that a loop that grows is noticed.
+  /// About one launch in so many is looked at, so that a loop that grows is
+  /// noticed.
   static constexpr unsigned Sampling = 32;
 
-  /// 0, which is void, while launches go to a device.
-  uint32_t takeTicket() const;
-  static bool isOpen(const Loop &State, uint64_t Count, uint32_t Ticket);
+  /// It has no uses while launches go to a device.
+  Ticket takeTicket() const;
+  static bool isOpen(const Loop &State, uint64_t Count, uint32_t Date);
   /// Whether this launch is a sample of many that take the shortcut.
   bool isSample(const Loop &State, uint64_t Count) const {
     return isIdle() && isOpen(State, Count, Clock);

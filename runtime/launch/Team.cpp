@@ -24,7 +24,7 @@ namespace gfx {
 namespace {
 
 struct Membership {
-  uint32_t Ticket;
+  Ticket Held;
   int Level; ///< A region within may have been compiled without tickets.
 };
 thread_local Membership Current = {};
@@ -37,6 +37,7 @@ struct Message {
   /// Where its captures start, among those of the launch.
   uint64_t CaptureOffset = 0;
   bool HasRun = false;
+  Ticket Fresh = {};
   /// As findDifference gives it, for any of the others.
   std::atomic<size_t> Differing = Nothing;
 };
@@ -53,6 +54,11 @@ template <typename Fn> void receive(Fn Read) {
         (*static_cast<Fn *>(Own))(*static_cast<Message *>(Sent));
       },
       /*IsSender=*/0);
+}
+
+void renewTicket(Ticket Fresh) {
+  if (Ticket *Own = teamTicket())
+    *Own = Fresh;
 }
 
 /// Such a pointer only receives what the last iteration leaves in a variable.
@@ -93,17 +99,16 @@ unsigned countOpenMPThreads(bool OfTeam) {
                   omp_get_num_procs());
 }
 
-uint64_t joinTeam(uint32_t Ticket) {
+uint64_t joinTeam(Ticket Given) {
   return std::bit_cast<uint64_t>(
-      std::exchange(Current, {Ticket, omp_get_level ? omp_get_level() : 0}));
+      std::exchange(Current, {Given, omp_get_level ? omp_get_level() : 0}));
 }
 
 void leaveTeam(uint64_t Outer) { Current = std::bit_cast<Membership>(Outer); }
 
-std::optional<uint32_t> teamTicket() {
-  if (!omp_get_level || omp_get_level() != Current.Level)
-    return std::nullopt;
-  return Current.Ticket;
+Ticket *teamTicket() {
+  return omp_get_level && omp_get_level() == Current.Level ? &Current.Held
+                                                           : nullptr;
 }
 
 std::optional<std::string> consultTeam(const Frame &Launch,
@@ -121,8 +126,9 @@ std::optional<std::string> consultTeam(const Frame &Launch,
          " differs between the threads of its team";
 }
 
-void dismissTeam(bool HasRun) {
-  Message Last = {.HasRun = HasRun};
+void dismissTeam(bool HasRun, Ticket Fresh) {
+  Message Last = {.HasRun = HasRun, .Fresh = Fresh};
+  renewTicket(Fresh);
   send(Last);
 }
 
@@ -133,6 +139,7 @@ bool followLeader(const void *Captures, uint64_t Count, const Clauses &Pragma,
     receive([&](Message &Sent) {
       if (!Sent.Proposed) {
         HasRun = Sent.HasRun;
+        renewTicket(Sent.Fresh);
         return;
       }
       const Frame &Lead = *Sent.Proposed;

@@ -2,6 +2,7 @@
 // 'omp for'. Thread 0 runs the whole loop, or else all run their own shares.
 #pragma once
 
+#include "runtime/launch/Shortcut.h"
 #include "runtime/launch/frame/Frame.h"
 
 namespace gfx {
@@ -14,10 +15,10 @@ unsigned countOpenMPThreads(bool OfTeam);
 
 /// These two bracket the body of a region, with its ticket for shortcuts. The
 /// second takes what the first has returned.
-uint64_t joinTeam(uint32_t Ticket);
+uint64_t joinTeam(Ticket Given);
 void leaveTeam(uint64_t Outer);
-/// That of the innermost region, if it has one.
-std::optional<uint32_t> teamTicket();
+/// This thread's copy, if the innermost region has one.
+Ticket *teamTicket();
 
 /// For thread 0: waits for the others. Their frames must say what this one
 /// does, so that the loop uses nothing of which each thread has its own.
@@ -25,7 +26,7 @@ std::optional<uint32_t> teamTicket();
 std::optional<std::string> consultTeam(const Frame &Launch,
                                        const void *Captures);
 /// For thread 0: lets the others go on.
-void dismissTeam(bool HasRun);
+void dismissTeam(bool HasRun, Ticket Fresh);
 
 /// For the others.
 /// Returns whether the leader has run the loop.

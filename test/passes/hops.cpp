@@ -11,7 +11,12 @@ struct Row {
 };
 __declspec(target(gfx)) float elsewhere(float *);
 
-void all(int n, float **rows, float ***cube, Row *list, long *numbers) {
+struct __attribute__((packed)) Tight {
+  int size;
+  float *data;
+};
+
+void all(int n, Tight *tight, float **rows, float ***cube, Row *list, long *numbers) {
   // CHECK: ; hops: 1
   LOOP rows[i][i] *= 2;
   // CHECK: ; hops: 2
@@ -29,4 +34,6 @@ void all(int n, float **rows, float ***cube, Row *list, long *numbers) {
   LOOP list[i] = list[n + i], *list[numbers[i]].begin = 1;
   // CHECK: ; hops: 0
   LOOP rows[i][0] = elsewhere(rows[i]);
+  // CHECK: ; hops: 0
+  LOOP *tight[i].data = 1;
 }

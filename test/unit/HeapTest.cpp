@@ -116,6 +116,24 @@ TEST_F(HeapTest, TemporariesGetTheSamePagesAgain) {
   EXPECT_EQ(Fake.Calls["allocateMigrating"], 1);
 }
 
+TEST_F(HeapTest, EmptySlabsServeOtherSizes) {
+  heap();
+  SpanSet Used;
+  for (uint64_t Size = 200; Size < 20000; Size *= 2) {
+    std::vector<char *> Blocks(6 * MiB / Size);
+    for (char *&Block : Blocks) {
+      Block = allocate(Size);
+      Used.add(runOf(Block).Bytes);
+    }
+    for (char *Block : Blocks)
+      heap().release(runOf(Block), Block);
+  }
+  uint64_t Bytes = 0;
+  for (Span Each : Used)
+    Bytes += sizeOf(Each);
+  EXPECT_LT(Bytes, 12 * MiB);
+}
+
 TEST_F(HeapTest, WithoutDeviceMemoryBlocksComeFromTheSystem) {
   Fake.Failing["allocateMigrating"] = ErrorKind::OutOfMemory;
   char *Block = allocate(8 * MiB, 16, /*Zeroed=*/true);
@@ -226,7 +244,7 @@ TEST_F(ChoiceTest, SoDoesDataOfWhichItTakesOnePage) {
 TEST_F(ChoiceTest, SmallLaunchesTakeAShortcutWhileTheDeviceIsIdle) {
   int *A = array(), *B = array();
   EXPECT_EQ(countShortcuts(Small), 0);
-  const uint32_t Earlier = runtime().Small.takeTicket();
+  const uint32_t Earlier = runtime().Small.takeTicket().Date;
   EXPECT_FALSE(runsOnDevice(B, Small));
   EXPECT_FALSE(Shortcuts::isOpen(runtime().stateOf(Region), Small, Earlier));
   EXPECT_NEAR(countShortcuts(Small), 970, 25);

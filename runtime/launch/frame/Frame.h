@@ -23,6 +23,8 @@ struct Footprint {
   bool Pin;
   /// The chunk of the shared heap in which the device uses it, if it does.
   const Chunk *InHeap = nullptr;
+  /// What was known of it without the heap, if its block has given it bounds.
+  const Footprint *Guess = nullptr;
 
   Span touched() const { return hull(Read, Written); }
   /// What has to be copied or pinned.

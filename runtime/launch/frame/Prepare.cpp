@@ -139,18 +139,22 @@ Footprint withinBlock(const SharedHeap &Heap, const GfxParam &Param,
           Certainty::Valid, Reached.Overwritten, Reached.Pin};
 }
 
-/// A whole block is worse than no extent if it would make the loop serial.
-void boundByHeap(const SharedHeap &Heap, Frame &Launch) {
-  for (size_t I = 0; I < Launch.Footprints.size(); ++I) {
-    Footprint &Reached = Launch.Footprints[I];
-    if (Reached.Known == Certainty::Valid)
-      continue;
-    const Footprint Before =
-        std::exchange(Reached, withinBlock(Heap, Launch.params()[I],
-                                           Launch.Args[I], Reached));
-    if (isInTheWay(Launch, Reached, /*Pointer=*/0))
-      Reached = Before;
-  }
+void settleDoubt(const Frame &Launch, size_t Index, Footprint &Reached) {
+  if (Reached.Known == Certainty::Valid)
+    return;
+  const SharedHeap *Heap = SharedHeap::active();
+  const GfxArg &Arg = Launch.Args[Index];
+  Footprint InBlock =
+      Heap ? withinBlock(*Heap, Launch.params()[Index], Arg, Reached) : Reached;
+  if (Reached.Known == Certainty::Bounded &&
+      isTooLoose(Launch, Reached, Arg.Value))
+    Reached = {{}, {}, Certainty::Unknown, false, false};
+  // A whole block is worse than no extent if it would make the loop serial.
+  if (InBlock.Known != Certainty::Valid ||
+      isInTheWay(Launch, InBlock, /*Pointer=*/0))
+    return;
+  InBlock.Guess = &(Launch.Memory.array<Footprint>(1).front() = Reached);
+  Reached = InBlock;
 }
 
 void checkLengths(const Frame &Launch) {
@@ -215,12 +219,8 @@ void findFootprints(Frame &Launch) {
         Params[I], Launch.Args[I],
         matchClauses(Launch.Pragma, Launch.Args[I].Value, Name), Launch.Ranges);
   }
-  if (const SharedHeap *Heap = SharedHeap::active())
-    boundByHeap(*Heap, Launch);
   for (size_t I = 0; I < Params.size(); ++I)
-    if (Launch.Footprints[I].Known == Certainty::Bounded &&
-        isTooLoose(Launch, Launch.Footprints[I], Launch.Args[I].Value))
-      Launch.Footprints[I] = {{}, {}, Certainty::Unknown, false, false};
+    settleDoubt(Launch, I, Launch.Footprints[I]);
   checkLengths(Launch);
 }
 

@@ -41,6 +41,15 @@ int main() {
   for (int i = 0; i < n; i++)
     REQUIRE(result[i] == 2 * column[i]);
 
+  // This one lies in another block.
+  int *earlier = new int[n](), *later = new int[n]();
+  volatile long distance = later - earlier - 5;
+  const long offset = distance;
+  int *shifted = later - offset;
+  LOOP(int i = 0; i < n; i++)
+  shifted[column[i] + offset] = 1;
+  REQUIRE(earlier[5] == 0 && later[0] == 1 && later[n - 1] == 1);
+
   std::vector<std::vector<int>> edges(n);
   std::vector<Cell> cells(n);
   for (int i = 0; i < n; i++) {
@@ -62,7 +71,7 @@ int main() {
     REQUIRE(i % 3 == 0 || cells[i].row[i % 3] == i * (i % 5));
     REQUIRE(!cells[i].list || cells[i].list->value == i + 1);
   }
-  // CHECK-COUNT-3: device=[[DEVICE]]
+  // CHECK-COUNT-4: device=[[DEVICE]]
   // CHECK: done
   fprintf(stderr, "done\n");
 }

@@ -1,11 +1,21 @@
 /* A library that knows nothing of gfx-offload. With OWN_ALLOCATOR, it is also an
    allocator of its own, which refuses blocks that it has not made. */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 void *foreign_malloc(size_t size) { return malloc(size); }
 void *foreign_realloc(void *block, size_t size) { return realloc(block, size); }
 void foreign_free(void *block) { free(block); }
+
+/* It is registered before the runtime's, and so runs inside that. */
+static void allocateInFork(void) {
+  void *volatile block = malloc(100000);
+  free(block);
+}
+__attribute__((constructor)) static void start(void) {
+  pthread_atfork(allocateInFork, allocateInFork, allocateInFork);
+}
 
 #ifdef OWN_ALLOCATOR
 void *__libc_memalign(size_t alignment, size_t size);

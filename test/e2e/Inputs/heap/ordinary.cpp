@@ -113,6 +113,24 @@ static void hotObjects() {
   other.join();
 }
 
+// Another thread counts in a part of the block that the loop leaves alone.
+static void neighbours() {
+  constexpr int Used = 30000, Other = 60000;
+  int *a = make(0), *index = make(0), counted = 0;
+  std::atomic<bool> stops = false;
+  std::thread other([&] {
+    for (; !stops; counted++, std::this_thread::yield())
+      __atomic_add_fetch(&a[Other], 1, __ATOMIC_RELAXED);
+  });
+  for (int round = 0; round < 10; round++)
+#pragma omp parallel for
+    for (int i = 0; i < Used; i++)
+      a[index[i] & 0xffff]++;
+  stops = true;
+  other.join();
+  REQUIRE(holds(a, 10, Used) && a[Other] == Other + counted);
+}
+
 // It is made before any driver starts, and destroyed after.
 static struct Last {
   std::vector<int> values;
@@ -130,6 +148,7 @@ int main(int argc, char **) {
   systemCalls();
   forks();
   hotObjects();
+  neighbours();
   last.values.resize(N);
   fill(last.values.data(), 9);
 }
