@@ -213,6 +213,17 @@ class RegionBuilder {
     return hasFlag(GFX_CLAUSE_MAPPED) && !hasFlag(GFX_CLAUSE_HOST_LOOP);
   }
 
+  bool isSharedByTeam() const {
+    return any_of(Markers, [](CallBase *Clause) {
+      auto Is = [&](unsigned Operand, uint64_t Value) {
+        auto *Number = dyn_cast<ConstantInt>(Clause->getArgOperand(Operand));
+        return Number && Number->equalsInt(Value);
+      };
+      return Is(marker::ClauseKind, GFX_CLAUSE_ORIGINAL) &&
+             Is(marker::ClauseCount, 1);
+    });
+  }
+
   void suggestClause(const Parameter &P, const std::string &Name) {
     Module &M = *F.getParent();
     // In the shared heap, the block that it points into bounds it.
@@ -337,7 +348,8 @@ public:
   Region run() {
     findIterationSpace();
     // A team's code says itself how its threads share memory.
-    Variables Shared = C.isTeam() ? Variables() : findVariables(C);
+    Variables Shared =
+        C.isTeam() ? Variables() : findVariables(C, hasFlag(GFX_CLAUSE_MAPPED));
     if (!Shared.Dependence)
       Shared.Dependence = findThreadDependence(F);
     if (!Shared.Dependence && !C.isTeam())
@@ -345,7 +357,8 @@ public:
         Shared.Dependence = Certain->Why;
         RacingRead = Certain->Read;
       }
-    if (!Shared.Dependence && For != Side::Host)
+    // In a parallel region, the variable may be the thread's own.
+    if (!Shared.Dependence && For != Side::Host && !isSharedByTeam())
       for (const Problem &Doubt : Shared.Doubts)
         warn(Context, R.Where, "this loop may have a race", Doubt);
     Remarks.addVariables(F, Shared.Found);

@@ -495,7 +495,8 @@ enum GfxSeedRule {
   GFX_SEED_TRUTH,  /* So it has if one is neither 0 nor 1. */
   /* For the logical operators: the loop only ever stores the value that
      decides them, so an element that no part has decided keeps its value. */
-  GFX_SEED_KEPT
+  GFX_SEED_KEPT,
+  GFX_SEED_ZERO /* If one is not 0, the launch has a conflict. */
 };
 
 /* For Prepare: applies a GfxSeedRule to the reduction that has these bytes. */

@@ -24,7 +24,7 @@ constexpr uint64_t GroupThreads = 256;
 bool hasIndependentIterations(Clone &Trial) {
   Trial.flatten();
   expandInnerLoops(Trial);
-  Variables Shared = findVariables(Trial);
+  Variables Shared = findVariables(Trial, /*IsOpenMP=*/false);
   return Shared.Found.empty() && !Shared.Dependence;
 }
 

@@ -65,6 +65,7 @@ struct Candidate {
 
 class VariableFinder {
   const Clone &C;
+  const bool IsOpenMP;
   Function &F;
   IRBuilder<> B;
   Declarations Declared;
@@ -262,7 +263,15 @@ class VariableFinder {
       bool IsTrusted = all_of(Scalar.Accesses, [&](Instruction *I) {
         return Declared.covers(*I, *D);
       });
-      if (IsTrusted && (IsPrivate || (!Found && !isFlag(Scalar))))
+      // OpenMP combines a flag with the variable's first value.
+      const bool Combines =
+          IsOpenMP && isFlag(Scalar) && isOnlyStored(Scalar.Accesses);
+      // Each thread that sets it would add 1, and a device has thousands.
+      if (Combines && D->Section.Op == GFX_OP_ADD && Found &&
+          Found->Op == GFX_OP_LOGICAL_OR && Scalar.Where.Size > 1)
+        Found->Seed = GFX_SEED_ZERO;
+      else if (IsTrusted &&
+               (IsPrivate || Combines || (!Found && !isFlag(Scalar))))
         Found = trust(*D, Scalar.Accesses);
     }
     if (IsLast && isAlsoReachedIndirectly(Scalar)) {
@@ -367,9 +376,10 @@ class VariableFinder {
   }
 
 public:
-  explicit VariableFinder(const Clone &C)
-      : C(C), F(C.function()), B(F.getEntryBlock().getTerminator()),
-        Declared(F), Invariant(F), Accesses(findAccesses(F, Invariant)) {}
+  VariableFinder(const Clone &C, bool IsOpenMP)
+      : C(C), IsOpenMP(IsOpenMP), F(C.function()),
+        B(F.getEntryBlock().getTerminator()), Declared(F), Invariant(F),
+        Accesses(findAccesses(F, Invariant)) {}
 
   Variables run() {
     Result.Dependence = Declared.Fault;
@@ -399,6 +409,8 @@ public:
 
 } // namespace
 
-Variables findVariables(const Clone &C) { return VariableFinder(C).run(); }
+Variables findVariables(const Clone &C, bool IsOpenMP) {
+  return VariableFinder(C, IsOpenMP).run();
+}
 
 } // namespace gfx

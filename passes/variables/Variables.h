@@ -49,6 +49,6 @@ inline bool isOnlyStored(const ScalarAccesses &Scalar) {
 }
 
 /// \p C must be flattened but not yet simplified, with its loads hoisted.
-Variables findVariables(const Clone &C);
+Variables findVariables(const Clone &C, bool IsOpenMP);
 
 } // namespace gfx

@@ -158,8 +158,9 @@ bool obeysSeedRule(Span Bytes, uint32_t Type, uint32_t Rule) {
   withType(Type, [&]<typename T>(T) {
     for (size_t At = 0; At + sizeof(T) <= sizeOf(Bytes); At += sizeof(T)) {
       T Seed = load<T>(Seeds + At);
-      Obeys &=
-          Rule == GFX_SEED_NUMBER ? !std::isnan(Seed) : Seed == 0 || Seed == 1;
+      Obeys &= Rule == GFX_SEED_NUMBER
+                   ? !std::isnan(Seed)
+                   : Seed == 0 || (Seed == 1 && Rule != GFX_SEED_ZERO);
     }
   });
   return Obeys;

@@ -8,6 +8,7 @@
 #include <link.h>
 #include <span>
 #include <string_view>
+#include <unistd.h>
 #include <unwind.h>
 
 namespace gfx {
@@ -17,9 +18,9 @@ namespace {
 constexpr std::string_view Neutral[] = {"libc.so", "libpthread", "libomp",
                                         "libiomp", "libgomp"};
 constexpr std::string_view Excluded[] = {
-    "ld-linux",  "libgfxrt", "libcuda",    "libnvidia", "libze_",
-    "libOpenCL", "libmpi",   "libopen-",   "libpmi",    "libucp",
-    "libucs",    "libuct",   "libibverbs", "libfabric"};
+    "ld-linux", "libgcc_s",  "libgfxrt", "libcuda",    "libnvidia",
+    "libze_",   "libOpenCL", "libmpi",   "libopen-",   "libpmi",
+    "libucp",   "libucs",    "libuct",   "libibverbs", "libfabric"};
 
 /// It only grows, and takes no lock to read.
 class CodeList {
@@ -41,8 +42,13 @@ private:
   std::atomic<size_t> Count = 0;
 };
 
-constinit CodeList Served, Passed, Ours;
-thread_local unsigned Depth = 0;
+constinit CodeList Served, Passed, Ours, CxxLibrary;
+
+struct ThreadState {
+  unsigned Depth;
+  enum { Unknown, Programs, Foreign } Owner;
+};
+thread_local ThreadState Thread = {};
 
 struct Search {
   uint64_t Wanted;
@@ -61,6 +67,8 @@ int sortObject(dl_phdr_info *Object, size_t, void *Context) {
   auto Starts = [&](std::string_view Start) { return Name.starts_with(Start); };
   if (contains(Code, reinterpret_cast<uint64_t>(&sortObject)))
     Ours.add(Code);
+  if (Starts("libstdc++") || Starts("libc++"))
+    CxxLibrary.add(Code);
   if (std::ranges::any_of(Neutral, Starts))
     Passed.add(Code);
   else if (contains(Code, For.Wanted) ||
@@ -83,6 +91,27 @@ _Unwind_Reason_Code checkFrame(_Unwind_Context *Frame, void *Context) {
   return So.IsSafe ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+_Unwind_Reason_Code noteOwner(_Unwind_Context *Frame, void *) {
+  const uint64_t Address = _Unwind_GetIP(Frame);
+  if (Address != 0 && !Passed.has(Address) && !CxxLibrary.has(Address))
+    Thread.Owner = Served.has(Address) || Ours.has(Address)
+                       ? ThreadState::Programs
+                       : ThreadState::Foreign;
+  return _URC_NO_REASON;
+}
+
+/// A driver's own threads come to us through 'operator new'. The outermost
+/// frame tells who has started this one.
+bool isProgramsThread() {
+  if (Thread.Owner == ThreadState::Unknown) {
+    const OutsideHeap Plainly;
+    Thread.Owner = ThreadState::Programs;
+    if (gettid() != getpid())
+      _Unwind_Backtrace(noteOwner, nullptr);
+  }
+  return Thread.Owner == ThreadState::Programs;
+}
+
 } // namespace
 
 void admitCallers(const void *Code) {
@@ -96,8 +125,8 @@ void admitCallers(const void *Code) {
 /// The loader allocates as it sets up thread-local variables, so the address is
 /// looked at first.
 bool isServed(const void *Caller) {
-  return Served.has(addressOf(Caller)) && Depth == 0 &&
-         !DriverUse::isOnThisThread();
+  return Served.has(addressOf(Caller)) && Thread.Depth == 0 &&
+         !DriverUse::isOnThisThread() && isProgramsThread();
 }
 
 bool mayCallDriver() {
@@ -106,7 +135,7 @@ bool mayCallDriver() {
   return So.IsSafe;
 }
 
-OutsideHeap::OutsideHeap() { ++Depth; }
-OutsideHeap::~OutsideHeap() { --Depth; }
+OutsideHeap::OutsideHeap() { ++Thread.Depth; }
+OutsideHeap::~OutsideHeap() { --Thread.Depth; }
 
 } // namespace gfx

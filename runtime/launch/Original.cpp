@@ -2,6 +2,7 @@
 #include "runtime/launch/Original.h"
 
 #include "runtime/launch/Team.h"
+#include "runtime/support/Cancellation.h"
 #include "runtime/support/Version.h"
 
 namespace gfx {
@@ -57,10 +58,18 @@ bool leaveAtOnce(Runtime &Shared, const GfxRegion &Region,
     return false;
   *static_cast<int *>(pointerTo(addressOf(Clause->Base))) = 1;
   const bool OfTeam = Clause->Count == 1;
-  return prefersOriginal(Shared.Settings, Region, OfTeam) &&
-         (hasNoDevice(Shared.Settings) ||
-          takesShortcut(Shared, Region, Count, OfTeam) ||
-          (OfTeam && !hasTeam()));
+  if (!prefersOriginal(Shared.Settings, Region, OfTeam))
+    return false;
+  if (hasNoDevice(Shared.Settings) ||
+      takesShortcut(Shared, Region, Count, OfTeam))
+    return true;
+  if (!OfTeam || hasTeam())
+    return false;
+  if (Shared.Settings.Log) {
+    PostponeCancel Postponed;
+    say(locate(Region) + ": stays on the host: its team has one thread");
+  }
+  return true;
 }
 
 } // namespace gfx

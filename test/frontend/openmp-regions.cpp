@@ -45,8 +45,8 @@ void kinds(int *p, int n) {
 #pragma omp for
     for (int i = 0; i < n; i++) p[i] = own; // expected-warning {{'own', of which each thread has its own}}
 #pragma omp for
-    for (int i = 0; i < n; i++) scratch[i % 8] = seed; // expected-warning {{'scratch'}}
-#pragma omp for firstprivate(best) // team-warning {{a thread may keep 'best'}}
+    for (int i = 0; i < n; i++) p[i] = scratch[i % 8] += seed; // expected-warning {{'scratch'}}
+#pragma omp for firstprivate(best) // expected-warning {{a thread may keep 'best'}}
     for (int i = 0; i < n; i++) p[i] = best++;
   }
 }
@@ -118,3 +118,57 @@ void bodies(int *p, int n) {
     counts[best++] = i; // expected-warning {{'omp critical' guards more than}}
   }
 }
+
+void results(int *p, int n) {
+  unsigned seed = 1;
+#pragma omp parallel for firstprivate(seed) // expected-warning {{a thread may keep 'seed'}}
+  for (int i = 0; i < n; i++) p[i] = seed = seed * 5 + 1;
+  struct Dice { int last = 0; int operator()() { return ++last; } } dice;
+#pragma omp parallel for private(dice) // expected-warning {{a thread may keep 'dice'}}
+  for (int i = 0; i < n; i++) p[i] = dice();
+#pragma omp parallel for reduction(+ : seed)
+  for (int i = 0; i < n; i++) p[i] = ++seed; // expected-warning {{the running value}}
+}
+
+double mean;
+void means(int *p, int n) {
+#pragma omp parallel
+  {
+    double sum = 0, count = 0;
+#pragma omp for
+    for (int i = 0; i < n; i++) sum += p[i], count++; // team-warning {{more with it than to merge it}}
+#pragma omp atomic
+    mean += sum / count;
+  }
+}
+
+void shares(int n) {
+#pragma omp parallel
+  {
+    int count = 0;
+#pragma omp for
+    for (int i = 0; i < n; i++) count++; // team-warning {{more with it than to merge it}}
+#pragma omp critical
+    if (count > best) best = count;
+  }
+}
+
+void merges(int *p, int n) {
+#pragma omp parallel
+  {
+    double sum = 0, most = 0;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) sum = p[i] + sum, most = most < p[i] ? p[i] : most;
+#pragma omp critical
+    {
+      if (sum > 0) mean = mean + 4 * sum / n;
+      if (most > best) best = most;
+    }
+  }
+}
+
+template <typename... Types> void packs(int *p, Types... values) {
+#pragma omp parallel for
+  for (int i = 0; i < 9; i++) p[i] = (values + ...);
+}
+template void packs(int *, int, long);

@@ -9,6 +9,7 @@ BAD = {
     "GFX_DEVICE": ("gpu", "auto, cuda, level_zero, opencl or cpu"),
     "GFX_CPU_BACKUP": FLAG,
     "GFX_ZERO_COPY": FLAG,
+    "GFX_SHARED_HEAP": FLAG,
     "GFX_JIT": FLAG,
     "GFX_SPECIALIZE": FLAG,
     "GFX_LOG_OFFLOAD": FLAG,

@@ -162,9 +162,13 @@ std::optional<PrivateUse> surveyPrivate(const VarDecl &Variable,
   });
   if (IsPlain && Type.isConstQualified() && !hasMutable(Type))
     Changes = false;
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   bool IsSet = false;
   return PrivateUse{Changes || UsesWhole,
-                    Changes && mayUseUnset(Region, Variable, IsSet), IsPlain};
+                    Changes && mayUseUnset(Region, Variable, IsSet), IsPlain,
+                    Class && Class->hasDefinition() &&
+                        !Class->hasTrivialDefaultConstructor()};
 }
 
 } // namespace gfx

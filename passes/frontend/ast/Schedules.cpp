@@ -1,4 +1,5 @@
 #include "passes/frontend/ast/Schedules.h"
+#include "passes/frontend/ast/Merges.h"
 #include "passes/frontend/ast/Partials.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -121,6 +122,7 @@ public:
   void checkPlace();
   void checkWaits();
   void checkResults();
+  void checkReductions();
   void checkLoneThread();
   void findThreadNumbers();
 
@@ -137,8 +139,13 @@ private:
   bool isReduced(const VarDecl *Variable) const;
   const Expr *objectOf(const DeclRefExpr *Name) const;
   bool mayChange(const Expr *Object, const DeclRefExpr *Name) const;
-  bool isMerge(const Stmt *S) const;
-  bool mayRead(const Stmt *S, const VarDecl *Variable, bool &IsReset) const;
+  bool isMerge(const Stmt *S, const VarDecl *Result) const;
+  bool isHarmless(const DeclRefExpr *Name) const;
+  bool mayRead(const Stmt *S, const VarDecl *Variable, bool &IsReset,
+               bool MaySetAside) const;
+  bool isScratch(const VarDecl *Variable) const;
+  bool findSum(const VarDecl *Variable);
+  void checkUses(const DeclRefExpr *Name, bool IsPlain);
   const DeclRefExpr *findResult();
   void spreadDifferences();
   bool countsOnSchedule(const Stmt *Other) const;
@@ -153,6 +160,8 @@ private:
   Findings &Found;
   /// The variables whose values may depend on the thread.
   SmallPtrSet<const VarDecl *, 8> Differing;
+  /// A result that its thread does more with than to merge it or store it.
+  const DeclRefExpr *Misused = nullptr;
 };
 
 /// Whether each thread of the region \p In, which may be unknown, has its own.
@@ -220,9 +229,25 @@ void ScheduleSurvey::checkWaits() {
            "it has 'nowait', and no barrier follows in its function");
 }
 
+/// Whether this mention of a result cannot show how the loop was dealt out.
+bool ScheduleSurvey::isHarmless(const DeclRefExpr *Name) const {
+  const Expr *Object = objectOf(Name);
+  // A directive lists what it captures.
+  return Function.useOf(Object) == Use::Store ||
+         isa_and_nonnull<CapturedStmt>(Function.parentOf(Name)) ||
+         (Function.around(Name, isExclusive) &&
+          isMerged(Function, Object,
+                   findAccumulation(Function, variableOf(Name), Loop), Loop));
+}
+
 /// Whether \p S only adds what a thread has to what all have.
-bool ScheduleSurvey::isMerge(const Stmt *S) const {
+bool ScheduleSurvey::isMerge(const Stmt *S, const VarDecl *Result) const {
+  auto IsMerged = [&](const DeclRefExpr *Name) {
+    return Name->getDecl() != Result || !Function.around(Name, isExclusive) ||
+           isHarmless(Name);
+  };
   return isExclusive(S) && !findIn(S, asksThreadNumber) &&
+         all_of(namesIn(S), IsMerged) &&
          none_of(namesIn(S), [&](const DeclRefExpr *Name) {
            const VarDecl *Variable = variableOf(Name);
            return isOfThread(Variable, Region) &&
@@ -237,15 +262,17 @@ bool ScheduleSurvey::isMerge(const Stmt *S) const {
 /// merge it. \p IsReset says that it surely holds something else, before the
 /// statement and then after it.
 bool ScheduleSurvey::mayRead(const Stmt *S, const VarDecl *Variable,
-                             bool &IsReset) const {
+                             bool &IsReset, bool MaySetAside) const {
   auto Mentions = [&](const Stmt *Part) {
     return any_of(Function.mentionsOf(Variable), [&](const DeclRefExpr *Name) {
-      return Function.isIn(Name, Part);
+      return Function.isIn(Name, Part) &&
+             !(MaySetAside && (isSetAside(Function, Name) || isHarmless(Name) ||
+                               Function.useOf(Name) == Use::Update));
     });
   };
   if (S == Loop)
     return IsReset = false;
-  if (isMerge(S))
+  if (isMerge(S, Variable))
     return false;
   if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
       Assignment && Assignment->getOpcode() == BO_Assign &&
@@ -259,7 +286,7 @@ bool ScheduleSurvey::mayRead(const Stmt *S, const VarDecl *Variable,
   IsReset &= !(HoldsLoop && isSerialLoop(S));
   const auto *Counted = dyn_cast<ForStmt>(S);
   if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-    return mayRead(Captured->getCapturedStmt(), Variable, IsReset);
+    return mayRead(Captured->getCapturedStmt(), Variable, IsReset, MaySetAside);
   const bool WasReset = IsReset;
   for (const Stmt *Part : S->children()) {
     if (!Part)
@@ -269,7 +296,7 @@ bool ScheduleSurvey::mayRead(const Stmt *S, const VarDecl *Variable,
     const bool AlwaysRuns =
         isa<CompoundStmt>(S) || (Counted && Part == Counted->getInit());
     bool After = IsReset;
-    if (mayRead(Part, Variable, After))
+    if (mayRead(Part, Variable, After, MaySetAside))
       return true;
     IsReset = After && (AlwaysRuns || IsReset);
   }
@@ -320,6 +347,75 @@ bool ScheduleSurvey::mayChange(const Expr *Object,
          !(Seen ? Seen : Passed)->getType().isConstQualified();
 }
 
+/// Whether it has no value but what each loop that uses it gives it, so that an
+/// iteration can have its own. The pass sees to plain scalars.
+bool ScheduleSurvey::isScratch(const VarDecl *Variable) const {
+  const QualType Type = Variable->getType();
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Variable->getInit());
+  const bool StartsUnset =
+      Region && !Function.isDeclaredIn(Variable, Region)
+          ? lists<OMPPrivateClause>(Region, Variable)
+          : !isa<ParmVarDecl>(Variable) &&
+                (!Variable->getInit() || (Made && Made->getNumArgs() == 0 &&
+                                          !Made->requiresZeroInitialization()));
+  if (!StartsUnset || Type->isDependentType() ||
+      Type->isVariablyModifiedType() ||
+      !Type.isTrivialType(Function.context()) || Type->isPointerType() ||
+      (Type->isScalarType() && Function.isUnreachable(Variable)))
+    return false;
+  SmallPtrSet<const Stmt *, 4> Using, Setting;
+  for (const DeclRefExpr *Name : Function.mentionsOf(Variable)) {
+    if (!Function.isIn(Name, scope()) ||
+        isa<CapturedStmt>(Function.parentOf(Name)))
+      continue;
+    const Stmt *In = Function.around(Name, isSharedOut);
+    Using.insert(In);
+    if (const Expr *Object = objectOf(Name);
+        In && mayChange(Object, Name) && Function.useOf(Object) != Use::Update)
+      Setting.insert(In);
+  }
+  return Using.size() == Setting.size();
+}
+
+/// A histogram of the thread's, which is merged later, is a reduction.
+bool ScheduleSurvey::findSum(const VarDecl *Variable) {
+  const std::optional<GfxOp> Op = findAccumulation(Function, Variable, Loop);
+  const QualType Type = Variable->getType();
+  if (!Op || !Region || !Type->isConstantArrayType() ||
+      !Type->getBaseElementTypeUnsafe()->isArithmeticType())
+    return false;
+  for (const DeclRefExpr *Name : Function.mentionsOf(Variable)) {
+    const auto *User = dyn_cast<Expr>(Function.parentOf(objectOf(Name)));
+    const bool Adds = User && asUpdate(User) && Function.isStatement(User) &&
+                      Function.useOf(objectOf(Name)) == Use::Update;
+    if (Function.isIn(Name, Loop)
+            ? !Adds
+            : Function.isIn(Name, Region) && !isHarmless(Name))
+      return false;
+  }
+  Found.Sums[Variable->getNameAsString()] = *Op;
+  return true;
+}
+
+/// The other threads get no iteration, and a mean of theirs would divide by 0.
+void ScheduleSurvey::checkUses(const DeclRefExpr *Name, bool IsPlain) {
+  const VarDecl *Variable = variableOf(Name);
+  if (Variable->getType()->isPointerType() ||
+      Variable->getType()->isReferenceType() ||
+      rootOf(objectOf(Name)) != Variable)
+    return;
+  bool IsReset = true;
+  if (IsPlain ? mayRead(scope(), Variable, IsReset, /*MaySetAside=*/true)
+              : any_of(Function.mentionsOf(Variable),
+                       [&](const DeclRefExpr *Other) {
+                         return Function.isIn(Other, scope()) &&
+                                !Function.isIn(Other, Loop) &&
+                                !isHarmless(Other) &&
+                                !isSetAside(Function, objectOf(Other));
+                       }))
+    Misused = Misused ? Misused : Name;
+}
+
 /// A variable of the thread's through which the loop leaves something that the
 /// thread may look at later, or null. All such variables become Differing.
 const DeclRefExpr *ScheduleSurvey::findResult() {
@@ -333,6 +429,13 @@ const DeclRefExpr *ScheduleSurvey::findResult() {
         isReduced(Variable))
       continue;
     const QualType Type = Variable->getType();
+    if (isScratch(Variable)) {
+      Found.Scratch.insert(Variable->getNameAsString());
+      Found.Privates[Variable->getNameAsString()].NeedsCopy = true;
+      continue;
+    }
+    if (findSum(Variable))
+      continue;
     // The runtime declines if such objects differ between the threads.
     if (Object != Name && any_of(namesIn(Object), [&](const DeclRefExpr *Part) {
           return Function.isDeclaredIn(variableOf(Part), Loop) ||
@@ -342,17 +445,18 @@ const DeclRefExpr *ScheduleSurvey::findResult() {
           !Type->getBaseElementTypeUnsafe()->isPointerType() &&
           !Type->getBaseElementTypeUnsafe()->isRecordType() &&
           rootOf(Object) == Variable)
-        object(
-            Against::All, Name,
-            "it writes " + quoted(Variable) +
-                ", of which each thread has its own: declare that in the loop");
+        object(Against::All, Name,
+               "it writes " + quoted(Variable) +
+                   ", of which each thread has its own: declare that in the "
+                   "loop, or name it in 'reduction'");
       continue;
     }
-    bool IsReset = true;
-    if (Object == Name && !Type->isReferenceType() &&
-        Function.isUnreachable(Variable) &&
-        !mayRead(scope(), Variable, IsReset))
+    const bool IsPlain = Object == Name && !Type->isReferenceType() &&
+                         Function.isUnreachable(Variable);
+    if (bool IsReset = true;
+        IsPlain && !mayRead(scope(), Variable, IsReset, /*MaySetAside=*/false))
       continue;
+    checkUses(Name, IsPlain);
     Differing.insert(Variable);
     First = First ? First : Name;
   }
@@ -466,6 +570,28 @@ void ScheduleSurvey::checkResults() {
       }))
     object(Against::All, At,
            Start + "a later loop may count on the same schedule");
+  if (Misused)
+    object(Against::All, Misused,
+           "each thread keeps a result in " + quoted(Misused->getDecl()) +
+               ", and does more with it than to merge it");
+}
+
+/// A device has no running total to show.
+void ScheduleSurvey::checkReductions() {
+  for (const DeclRefExpr *Name : namesIn(Loop)) {
+    const VarDecl *Variable = variableOf(Name);
+    const auto *Store =
+        cast_or_null<BinaryOperator>(Function.around(Name, [](const Stmt *S) {
+          return isa<BinaryOperator>(S) &&
+                 cast<BinaryOperator>(S)->isAssignmentOp();
+        }));
+    if (Store && Variable->getType()->isArithmeticType() &&
+        wholeOf(Store->getLHS()).first && !Function.isGenerated(Store) &&
+        isReduced(Variable))
+      object(Against::All, Name,
+             "it stores the running value of its reduction " +
+                 quoted(Variable));
+  }
 }
 
 void ScheduleSurvey::findThreadNumbers() {
@@ -524,6 +650,7 @@ void surveySchedule(const Uses &Function, const Stmt *Loop, bool IsShared,
     Survey.checkWaits();
     Survey.findThreadNumbers();
   }
+  Survey.checkReductions();
   if (HasLibomp || !IsShared)
     Survey.checkResults();
 }

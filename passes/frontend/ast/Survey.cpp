@@ -135,21 +135,34 @@ void findPrivates(const Stmt *Region, Findings *Found,
     if (Use && Found) {
       PrivateUse &All = Found->Privates[Variable->getNameAsString()];
       All = {All.NeedsCopy || Use->NeedsCopy, All.IsCarried || Use->IsCarried,
-             All.IsPlain && Use->IsPlain};
+             All.IsPlain && Use->IsPlain,
+             All.IsConstructed || Use->IsConstructed};
     }
     return true;
   });
 }
 
+/// An instance has a variable for each element, all of one name.
+bool isOfPack(const VarDecl *Variable) {
+  const auto *Owner = dyn_cast<FunctionDecl>(Variable->getDeclContext());
+  const FunctionDecl *Pattern =
+      Owner ? Owner->getTemplateInstantiationPattern() : nullptr;
+  return Variable->isParameterPack() ||
+         (Pattern &&
+          any_of(Pattern->parameters(), [&](const ParmVarDecl *Each) {
+            return Each->isParameterPack() &&
+                   Each->getDeclName() == Variable->getDeclName();
+          }));
+}
+
 void findSteady(const Uses &Function, const Stmt *Region, Findings &Found) {
   for (const DeclRefExpr *Name : namesIn(Region)) {
     const auto *Variable = cast<VarDecl>(Name->getDecl());
-    if (Function.isDeclaredIn(Variable, Region))
+    if (Function.isDeclaredIn(Variable, Region) || isOfPack(Variable))
       continue;
     const QualType Type = Variable->getType();
     if (Type->isLValueReferenceType() && Variable->hasLocalStorage() &&
-        !Variable->isParameterPack() && !Name->isNonOdrUse() &&
-        Function.around(Region, IsaPred<CapturedStmt>))
+        !Name->isNonOdrUse() && Function.around(Region, IsaPred<CapturedStmt>))
       Found.References.insert(Variable->getNameAsString());
     Found.Steady.try_emplace(Variable->getNameAsString(), true).first->second &=
         (Type->isArithmeticType() || Type->isPointerType()) &&
@@ -246,13 +259,16 @@ void Surveyor::visitHostLoop(const Stmt *Region, StringRef Key,
                findPartials(Function, Region, Found.Partials));
   Found.object(Against::All, SM,
                findCriticals(Function, Region, Found.Criticals));
-  if (!IsFirst && Earlier != std::pair(Found.Partials, Found.Criticals))
+  const auto Own = std::pair(std::exchange(Found.Scratch, {}),
+                             std::exchange(Found.Sums, {}));
+  surveySchedule(Function, Region, Key.starts_with(SharedPrefix), HasLibomp,
+                 Found);
+  if (!IsFirst && (Earlier != std::pair(Found.Partials, Found.Criticals) ||
+                   Own != std::pair(Found.Scratch, Found.Sums)))
     Found.object(Against::All, SM,
                  Refusal{{},
                          "the instances of its template update their results "
                          "in different ways"});
-  surveySchedule(Function, Region, Key.starts_with(SharedPrefix), HasLibomp,
-                 Found);
 }
 
 void Surveyor::visitBody(const Stmt *Body, const DeclContext *Owner) {

@@ -89,7 +89,11 @@ const ValueDecl *rootOf(const Expr *E) {
   return variableOf(E);
 }
 
-static std::optional<GfxOp> operatorOf(BinaryOperatorKind Kind) {
+std::optional<GfxOp> operatorOf(const BinaryOperator &Pair) {
+  const BinaryOperatorKind Kind =
+      Pair.isCompoundAssignmentOp()
+          ? BinaryOperator::getOpForCompoundAssignment(Pair.getOpcode())
+          : Pair.getOpcode();
   constexpr std::pair<BinaryOperatorKind, GfxOp> Table[] = {
       {BO_Add, GFX_OP_ADD}, {BO_Sub, GFX_OP_ADD}, {BO_Mul, GFX_OP_MUL},
       {BO_And, GFX_OP_AND}, {BO_Or, GFX_OP_OR},   {BO_Xor, GFX_OP_XOR}};
@@ -111,15 +115,14 @@ static std::optional<Update> matchUpdate(const Expr *E) {
   const auto *Value = dyn_cast<BinaryOperator>(Operand->IgnoreParenImpCasts());
   const ValueDecl *Root = rootOf(Target);
   if (Assignment->isCompoundAssignmentOp()) {
-    Op = operatorOf(
-        BinaryOperator::getOpForCompoundAssignment(Assignment->getOpcode()));
+    Op = operatorOf(*Assignment);
   } else if (Value && Root) {
     FoldingSetNodeID Written, Read;
     Target->IgnoreParenImpCasts()->Profile(Written, Root->getASTContext(),
                                            true);
     Value->getLHS()->IgnoreParenImpCasts()->Profile(Read, Root->getASTContext(),
                                                     true);
-    Op = Written == Read ? operatorOf(Value->getOpcode()) : std::nullopt;
+    Op = Written == Read ? operatorOf(*Value) : std::nullopt;
     Operand = Value->getRHS();
   }
   if (!Op)
@@ -196,6 +199,9 @@ bool Uses::isStatement(const Expr *E) const {
   for (; isa_and_nonnull<ParenExpr, FullExpr>(Parent);
        Parent = Parents.getParent(S))
     S = Parent;
+  if (const auto *List = dyn_cast_or_null<BinaryOperator>(Parent);
+      List && List->isCommaOp())
+    return S == List->getLHS() || isStatement(List);
   if (const auto *Choice = dyn_cast_or_null<IfStmt>(Parent))
     return S != Choice->getCond();
   if (const auto *Loop = dyn_cast_or_null<ForStmt>(Parent))

@@ -33,6 +33,9 @@ wholeOf(const clang::Expr *E);
 /// The variable or the member of *this that the path \p E starts from, or null.
 const clang::ValueDecl *rootOf(const clang::Expr *E);
 
+/// That of a + b or of a += b, if a reduction can have it.
+std::optional<GfxOp> operatorOf(const clang::BinaryOperator &Pair);
+
 /// A statement such as x += e, x = x * e or ++x, on a number.
 struct Update {
   const clang::Expr *Target;

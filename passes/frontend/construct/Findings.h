@@ -17,6 +17,8 @@ struct PrivateUse {
   bool IsCarried = false;
   /// A copy of it is a copy of its bytes.
   bool IsPlain = true;
+  /// A constructor gives it a value.
+  bool IsConstructed = false;
 };
 
 enum class Category { Scalar, Pointer, Aggregate };
@@ -73,6 +75,10 @@ struct Findings {
   std::set<std::string> ThreadNumbers;
   /// The references from outside that it uses in a parallel region.
   std::set<std::string> References;
+  /// Its region's variables that carry nothing into an iteration or out of it.
+  std::set<std::string> Scratch;
+  /// Its region's arrays that it only adds to, and that are merged later.
+  std::map<std::string, GfxOp> Sums;
   /// The source text of each element that holds a thread's partial result.
   std::map<std::string, GfxOp> Partials;
   /// By a critical section's key, which of its statements are to be atomic.

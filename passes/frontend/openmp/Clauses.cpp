@@ -47,6 +47,9 @@ bool ClauseReader::readReduction(TokenRange Arguments) {
     onlyInTarget();
   std::optional<GfxOp> Op = reductionOp(Words.back());
   const std::string Identifier = spell(PP, Words.back().back());
+  if (!Op && !Result.OnlyInTarget)
+    Result.OnlyInTarget = {
+        Why.Loc, "a declared reduction is offloaded only in a target region"};
   if (!Op && (!needsTeam() ||
               File.Reductions.find(Identifier, File.IsVisible).empty()))
     return refuse("the reduction '" + Identifier + "' is not declared");

@@ -90,13 +90,6 @@ std::optional<Refusal> Parser::checkHostLoop(const Region &R, TokenRange Pragma,
                    "a thread may keep '" + wordOf(Carried->Name).str() +
                        "' between iterations that have a label or a static "
                        "variable"};
-  // The program may know the size of this team.
-  for (const Private &Own : R.Privates)
-    if (R.Second == Original::OfTeam && Own.Initialized &&
-        Found->useOf(Own.Name).IsCarried)
-      return Refusal{Own.Name.getLocation(),
-                     "a thread may keep '" + wordOf(Own.Name).str() +
-                         "' from one iteration to the next"};
   const std::pair<Against, bool> Kinds[] = {
       {Against::All, true},
       {Against::Sole, R.Second == Original::None},
@@ -107,6 +100,16 @@ std::optional<Refusal> Parser::checkHostLoop(const Region &R, TokenRange Pragma,
         Why && Applies)
       return Why;
   return std::nullopt;
+}
+
+/// A private such as a generator of random numbers, which would start afresh in
+/// each iteration on a device.
+static const Private *findState(const Region &R, const Findings &Found) {
+  for (const Private &Own : R.Privates)
+    if (const PrivateUse Use = Found.useOf(Own.Name);
+        Use.IsCarried && (Own.Initialized || Use.IsConstructed))
+      return &Own;
+  return nullptr;
 }
 
 /// The survey has chosen between an atomic update and a plain one, of which the
@@ -151,6 +154,11 @@ void Parser::launchHostLoop(Region &R, const LoopHeader &Header,
     File.Imports.insert(Found->Imports.begin(), Found->Imports.end());
     for (const auto &[Text, Op] : Found->Partials)
       R.Variables.push_back({Op, {Code.tokens(Text), {}, {}}});
+    for (const auto &[Name, Op] : Found->Sums)
+      R.Variables.push_back({Op, {Code.tokens(Name), {}, {}}});
+    for (const std::string &Name : Found->Scratch)
+      if (const Token *Use = findWord(Body, Name))
+        R.Privates.push_back({*Use, false, false, false});
   }
   // Threads outside this loop may enter the same critical sections.
   if (R.Second == Original::OfThread && File.FindRegion)
@@ -204,6 +212,13 @@ Rewritten Parser::rewriteHostLoop(const Construct &Pragma) {
     In.putBack(Tokens);
     return leaveToHost(D, /*SharesData=*/!D.isSharedLoop());
   }
+  if (const Findings *Found = Lower.findRegion(R); Found && !Pragma.Offloads)
+    if (const Private *State = findState(R, *Found)) {
+      warnOfHostLoop({State->Name.getLocation(),
+                      "a thread may keep '" + wordOf(State->Name).str() +
+                          "' from one iteration to the next"});
+      R.IsOrdered = true;
+    }
   File.HasHostLoops = true;
   CodeBuilder Code = codeAt(R.Loc);
   Code.write("{");

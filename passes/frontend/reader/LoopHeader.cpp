@@ -234,7 +234,7 @@ bool HeaderParser::parseRange(TokenRange Element, TokenRange Range) {
   auto *Iterator = new (PP.getPreprocessorAllocator()) Token;
   Iterator->startToken();
   Iterator->setKind(tok::identifier);
-  Iterator->setIdentifierInfo(PP.getIdentifierInfo("__gfx_iterator"));
+  Iterator->setIdentifierInfo(PP.getIdentifierInfo("gfx_iterator_"));
   Iterator->setLocation(Keyword);
   Result.Variable = Iterator;
   Result.Declares = true;

@@ -15,6 +15,8 @@ void Frame::checkSeed(Span Bytes, uint32_t Type, uint32_t Rule) {
   if (!obeysSeedRule(Bytes, Type, Rule))
     Conflict = Rule == GFX_SEED_NUMBER
                    ? "its minimum or maximum starts as a NaN"
+               : Rule == GFX_SEED_ZERO
+                   ? "it uses a sum as a flag, and that does not start as 0"
                    : "its logical reduction starts as neither 0 nor 1";
 }
 

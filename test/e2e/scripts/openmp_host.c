@@ -69,6 +69,7 @@ static void oneThread(int one) {
 #pragma omp parallel for
   CHAIN;
   expectChain();
+  // BUILD: .c:[[#@LINE+1]]:{{.*}} warning: {{.*}} a thread may keep 'running'
 #pragma omp parallel for firstprivate(running)
   for (int i = 0; i < N; i++)
     depth[i] = running++;

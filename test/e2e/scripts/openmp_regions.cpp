@@ -88,6 +88,26 @@ static void bodies(int n) {
   assert(i == N && last.at == N - 1 && last.value[1] == N - 1);
 }
 
+static void threadsOwn(int n) {
+  int status = 2, errors = 0, bins[4] = {};
+#pragma omp parallel
+  {
+    int pair[2], own[4] = {};
+    // CHECK: .cpp:[[#@LINE+2]]: device=[[DEVICE]]
+#pragma omp for reduction(max : status) reduction(+ : errors)
+    for (int i = 0; i < n; i++) {
+      pair[i % 2] = i % 4, pair[1 - i % 2] = 0;
+      own[pair[0] + pair[1]]++;
+      if (i < 77)
+        status = errors = 1;
+    }
+#pragma omp critical
+    for (int k = 0; k < 4; k++)
+      bins[k] += own[k];
+  }
+  assert(status == 2 && errors == 1 && bins[0] == N / 4 && bins[3] == N / 4);
+}
+
 static void fill(int *row, int value) {
 #pragma omp parallel for
   for (int i = 0; i < 30; i++)
@@ -109,6 +129,11 @@ static void declines(int n) {
   for (int i = 0; i < n - N; i++)
     last = steps;
   assert(last == -1 && steps == 5);
+#pragma omp parallel for reduction(+ : steps)
+  for (int i = 0; i < n; i++)
+    if (i == 77)
+      steps = 1;
+  assert(steps == 6);
 #pragma omp parallel
   {
     std::vector<int> scratch(2);
@@ -148,6 +173,7 @@ int main(int argc, char **) {
   volatile int n = N;
   region(n);
   bodies(n);
+  threadsOwn(n);
   nested();
   if (argc > 1)
     declines(n);
