@@ -6,6 +6,7 @@
 #include "runtime/device/DriverUse.h"
 #include "runtime/launch/Original.h"
 #include "runtime/launch/Team.h"
+#include "runtime/launch/Weighing.h"
 #include "runtime/launch/cpu/HostRun.h"
 #include "runtime/launch/frame/Conflicts.h"
 #include "runtime/launch/frame/Prepare.h"
@@ -41,10 +42,12 @@ void returnResults(const Frame &Launch) {
 class Launcher {
 public:
   Launcher(Runtime &Shared, Loop &State, Loop &GpuState,
-           const GfxRegion &Region, std::span<const GfxClause> List, Hold *Held)
+           const GfxRegion &Region, std::span<const GfxClause> List,
+           uint64_t Count, Hold *Held)
       : Shared(Shared), Settings(Shared.Settings), State(State),
         GpuState(GpuState), Region(Region),
-        Pragma(List, Shared.Ranges, Shared.Devices, Memory), Held(Held) {
+        Pragma(List, Shared.Ranges, Shared.Devices, Memory), Held(Held),
+        Scales(Shared, State, Pragma, Count) {
     Spent.Timed |= Settings.ShowTime;
     if (isTracing()) {
       Outer = std::exchange(CurrentSubject, &Subject);
@@ -64,10 +67,6 @@ public:
 
 private:
   bool wantsGpu() const;
-  /// Whether it is for us to judge if the GPU is the better place.
-  bool isOptional() const {
-    return Pragma.Optional && Settings.CpuBackup && !Pragma.Mandatory;
-  }
   bool leavesToProgram() const {
     return Pragma.RunsOriginal &&
            prefersOriginal(Settings, Region, Pragma.OfTeam);
@@ -85,9 +84,6 @@ private:
   std::optional<std::string> tryGpu(Frame &Launch, bool Conflict);
   std::optional<std::string> placeData(Frame &Launch, Placement &Place);
   std::optional<std::string> meetTeam(const Frame &Launch);
-  std::optional<std::string> prefer(Choice Made);
-  unsigned countThreads() const;
-  Candidate asCandidate(const Frame &Launch) const;
   std::optional<std::string> loadAndRun(Frame &Launch, Placement &Place,
                                         const PieceChoice &Choice);
   std::optional<std::string> runCode(Frame &Launch, Placement &Place,
@@ -120,9 +116,7 @@ private:
   Gpu *Chosen = nullptr;
   Causes Why;
   const void *Given = nullptr; ///< The captures.
-  uint64_t GivenCount = 0;
-  bool PrefersHost = false;
-  bool IsSmall = false;
+  Weighing Scales;
   bool HasRun = false;
   _Offload_result Outcome = OFFLOAD_DISABLED;
   TraceSubject Subject = {State.where(), "cpu"};
@@ -143,7 +137,7 @@ bool Launcher::mayPutOffStart() const {
   auto Allocates = [](const DataClause &Clause) {
     return Clause.has(GFX_CLAUSE_ALLOC);
   };
-  return isOptional() ||
+  return Scales.isOptional() ||
          (!Region.Host && Pragma.FromOpenMP && Settings.CpuBackup &&
           !Pragma.Mandatory && std::ranges::none_of(Pragma.Data, Allocates));
 }
@@ -157,7 +151,6 @@ void Launcher::findDevice() {
 void Launcher::run(const void *Captures, uint64_t Count) {
   Override InBody(CurrentCall, nullptr);
   Given = Captures;
-  GivenCount = Count;
   if (Pragma.OfTeam && !leadsTeam()) {
     *Pragma.RunsOriginal = !followLeader(Captures, Count, Pragma, Memory);
     return;
@@ -217,7 +210,7 @@ void Launcher::runLoop(Frame &&Launch) {
     return;
   if (wantsGpu() && !InDriver &&
       (Region.OnGpu || (Launch.Code && !Region.Obstacle)) &&
-      !prefer(Shared.Sides.beforeStart(asCandidate(Launch), Held))) {
+      !Scales.beforeStart(Launch, Held)) {
     findDevice();
     return runLoop(prepare(Given, Launch.Counts[0], link(Region, State)));
   }
@@ -238,24 +231,24 @@ void Launcher::runLoop(Frame &&Launch) {
 }
 
 void Launcher::dispatch(Frame &Launch, bool Conflict) {
-  if (wantsGpu() && !PrefersHost) {
+  if (wantsGpu() && !Scales.reason()) {
     std::optional<std::string> Reason =
         Region.OnGpu ? tryDeviceVersion(Launch) : tryGpu(Launch, Conflict);
     HasRun = !Reason;
-    if (HasRun || (!PrefersHost && !fallBack(*Reason)))
+    if (HasRun || (!Scales.reason() && !fallBack(*Reason)))
       return;
   }
-  if (PrefersHost && Settings.Log)
+  if (Scales.reason())
+    choose(nullptr);
+  if (Scales.reason() && isWatched(Settings))
+    Why.Choice = Scales.reason();
+  if (Scales.reason() && Settings.Log)
     say(State.where() + ": stays on the host: " + Why.Choice);
   if (Launch.iterations() == 0)
     return;
-  if (Settings.ShowTime && wantsGpu())
-    Spent.OnHost = std::chrono::duration_cast<Duration>(
-        std::chrono::duration<double, std::micro>(
-            timeOnHost(Launch, countThreads())));
+  if (wantsGpu())
+    Spent.OnHost = Scales.stay(Launch);
   if (leavesToProgram()) {
-    if (!PrefersHost && Settings.CpuBackup && wantsGpu())
-      prefer({"", timeOnHost(Launch, countThreads()) < ShortTime});
     choose(nullptr);
     if (Settings.Log)
       say(State.where() + ": device=cpu code=openmp");
@@ -305,33 +298,6 @@ std::optional<std::string> Launcher::tryGpu(Frame &Launch, bool Conflict) {
   return loadAndRun(Launch, Place, Choice);
 }
 
-/// Notes a reason for the host, if it is given one.
-std::optional<std::string> Launcher::prefer(Choice Made) {
-  IsSmall = Made.IsSmall;
-  if (!Made.ForHost)
-    return std::nullopt;
-  PrefersHost = true;
-  choose(nullptr);
-  if (Settings.Log || Settings.ShowTime)
-    Why.Choice = Made.ForHost;
-  return "";
-}
-
-unsigned Launcher::countThreads() const {
-  const unsigned Count =
-      Pragma.RunsOriginal ? countOpenMPThreads(Pragma.OfTeam) : 0;
-  return Count != 0 ? Count : Shared.Threads.count();
-}
-
-Candidate Launcher::asCandidate(const Frame &Launch) const {
-  const bool HasTickets = Pragma.RunsOriginal && !isWatched(Settings) &&
-                          (!Pragma.OfTeam || teamTicket());
-  return {Launch, countThreads(),
-          HasTickets && Shared.Small.isSample(State, GivenCount)
-              ? Shortcuts::Sampling
-              : 1};
-}
-
 std::optional<std::string> Launcher::meetTeam(const Frame &Launch) {
   if (!Pragma.OfTeam)
     return std::nullopt;
@@ -359,29 +325,25 @@ std::optional<std::string> Launcher::placeData(Frame &Launch,
   if (Queued && Queued->KeepsData)
     Place.Queued = Queued;
 
-  std::optional<std::string> Reason;
-  if (Follows && isOptional())
-    Reason = prefer(Chooser::beforeFollowing(asCandidate(Launch), *Chosen));
-  if (Follows && !Reason)
-    Reason = meetTeam(Launch);
-  if (Follows && !Reason)
-    Reason = placeInPlace(Shared.Svm, Launch, Place, *Chosen, Settings);
-  if (Reason)
-    return Reason;
-
-  if (isOptional())
-    Reason = prefer(Shared.Sides.choose(asCandidate(Launch), Place, *Chosen,
-                                        Settings.ZeroCopy));
-  else
-    Shared.Sides.follow(Place);
+  if (Follows) {
+    if (Scales.beforeFollowing(Launch, *Chosen))
+      return Scales.reason();
+    std::optional<std::string> Reason = meetTeam(Launch);
+    if (!Reason)
+      Reason = placeInPlace(Shared.Svm, Launch, Place, *Chosen, Settings);
+    if (Reason)
+      return Reason;
+  }
+  if (Scales.choose(Launch, Place, *Chosen))
+    return Scales.reason();
   for (const HeapPart &Part : Place.Parts) {
-    if (Reason || !Part.WasSent || Part.OnHost == 0)
+    if (!Part.WasSent || Part.OnHost == 0)
       continue;
     Spent.BytesTakenBack += Part.OnHost;
     if (Settings.ShowTime)
       Why.TakenBack = Launch.paramName(Part.Param);
   }
-  return Reason || Follows ? Reason : meetTeam(Launch);
+  return Follows ? std::nullopt : meetTeam(Launch);
 }
 
 std::optional<std::string> Launcher::loadAndRun(Frame &Launch, Placement &Place,
@@ -493,8 +455,7 @@ void Launcher::runOnCpu(const Frame &Launch, bool Conflict) {
 void Launcher::finish() {
   if (SharedHeap *Heap = SharedHeap::active(); Heap && Region.Host)
     Heap->noteLoop(Chosen);
-  if (Region.Host && (PrefersHost || Chosen) && GivenCount != 0)
-    Shared.Small.note(State, GivenCount, IsSmall, Chosen);
+  Scales.finish(Region.Host && Chosen);
   Pragma.leave(Spent);
   if (!Region.Host || !Chosen || Spent.BytesUp + Spent.BytesDown != 0)
     Shared.Ranges.Addressed.publishAgain(Spent);
@@ -537,7 +498,7 @@ void launch(Runtime &Shared, const GfxRegion &Region,
     AbiVersions.require(Region.Version, "the program");
     Launcher(Shared, Shared.stateOf(Region),
              Shared.stateOf(Region.OnGpu ? *Region.OnGpu : Region), Region,
-             List, Held)
+             List, Count, Held)
         .run(Captures, Count);
   } catch (const Error &Problem) {
     stop(locate(Region), Problem.what());

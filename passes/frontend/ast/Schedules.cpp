@@ -1,6 +1,6 @@
 #include "passes/frontend/ast/Schedules.h"
-#include "passes/frontend/ast/Merges.h"
 #include "passes/frontend/ast/Partials.h"
+#include "passes/frontend/ast/ThreadResults.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtOpenMP.h"
 
@@ -9,44 +9,6 @@ using namespace llvm;
 
 namespace gfx {
 namespace {
-
-bool isParallel(const Stmt *S) {
-  const auto *Directive = dyn_cast<OMPExecutableDirective>(S);
-  return Directive && isOpenMPParallelDirective(Directive->getDirectiveKind());
-}
-
-/// Whether threads share out the iterations of \p S, offloaded or not.
-bool isSharedOut(const Stmt *S) {
-  return keyOf(S).starts_with(SharedPrefix) ||
-         keyOf(S).starts_with(HostPrefix) ||
-         (isa<OMPLoopDirective>(S) && !isa<OMPSimdDirective>(S));
-}
-
-bool isSerialLoop(const Stmt *S) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
-}
-
-bool isExclusive(const Stmt *S) {
-  return isa<OMPCriticalDirective, OMPAtomicDirective>(S) ||
-         keyOf(S).starts_with(CriticalPrefix);
-}
-
-bool isForOneThread(const Stmt *S) {
-  return isa<OMPMasterDirective, OMPMaskedDirective, OMPSingleDirective>(S);
-}
-
-template <typename... Clauses>
-bool lists(const Stmt *Directive, const VarDecl *Variable) {
-  return any_of(cast<OMPExecutableDirective>(Directive)->clauses(),
-                [&](const OMPClause *Clause) {
-                  return isa<Clauses...>(Clause) &&
-                         any_of(Clause->children(), [&](const Stmt *Item) {
-                           return any_of(namesIn(Item), [&](const auto *Name) {
-                             return Name->getDecl() == Variable;
-                           });
-                         });
-                });
-}
 
 /// Whether the file has no body for what \p S calls, and the system none
 /// either.
@@ -111,13 +73,9 @@ const Stmt *findReached(const Stmt *Root,
   return findReached(Root, Test, Seen);
 }
 
-class ScheduleSurvey {
+class ScheduleSurvey : TeamLoop {
 public:
-  ScheduleSurvey(const Uses &Function, const Stmt *Loop, bool IsShared,
-                 Findings &Found)
-      : Function(Function), Loop(Loop), IsShared(IsShared),
-        Region(IsShared ? Function.around(Loop, isParallel) : nullptr),
-        Found(Found) {}
+  explicit ScheduleSurvey(const TeamLoop &Given) : TeamLoop(Given) {}
 
   void checkPlace();
   void checkWaits();
@@ -127,58 +85,14 @@ public:
   void findThreadNumbers();
 
 private:
-  void object(Against Which, const Stmt *At, const Twine &Reason) {
-    Found.object(Which, Function.context().getSourceManager(),
-                 Refusal{At->getBeginLoc(), Reason.str()});
-  }
-  const Stmt *scope() const { return Region ? Region : Function.body(); }
-
-  bool isOfThread(const VarDecl *Variable, const Stmt *In) const;
-  bool isOutside(const VarDecl *Variable) const;
-  bool isChanged(const VarDecl *Variable) const;
-  bool isReduced(const VarDecl *Variable) const;
-  const Expr *objectOf(const DeclRefExpr *Name) const;
-  bool mayChange(const Expr *Object, const DeclRefExpr *Name) const;
-  bool isMerge(const Stmt *S, const VarDecl *Result) const;
-  bool isHarmless(const DeclRefExpr *Name) const;
-  bool mayRead(const Stmt *S, const VarDecl *Variable, bool &IsReset,
-               bool MaySetAside) const;
-  bool isScratch(const VarDecl *Variable) const;
-  bool findSum(const VarDecl *Variable);
-  void checkUses(const DeclRefExpr *Name, bool IsPlain);
-  const DeclRefExpr *findResult();
   void spreadDifferences();
   bool countsOnSchedule(const Stmt *Other) const;
   bool mayFollow(const Stmt *S) const;
   bool endsAtBarrier() const;
 
-  const Uses &Function;
-  const Stmt *Loop;
-  bool IsShared;
-  /// The directive whose threads share the loop, if it is in this function.
-  const Stmt *Region;
-  Findings &Found;
   /// The variables whose values may depend on the thread.
   SmallPtrSet<const VarDecl *, 8> Differing;
-  /// A result that its thread does more with than to merge it or store it.
-  const DeclRefExpr *Misused = nullptr;
 };
-
-/// Whether each thread of the region \p In, which may be unknown, has its own.
-bool ScheduleSurvey::isOfThread(const VarDecl *Variable, const Stmt *In) const {
-  if (!In)
-    return Variable->hasLocalStorage();
-  return (Variable->hasLocalStorage() && Function.isDeclaredIn(Variable, In)) ||
-         lists<OMPPrivateClause, OMPFirstprivateClause, OMPReductionClause>(
-             In, Variable);
-}
-
-/// Whether it is the thread's, and outlasts the loop.
-bool ScheduleSurvey::isOutside(const VarDecl *Variable) const {
-  return IsShared && isOfThread(Variable, Region) &&
-         !Function.isDeclaredIn(Variable, Loop) &&
-         !Variable->getName().starts_with("__gfx_");
-}
 
 void ScheduleSurvey::checkPlace() {
   const Stmt *Nearest = Function.around(Loop, [](const Stmt *S) {
@@ -227,240 +141,6 @@ void ScheduleSurvey::checkWaits() {
   else if (!Region && !endsAtBarrier())
     object(Against::NoWait, Loop,
            "it has 'nowait', and no barrier follows in its function");
-}
-
-/// Whether this mention of a result cannot show how the loop was dealt out.
-bool ScheduleSurvey::isHarmless(const DeclRefExpr *Name) const {
-  const Expr *Object = objectOf(Name);
-  // A directive lists what it captures.
-  return Function.useOf(Object) == Use::Store ||
-         isa_and_nonnull<CapturedStmt>(Function.parentOf(Name)) ||
-         (Function.around(Name, isExclusive) &&
-          isMerged(Function, Object,
-                   findAccumulation(Function, variableOf(Name), Loop), Loop));
-}
-
-/// Whether \p S only adds what a thread has to what all have.
-bool ScheduleSurvey::isMerge(const Stmt *S, const VarDecl *Result) const {
-  auto IsMerged = [&](const DeclRefExpr *Name) {
-    return Name->getDecl() != Result || !Function.around(Name, isExclusive) ||
-           isHarmless(Name);
-  };
-  return isExclusive(S) && !findIn(S, asksThreadNumber) &&
-         all_of(namesIn(S), IsMerged) &&
-         none_of(namesIn(S), [&](const DeclRefExpr *Name) {
-           const VarDecl *Variable = variableOf(Name);
-           return isOfThread(Variable, Region) &&
-                  !Variable->getType()->isReferenceType() &&
-                  !Variable->getType()->isAggregateType() &&
-                  !Function.isDeclaredIn(Variable, S) &&
-                  is_contained({Use::Store, Use::Update}, Function.useOf(Name));
-         });
-}
-
-/// Whether \p S may read what the loop has left in \p Variable, other than to
-/// merge it. \p IsReset says that it surely holds something else, before the
-/// statement and then after it.
-bool ScheduleSurvey::mayRead(const Stmt *S, const VarDecl *Variable,
-                             bool &IsReset, bool MaySetAside) const {
-  auto Mentions = [&](const Stmt *Part) {
-    return any_of(Function.mentionsOf(Variable), [&](const DeclRefExpr *Name) {
-      return Function.isIn(Name, Part) &&
-             !(MaySetAside && (isSetAside(Function, Name) || isHarmless(Name) ||
-                               Function.useOf(Name) == Use::Update));
-    });
-  };
-  if (S == Loop)
-    return IsReset = false;
-  if (isMerge(S, Variable))
-    return false;
-  if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
-      Assignment && Assignment->getOpcode() == BO_Assign &&
-      variableOf(Assignment->getLHS()) == Variable)
-    return !std::exchange(IsReset, true) && Mentions(Assignment->getRHS());
-  if (isa<Expr, DeclStmt>(S)) {
-    IsReset |= Function.isDeclaredIn(Variable, S);
-    return !IsReset && Mentions(S);
-  }
-  const bool HoldsLoop = Function.isIn(Loop, S);
-  IsReset &= !(HoldsLoop && isSerialLoop(S));
-  const auto *Counted = dyn_cast<ForStmt>(S);
-  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-    return mayRead(Captured->getCapturedStmt(), Variable, IsReset, MaySetAside);
-  const bool WasReset = IsReset;
-  for (const Stmt *Part : S->children()) {
-    if (!Part)
-      continue;
-    if (isa<SwitchCase, LabelStmt>(Part))
-      IsReset &= WasReset && isa<SwitchCase>(Part);
-    const bool AlwaysRuns =
-        isa<CompoundStmt>(S) || (Counted && Part == Counted->getInit());
-    bool After = IsReset;
-    if (mayRead(Part, Variable, After, MaySetAside))
-      return true;
-    IsReset = After && (AlwaysRuns || IsReset);
-  }
-  return false;
-}
-
-bool ScheduleSurvey::isChanged(const VarDecl *Variable) const {
-  return any_of(Function.mentionsOf(Variable), [&](const DeclRefExpr *Name) {
-    return is_contained({Use::Store, Use::Update}, Function.useOf(Name)) &&
-           Function.isIn(Name, Loop);
-  });
-}
-
-/// Whether the loop's own clause reduces it, or what it points to.
-bool ScheduleSurvey::isReduced(const VarDecl *Variable) const {
-  return findIn(Loop, [&](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    return Callee && Callee->getIdentifier() &&
-           Callee->getName() == "__gfx_variable" &&
-           any_of(namesIn(Call->getArg(2)), [&](const DeclRefExpr *Name) {
-             return Name->getDecl() == Variable;
-           });
-  });
-}
-
-/// The largest path that starts with \p Name, or has it in an index.
-const Expr *ScheduleSurvey::objectOf(const DeclRefExpr *Name) const {
-  const Expr *Object = Name;
-  for (const Stmt *S = Function.parentOf(Name); isa_and_nonnull<Expr>(S);
-       S = Function.parentOf(S))
-    if (!isa<CastExpr>(S) && wholeOf(cast<Expr>(S)).first)
-      Object = cast<Expr>(S);
-    else if (!isa<ImplicitCastExpr>(S) && Function.useOf(Name) != Use::Load)
-      break;
-  return Object;
-}
-
-bool ScheduleSurvey::mayChange(const Expr *Object,
-                               const DeclRefExpr *Name) const {
-  if (const Use Kind = Function.useOf(Object); Kind != Use::Other)
-    return Kind != Use::Load;
-  const bool IsRecord = Name->getDecl()->getType()->isRecordType();
-  const Expr *Passed = IsRecord ? Name : Object;
-  const auto *Seen =
-      dyn_cast_or_null<ImplicitCastExpr>(Function.parentOf(Passed));
-  return (IsRecord || Object->getType()->isScalarType()) &&
-         !(Seen ? Seen : Passed)->getType().isConstQualified();
-}
-
-/// Whether it has no value but what each loop that uses it gives it, so that an
-/// iteration can have its own. The pass sees to plain scalars.
-bool ScheduleSurvey::isScratch(const VarDecl *Variable) const {
-  const QualType Type = Variable->getType();
-  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Variable->getInit());
-  const bool StartsUnset =
-      Region && !Function.isDeclaredIn(Variable, Region)
-          ? lists<OMPPrivateClause>(Region, Variable)
-          : !isa<ParmVarDecl>(Variable) &&
-                (!Variable->getInit() || (Made && Made->getNumArgs() == 0 &&
-                                          !Made->requiresZeroInitialization()));
-  if (!StartsUnset || Type->isDependentType() ||
-      Type->isVariablyModifiedType() ||
-      !Type.isTrivialType(Function.context()) || Type->isPointerType() ||
-      (Type->isScalarType() && Function.isUnreachable(Variable)))
-    return false;
-  SmallPtrSet<const Stmt *, 4> Using, Setting;
-  for (const DeclRefExpr *Name : Function.mentionsOf(Variable)) {
-    if (!Function.isIn(Name, scope()) ||
-        isa<CapturedStmt>(Function.parentOf(Name)))
-      continue;
-    const Stmt *In = Function.around(Name, isSharedOut);
-    Using.insert(In);
-    if (const Expr *Object = objectOf(Name);
-        In && mayChange(Object, Name) && Function.useOf(Object) != Use::Update)
-      Setting.insert(In);
-  }
-  return Using.size() == Setting.size();
-}
-
-/// A histogram of the thread's, which is merged later, is a reduction.
-bool ScheduleSurvey::findSum(const VarDecl *Variable) {
-  const std::optional<GfxOp> Op = findAccumulation(Function, Variable, Loop);
-  const QualType Type = Variable->getType();
-  if (!Op || !Region || !Type->isConstantArrayType() ||
-      !Type->getBaseElementTypeUnsafe()->isArithmeticType())
-    return false;
-  for (const DeclRefExpr *Name : Function.mentionsOf(Variable)) {
-    const auto *User = dyn_cast<Expr>(Function.parentOf(objectOf(Name)));
-    const bool Adds = User && asUpdate(User) && Function.isStatement(User) &&
-                      Function.useOf(objectOf(Name)) == Use::Update;
-    if (Function.isIn(Name, Loop)
-            ? !Adds
-            : Function.isIn(Name, Region) && !isHarmless(Name))
-      return false;
-  }
-  Found.Sums[Variable->getNameAsString()] = *Op;
-  return true;
-}
-
-/// The other threads get no iteration, and a mean of theirs would divide by 0.
-void ScheduleSurvey::checkUses(const DeclRefExpr *Name, bool IsPlain) {
-  const VarDecl *Variable = variableOf(Name);
-  if (Variable->getType()->isPointerType() ||
-      Variable->getType()->isReferenceType() ||
-      rootOf(objectOf(Name)) != Variable)
-    return;
-  bool IsReset = true;
-  if (IsPlain ? mayRead(scope(), Variable, IsReset, /*MaySetAside=*/true)
-              : any_of(Function.mentionsOf(Variable),
-                       [&](const DeclRefExpr *Other) {
-                         return Function.isIn(Other, scope()) &&
-                                !Function.isIn(Other, Loop) &&
-                                !isHarmless(Other) &&
-                                !isSetAside(Function, objectOf(Other));
-                       }))
-    Misused = Misused ? Misused : Name;
-}
-
-/// A variable of the thread's through which the loop leaves something that the
-/// thread may look at later, or null. All such variables become Differing.
-const DeclRefExpr *ScheduleSurvey::findResult() {
-  const DeclRefExpr *First = nullptr;
-  for (const DeclRefExpr *Name : namesIn(Loop)) {
-    const VarDecl *Variable = variableOf(Name);
-    if (!isOutside(Variable) || Function.isGenerated(Function.parentOf(Name)))
-      continue;
-    const Expr *Object = objectOf(Name);
-    if (!mayChange(Object, Name) || Function.around(Name, isExclusive) ||
-        isReduced(Variable))
-      continue;
-    const QualType Type = Variable->getType();
-    if (isScratch(Variable)) {
-      Found.Scratch.insert(Variable->getNameAsString());
-      Found.Privates[Variable->getNameAsString()].NeedsCopy = true;
-      continue;
-    }
-    if (findSum(Variable))
-      continue;
-    // The runtime declines if such objects differ between the threads.
-    if (Object != Name && any_of(namesIn(Object), [&](const DeclRefExpr *Part) {
-          return Function.isDeclaredIn(variableOf(Part), Loop) ||
-                 isChanged(variableOf(Part));
-        })) {
-      if (Type->isArrayType() && Function.useOf(Object) != Use::Other &&
-          !Type->getBaseElementTypeUnsafe()->isPointerType() &&
-          !Type->getBaseElementTypeUnsafe()->isRecordType() &&
-          rootOf(Object) == Variable)
-        object(Against::All, Name,
-               "it writes " + quoted(Variable) +
-                   ", of which each thread has its own: declare that in the "
-                   "loop, or name it in 'reduction'");
-      continue;
-    }
-    const bool IsPlain = Object == Name && !Type->isReferenceType() &&
-                         Function.isUnreachable(Variable);
-    if (bool IsReset = true;
-        IsPlain && !mayRead(scope(), Variable, IsReset, /*MaySetAside=*/false))
-      continue;
-    checkUses(Name, IsPlain);
-    Differing.insert(Variable);
-    First = First ? First : Name;
-  }
-  return First;
 }
 
 void ScheduleSurvey::spreadDifferences() {
@@ -539,7 +219,7 @@ bool ScheduleSurvey::mayFollow(const Stmt *S) const {
 /// A program that counts in one loop and fills in another needs both to be
 /// dealt out alike.
 void ScheduleSurvey::checkResults() {
-  const DeclRefExpr *Result = findResult();
+  const auto [Result, Misused] = findThreadResults(*this, Differing);
   if (!Result && Found.Partials.empty())
     return;
   const Stmt *At = Found.Partials.empty() ? Result : Loop;
@@ -642,7 +322,7 @@ void ScheduleSurvey::checkLoneThread() {
 
 void surveySchedule(const Uses &Function, const Stmt *Loop, bool IsShared,
                     bool HasLibomp, Findings &Found) {
-  ScheduleSurvey Survey(Function, Loop, IsShared, Found);
+  ScheduleSurvey Survey({Function, Loop, IsShared, Found});
   if (IsShared) {
     Survey.checkPlace();
     if (!HasLibomp)
