@@ -14,6 +14,8 @@
 
 using namespace gfx;
 
+GFX_EXPORT int __gfx_omp_has_one_thread();
+
 namespace {
 
 /// Exists from a held launch until the next release.
@@ -44,7 +46,7 @@ void runEnding() {
 bool skipsLaunch(const GfxRegion &Region, std::span<const GfxClause> List,
                  uint64_t Count) {
   Session &Whole = session();
-  if (!leaveAtOnce(Whole.Shared, Region, List, Count))
+  if (!leaveAtOnce(Whole.Shared, Region, List, Count, __gfx_omp_has_one_thread))
     return false;
   if (!Whole.Tasks.isSettled()) {
     PostponeCancel Postponed;

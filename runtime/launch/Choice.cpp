@@ -19,6 +19,8 @@ constexpr double ForkTime = 3, LaunchTime = 12, CopyTime = 8;
 constexpr double CoreInstructions = 8e3, CoreBytes = 8e3, MostHostBytes = 2e5;
 /// One thread of a GPU mostly waits.
 constexpr double ThreadInstructions = 500;
+/// Where it follows pointers, each access may depend on the last store.
+constexpr double FollowingInstructions = 25;
 constexpr double CopiedBytes = 8e3, PinnedBytes = 12e3, BusBytes = 15e3;
 /// Pages go up ahead of a kernel, but come down one fault at a time.
 constexpr double SentBytes = 34e3, FaultedBytes = 10e3,
@@ -75,7 +77,12 @@ double trafficOf(const Frame &Launch) {
 double timeOnDevice(const Frame &Launch, const Machine &Rates) {
   return LaunchTime +
          std::max({workOf(Launch) / Rates.Instructions,
-                   static_cast<double>(Launch.Cost) / ThreadInstructions,
+                   static_cast<double>(Launch.Cost) /
+                       (Launch.Code &&
+                                Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) &&
+                                Launch.Code->hops() != 0
+                            ? FollowingInstructions
+                            : ThreadInstructions),
                    trafficOf(Launch) / Rates.Bytes});
 }
 
@@ -137,11 +144,6 @@ void addCopies(Bill &To, const Frame &Launch, const Hold *Held,
   }
 }
 
-/// Only launches that would lose have been passed over.
-double weigh(const Candidate &Loop, double Gain) {
-  return Gain < 0 ? Gain * Loop.Weight : Gain;
-}
-
 } // namespace
 
 double timeOnHost(const Frame &Launch, unsigned Threads) {
@@ -155,35 +157,33 @@ double timeOnHost(const Frame &Launch, unsigned Threads) {
          std::max(workOf(Launch) / (Cores * CoreInstructions), Traffic / Rate);
 }
 
-Choice Chooser::beforeStart(const Candidate &Loop, bool MayHold) {
+const char *Chooser::beforeStart(const Candidate &Loop, bool MayHold) {
   const double Host = timeOnHost(Loop.Launch, Loop.Threads);
   const double Speedup = Host - timeOnDevice(Loop.Launch, {});
   double Gain = Speedup;
   for (const Footprint &Reached : Loop.Launch.Footprints)
     Gain -= MayHold ? 0 : timeToCopy(Reached);
   std::lock_guard Lock(Mutex);
-  Credit = std::max(Credit + weigh(Loop, Gain), 0.0);
+  Credit = std::max(Credit + Gain * Loop.Weight, 0.0);
   if (Credit >= WorthStarting)
-    return {};
-  return {Speedup <= 0 ? TooSmall
-          : Gain <= 0  ? TooMuchData
-                       : "the loops so far would not repay the start of a GPU",
-          Gain <= 0 && Host < ShortTime};
+    return nullptr;
+  return Speedup <= 0 ? TooSmall
+         : Gain <= 0  ? TooMuchData
+                      : "the loops so far would not repay the start of a GPU";
 }
 
-Choice Chooser::beforeFollowing(const Candidate &Loop, const Gpu &Where) {
+const char *Chooser::beforeFollowing(const Candidate &Loop, const Gpu &Where) {
   const Frame &Launch = Loop.Launch;
   const double Host = timeOnHost(Launch, Loop.Threads);
   if (Where.info().AnyHostPointer && !Where.isDiscrete())
-    return {};
+    return nullptr;
   if (Launch.Code->hops() == 0)
-    return {"the host would first have to follow all its chains of pointers",
-            Host < ShortTime};
+    return "the host would first have to follow all its chains of pointers";
   const double Scan =
       ScanTime + ScanTimePerIteration * static_cast<double>(Launch.Counts[0]);
   if (Host <= Scan + timeOnDevice(Launch, {Launch, Where}))
-    return {TooSmall, Host < ShortTime};
-  return {};
+    return TooSmall;
+  return nullptr;
 }
 
 void Chooser::keepAccount(double Gain, double Up) {
@@ -202,8 +202,8 @@ void Chooser::keepAccount(double Gain, double Up) {
   Balance = Credit = 0;
 }
 
-Choice Chooser::choose(const Candidate &Loop, Placement &Place,
-                       const Gpu &Where, bool ZeroCopy) {
+const char *Chooser::choose(const Candidate &Loop, Placement &Place,
+                            const Gpu &Where, bool ZeroCopy) {
   const Frame &Launch = Loop.Launch;
   SharedHeap *Heap = SharedHeap::active();
   std::lock_guard Lock(Mutex);
@@ -223,14 +223,11 @@ Choice Chooser::choose(const Candidate &Loop, Placement &Place,
   const bool Follows =
       !HasRetreated && Data.DownAndUp != 0 && Gain + Data.DownAndUp > Data.Up;
   if (!Follows)
-    Credit = std::max(Credit + weigh(Loop, Gain), 0.0);
+    Credit = std::max(Credit + Gain * Loop.Weight, 0.0);
   const bool HasWaited =
       Gain > 0 && Credit >= Data.UpAndDown + (HasRetreated ? Wait : 0);
   if (!Follows && !HasWaited && Gain <= Data.UpAndDown)
-    return {Speedup <= 0   ? TooSmall
-            : HasRetreated ? WantedBack
-                           : TooMuchData,
-            Gain <= 0 && Host < ShortTime};
+    return Speedup <= 0 ? TooSmall : HasRetreated ? WantedBack : TooMuchData;
 
   if (!Follows)
     Credit = std::max(Credit - std::max(Gain, Data.UpAndDown), 0.0);
@@ -243,7 +240,7 @@ Choice Chooser::choose(const Candidate &Loop, Placement &Place,
   if (!HasRetreated)
     keepAccount(Gain - std::max(Data.TakenBack, WasTouched ? TouchTime : 0),
                 Data.Up);
-  return {nullptr, Gain <= 0 && Host < ShortTime};
+  return nullptr;
 }
 
 void Chooser::follow(Placement &Place) {

@@ -9,8 +9,6 @@ namespace gfx {
 
 /// An estimate in microseconds.
 double timeOnHost(const Frame &Launch, unsigned Threads);
-/// Beside more than this, the choice itself costs nothing.
-inline constexpr double ShortTime = 150;
 
 struct Candidate {
   const Frame &Launch;
@@ -19,23 +17,16 @@ struct Candidate {
   unsigned Weight = 1;
 };
 
-/// Why the host is better, if it is.
-struct Choice {
-  const char *ForHost = nullptr;
-  /// It is short, and would lose on the device even with its data there.
-  bool IsSmall = false;
-};
-
-/// Thread-safe.
+/// Thread-safe. Each function says why the host is better, or gives null.
 class Chooser {
 public:
   /// Before any driver has started.
-  Choice beforeStart(const Candidate &Loop, bool MayHold);
+  const char *beforeStart(const Candidate &Loop, bool MayHold);
   /// Before the pointers that a kernel follows have been looked at.
-  static Choice beforeFollowing(const Candidate &Loop, const Gpu &Where);
+  static const char *beforeFollowing(const Candidate &Loop, const Gpu &Where);
   /// Locates the parts of the placement, if that matters.
-  Choice choose(const Candidate &Loop, Placement &Place, const Gpu &Where,
-                bool ZeroCopy);
+  const char *choose(const Candidate &Loop, Placement &Place, const Gpu &Where,
+                     bool ZeroCopy);
   /// A pragma has sent a loop to the device. Locates its parts.
   void follow(Placement &Place);
 

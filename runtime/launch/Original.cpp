@@ -49,7 +49,8 @@ Ticket takeTicket(const Runtime &Shared) {
 }
 
 bool leaveAtOnce(Runtime &Shared, const GfxRegion &Region,
-                 std::span<const GfxClause> List, uint64_t Count) {
+                 std::span<const GfxClause> List, uint64_t Count,
+                 int (*HasOneThread)()) {
   if (!AbiVersions.accept(Region.Version))
     return false;
   const auto Clause =
@@ -58,16 +59,16 @@ bool leaveAtOnce(Runtime &Shared, const GfxRegion &Region,
     return false;
   *static_cast<int *>(pointerTo(addressOf(Clause->Base))) = 1;
   const bool OfTeam = Clause->Count == 1;
-  if (!prefersOriginal(Shared.Settings, Region, OfTeam))
-    return false;
-  if (hasNoDevice(Shared.Settings) ||
-      takesShortcut(Shared, Region, Count, OfTeam))
+  if (prefersOriginal(Shared.Settings, Region, OfTeam) &&
+      (takesShortcut(Shared, Region, Count, OfTeam) ||
+       hasNoDevice(Shared.Settings)))
     return true;
-  if (!OfTeam || hasTeam())
+  if (OfTeam ? hasTeam() : !HasOneThread())
     return false;
   if (Shared.Settings.Log) {
     PostponeCancel Postponed;
     say(locate(Region) + ": stays on the host: its team has one thread");
+    say(locate(Region) + ": device=cpu code=openmp");
   }
   return true;
 }

@@ -17,8 +17,10 @@ bool isWatched(const Options &Settings);
 Ticket takeTicket(const Runtime &Shared);
 
 /// Tells the program to run the original, if that is clear without a look at
-/// the loop. All threads of a team get the same answer.
+/// the loop. All threads of a team get the same answer. HasOneThread is
+/// for a loop that would start its own team.
 bool leaveAtOnce(Runtime &Shared, const GfxRegion &Region,
-                 std::span<const GfxClause> List, uint64_t Count);
+                 std::span<const GfxClause> List, uint64_t Count,
+                 int (*HasOneThread)());
 
 } // namespace gfx

@@ -20,7 +20,7 @@ class Shortcuts {
 public:
   /// About one launch in so many is looked at, so that a loop that grows is
   /// noticed.
-  static constexpr unsigned Sampling = 32;
+  static constexpr unsigned Sampling = 128;
 
   /// It has no uses while launches go to a device.
   Ticket takeTicket() const;

@@ -6,31 +6,35 @@
 
 namespace gfx {
 
-Candidate Weighing::asCandidate(const Frame &Launch) const {
+/// In microseconds. Beside more than this, the choice itself costs nothing.
+constexpr double ShortTime = 150;
+
+Candidate Weighing::asCandidate(const Frame &Launch) {
   const unsigned Theirs =
       Pragma.RunsOriginal ? countOpenMPThreads(Pragma.OfTeam) : 0;
-  const bool IsSample = Pragma.RunsOriginal && !isWatched(Shared.Settings) &&
-                        (!Pragma.OfTeam || teamTicket()) &&
-                        Shared.Small.isSample(State, Count);
-  return {Launch, Theirs != 0 ? Theirs : Shared.Threads.count(),
-          IsSample ? Shortcuts::Sampling : 1};
+  const unsigned Threads = Theirs != 0 ? Theirs : Shared.Threads.count();
+  IsShort = timeOnHost(Launch, Threads) < ShortTime;
+  const bool IsSample =
+      IsShort && Pragma.RunsOriginal && !isWatched(Shared.Settings) &&
+      (!Pragma.OfTeam || teamTicket()) && Shared.Small.isSample(State, Count);
+  return {Launch, Threads, IsSample ? Shortcuts::Sampling : 1};
 }
 
 bool Weighing::beforeStart(const Frame &Launch, bool MayHold) {
-  Made = Shared.Sides.beforeStart(asCandidate(Launch), MayHold);
+  ForHost = Shared.Sides.beforeStart(asCandidate(Launch), MayHold);
   return reason();
 }
 
 bool Weighing::beforeFollowing(const Frame &Launch, const Gpu &Where) {
   if (isOptional())
-    Made = Chooser::beforeFollowing(asCandidate(Launch), Where);
+    ForHost = Chooser::beforeFollowing(asCandidate(Launch), Where);
   return reason();
 }
 
 bool Weighing::choose(const Frame &Launch, Placement &Place, const Gpu &Where) {
   if (isOptional())
-    Made = Shared.Sides.choose(asCandidate(Launch), Place, Where,
-                               Shared.Settings.ZeroCopy);
+    ForHost = Shared.Sides.choose(asCandidate(Launch), Place, Where,
+                                  Shared.Settings.ZeroCopy);
   else
     Shared.Sides.follow(Place);
   return reason();
@@ -39,16 +43,13 @@ bool Weighing::choose(const Frame &Launch, Placement &Place, const Gpu &Where) {
 Duration Weighing::stay(const Frame &Launch) {
   const double Time = timeOnHost(Launch, asCandidate(Launch).Threads);
   Stays = true;
-  // It will most likely fall back again.
-  if (!reason())
-    Made.IsSmall = Time < ShortTime;
   return std::chrono::duration_cast<Duration>(
       std::chrono::duration<double, std::micro>(Time));
 }
 
 void Weighing::finish(bool OnDevice) {
   if ((Stays || OnDevice) && Count != 0)
-    Shared.Small.note(State, Count, Made.IsSmall, OnDevice);
+    Shared.Small.note(State, Count, IsShort, OnDevice);
 }
 
 } // namespace gfx

@@ -20,7 +20,7 @@ public:
   bool beforeFollowing(const Frame &Launch, const Gpu &Where);
   bool choose(const Frame &Launch, Placement &Place, const Gpu &Where);
   /// Null unless the host is better.
-  const char *reason() const { return Made.ForHost; }
+  const char *reason() const { return ForHost; }
 
   /// The loop has wanted a GPU, and is to run on the host. Returns an estimate
   /// of its time there.
@@ -28,14 +28,15 @@ public:
   void finish(bool OnDevice);
 
 private:
-  Candidate asCandidate(const Frame &Launch) const;
+  Candidate asCandidate(const Frame &Launch);
 
   Runtime &Shared;
   Loop &State;
   const Clauses &Pragma;
   const uint64_t Count;
-  Choice Made;
+  const char *ForHost = nullptr;
   bool Stays = false;
+  bool IsShort = false;
 };
 
 } // namespace gfx

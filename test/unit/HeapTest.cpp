@@ -186,7 +186,7 @@ protected:
   int countShortcuts(uint64_t Count) {
     int Taken = 0;
     for (int Each = 0; Each < 1000; ++Each)
-      Taken += leaveAtOnce(runtime(), Region, moved(), Count);
+      Taken += leaveAtOnce(runtime(), Region, moved(), Count, [] { return 0; });
     return Taken;
   }
 
@@ -247,7 +247,7 @@ TEST_F(ChoiceTest, SmallLaunchesTakeAShortcutWhileTheDeviceIsIdle) {
   const uint32_t Earlier = runtime().Small.takeTicket().Date;
   EXPECT_FALSE(runsOnDevice(B, Small));
   EXPECT_FALSE(Shortcuts::isOpen(runtime().stateOf(Region), Small, Earlier));
-  EXPECT_NEAR(countShortcuts(Small), 970, 25);
+  EXPECT_NEAR(countShortcuts(Small), 990, 10);
   EXPECT_EQ(countShortcuts(Large), 0);
   EXPECT_TRUE(runsOnDevice(A, Large));
   EXPECT_EQ(countShortcuts(Small), 0);

@@ -132,10 +132,12 @@ Order orderLaunch(const CodeBuilder &Outer, const Construct &C) {
     return Result;
   if (any_of(C.Conditions, std::mem_fn(&Condition::Serializes)))
     Result.Serial = either(Result.Serial, "@asked");
-  // The host's number of threads does not apply on a device.
-  if (C.Is == Role::HostLoop && C.Second != Original::OfTeam)
+  // The host's number of threads does not apply on a device. The runtime asks
+  // for it before it runs a loop that has an original.
+  if (C.Is == Role::HostLoop && C.Second == Original::None)
     Result.Serial = either(Result.Serial, "@omp_has_one_thread()");
-  else if (C.mayBeDisabled() && !C.has(StartsTeams))
+  else if (C.Second == Original::None && C.mayBeDisabled() &&
+           !C.has(StartsTeams))
     Result.Serial =
         either(Result.Serial, "(!@enabled && @omp_has_one_thread())");
   if (Result.Serial != Never)
