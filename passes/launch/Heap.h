@@ -11,7 +11,8 @@
 namespace gfx {
 
 /// Returns whether it changed \p M. This comes after optimisation, which must
-/// still take them for the library's.
+/// still take them for the library's. A runtime that is too old for the heap,
+/// or for GFX_CLAUSE_ORIGINAL, then fails to load the object.
 bool defineAllocator(llvm::Module &M);
 
 } // namespace gfx

@@ -103,12 +103,6 @@ Value *originalFlagOf(const CallBase &Launch) {
 
 void lowerLaunch(CallBase &Launch) {
   IRBuilder<> B(&Launch);
-  // Until now, this call would have kept a kernel from inlining the loop.
-  if (originalFlagOf(Launch))
-    B.CreateCall(Launch.getModule()->getOrInsertFunction(
-                     "__gfx_require_clause", B.getVoidTy(), B.getInt32Ty()),
-                 B.getInt32(GFX_CLAUSE_ORIGINAL))
-        ->setDoesNotThrow();
   SmallVector<Value *> Operands(Launch.args());
   ArrayRef<Value *> Rest = ArrayRef(Operands).drop_front(FirstClause);
   unsigned Fields =

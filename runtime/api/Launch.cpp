@@ -20,9 +20,17 @@ namespace {
 
 /// Exists from a held launch until the next release.
 thread_local Hold *Current = nullptr;
+/// Host code announces its accesses often, and this is quicker to read.
+std::atomic<bool> HasHeld = false;
+
+void keep(std::unique_ptr<Hold> Mine) {
+  Current = Mine.release();
+  if (!HasHeld)
+    HasHeld = true;
+}
 
 template <typename Fn> void withCurrent(Fn Action) {
-  if (!Current || Current->empty())
+  if (!HasHeld.load(std::memory_order_relaxed) || !Current || Current->empty())
     return;
   KeepErrno Guard;
   try {
@@ -157,12 +165,12 @@ void __gfx_launch_held(const GfxRegion *Region, const GfxClause *Clauses,
                   Mine.get());
   } catch (...) {
     // The runtime itself may have run out of memory, with data still held.
-    Current = Mine.release();
+    keep(std::move(Mine));
     __gfx_hold_release();
     throw;
   }
   if (Mine && !Mine->empty())
-    Current = Mine.release();
+    keep(std::move(Mine));
   runEnding();
 }
 
@@ -179,7 +187,8 @@ void __gfx_hold_wait() {
 
 void __gfx_hold_release() {
   withCurrent([](Hold &Mine) { Mine.release(); });
-  delete std::exchange(Current, nullptr);
+  if (HasHeld.load(std::memory_order_relaxed))
+    delete std::exchange(Current, nullptr);
 }
 
 void __gfx_register_export(const GfxExport *Export) { addExport(Export); }

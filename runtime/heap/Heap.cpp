@@ -13,7 +13,7 @@ namespace {
 constexpr uint64_t MiB = uint64_t{1} << 20;
 /// A program with such a block, or with so much in smaller ones, is likely to
 /// repay the start of a driver.
-constexpr uint64_t BlockWorthOpening = 4 * MiB, TotalWorthOpening = 16 * MiB;
+constexpr uint64_t BlockWorthOpening = 2'000'000, TotalWorthOpening = 64 * MiB;
 constexpr uint64_t LeastChunk = 32 * MiB;
 
 /// Large blocks start at different places in a page, so that arrays which a

@@ -15,7 +15,8 @@
 namespace gfx {
 namespace {
 
-constexpr double ForkTime = 3, LaunchTime = 12, CopyTime = 8;
+constexpr double ForkTime = 1, TimePerThread = 0.2, LaunchTime = 11,
+                 CopyTime = 8;
 constexpr double CoreInstructions = 8e3, CoreBytes = 8e3, MostHostBytes = 2e5;
 /// One thread of a GPU mostly waits.
 constexpr double ThreadInstructions = 500;
@@ -27,8 +28,9 @@ constexpr double SentBytes = 34e3, FaultedBytes = 10e3,
                  SeriallyFaultedBytes = 4e3;
 /// The least that it costs to take a page back, and to fault it in again.
 constexpr double TouchTime = 300;
-/// Data that fits the cores' own caches comes so many times as fast.
-constexpr double CacheBytes = 1.5e6, CacheSpeedup = 4;
+/// With so little data for each core, that of the loops around it is likely to
+/// fit the core's own cache too, and to come so many times as fast.
+constexpr double CacheBytes = 2e5, CacheSpeedup = 4;
 /// In terms of what a retreat costs: the most savings that are remembered, and
 /// the credit that the first retreat asks for.
 constexpr double Memory = 16, Caution = 16;
@@ -153,7 +155,7 @@ double timeOnHost(const Frame &Launch, unsigned Threads) {
   const double Rate = Traffic <= Cores * CacheBytes
                           ? Cores * CoreBytes * CacheSpeedup
                           : std::min(Cores * CoreBytes, MostHostBytes);
-  return ForkTime +
+  return ForkTime + TimePerThread * Threads +
          std::max(workOf(Launch) / (Cores * CoreInstructions), Traffic / Rate);
 }
 
