@@ -178,7 +178,9 @@ public:
   virtual std::unique_ptr<Buffer> allocateMigrating(size_t /*Size*/) {
     throw Error("this device has no memory that migrates");
   }
-  /// Moves some of that to the device, ahead of the launches that follow.
+  /// The bytes that no process is using. Only a device that migrates tells.
+  virtual uint64_t freeMemory() { return 0; }
+  /// Moves migrating memory to the device, ahead of the launches that follow.
   virtual Event prefetch(const Buffer & /*Memory*/, size_t /*Offset*/,
                          size_t /*Size*/) {
     return {};

@@ -13,6 +13,8 @@ constexpr size_t Granule = 4096;
 constexpr size_t MostIdleBuffers = 64;
 /// At most this fraction of the device's memory lies idle in the pool.
 constexpr uint64_t IdleShare = 4;
+/// Memory that migrates leaves this fraction of what is free to copies.
+constexpr uint64_t CopyShare = 8;
 
 /// What all devices together keep from being swapped.
 std::atomic<uint64_t> LockedBytes = 0;
@@ -145,6 +147,24 @@ Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
     Result = Allocate();
   }
   return {Result.release(), {this, true}};
+}
+
+/// A driver would grant more than fits, and then evict pages without end, which
+/// can hang the GPU. Its count of free memory omits pages that have not been
+/// touched, so the total is also held to what was free at first.
+std::unique_ptr<Buffer> Gpu::allocateMigrating(uint64_t Least,
+                                               uint64_t Wanted) {
+  const uint64_t Free = device().freeMemory();
+  if (Migrating == 0)
+    MostMigrating = Free - Free / CopyShare;
+  const uint64_t Room = std::min(MostMigrating - Migrating, Free);
+  if (Least > Room)
+    throw Error(info().Name + " has no room for " + std::to_string(Least) +
+                    " more bytes",
+                ErrorKind::OutOfMemory);
+  auto Result = device().allocateMigrating(std::clamp(Wanted, Least, Room));
+  Migrating += Result->size();
+  return Result;
 }
 
 /// The newest idle buffer that is at most a quarter too large.

@@ -37,6 +37,11 @@ public:
 
   Memory allocate(size_t Size) { return take(Size, false); }
   Memory allocateHost(size_t Size) { return take(Size, true); }
+  /// At least Least bytes, and Wanted if there is room. They count as taken for
+  /// good. Only one thread may call this at a time.
+  std::unique_ptr<Buffer> allocateMigrating(uint64_t Least, uint64_t Wanted);
+  /// The device's memory, less what that has taken.
+  uint64_t unclaimedMemory() const { return info().Memory - Migrating; }
   /// Null if the device declines, or if copying would be faster.
   Memory pin(void *Host, size_t Size, bool ReadOnly);
 
@@ -79,6 +84,9 @@ private:
   std::mutex PoolMutex;
   std::vector<std::unique_ptr<Buffer>> Idle; ///< Oldest first.
   uint64_t IdleBytes = 0;
+
+  std::atomic<uint64_t> Migrating = 0;
+  uint64_t MostMigrating = 0;
 
   Staging Stage;
   WorkWindow Window;

@@ -15,6 +15,8 @@ constexpr uint64_t MiB = uint64_t{1} << 20;
 /// repay the start of a driver.
 constexpr uint64_t BlockWorthOpening = 2'000'000, TotalWorthOpening = 64 * MiB;
 constexpr uint64_t LeastChunk = 32 * MiB;
+/// A chunk that migrates is at least this fraction of the device's memory.
+constexpr uint64_t ChunkShare = 32;
 
 /// Large blocks start at different places in a page, so that arrays which a
 /// loop walks together do not compete for one set of a CPU's cache.
@@ -96,8 +98,10 @@ bool SharedHeap::growFromDriver(uint64_t Size) {
     // takes them all, and cannot be swapped.
     std::unique_ptr<Buffer> Memory;
     if (Where.info().Migrates)
-      Memory = Where.device().allocateMigrating(
-          chunkSize(std::max(Size, Where.info().Memory), Capacity));
+      Memory = Where.allocateMigrating(
+          Size + RunUnit,
+          chunkSize(std::max(Size, Where.info().Memory / ChunkShare),
+                    Capacity));
     else if (Capacity + Size <= systemMemory() / 2)
       Memory = Where.device().allocateHost(chunkSize(Size, Capacity));
     else

@@ -79,12 +79,10 @@ void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
   std::lock_guard Lock(Mutex);
   // Rows come as many neighbouring runs, and each call has its cost.
   std::map<const Chunk *, SpanSet> Due;
-  uint64_t Total = 0;
   for (const HeapPart &Part : Parts) {
     if (!migrates(Part))
       continue;
     Run &Home = *Part.Home;
-    Total += sizeOf(Part.Bytes);
     Spent.BytesUp += Part.OnHost;
     if (Part.OnHost == 0 && covers(Home.OnDevice, Part.Bytes))
       continue;
@@ -96,8 +94,7 @@ void Whereabouts::send(std::span<const HeapPart> Parts, Gpu &Where,
     Home.OnDevice = hull(Home.OnDevice, Part.Bytes);
     Home.OnHost = {};
   }
-  // What does not fit would only push out what has just arrived.
-  if (Due.empty() || Total > Where.info().Memory)
+  if (Due.empty())
     return;
   const Duration Before = Spent.Transfer;
   std::optional<Stopwatch> Timer(std::in_place, Spent, &Costs::Transfer);

@@ -88,6 +88,7 @@ void expectLeanAndTidyCuda() {
     Gpu->upload(*Memory, 0, &Word, 4, Stream::Upload);
     Gpu->finish();
     Gpu->allocateHost(4);
+    EXPECT_EQ(Gpu->freeMemory(), Gpu->info().Memory / 2);
     Gpu->pin(&Word, 4, /*ReadOnly=*/false);
     Gpu->load(CodeFormat::Ptx, std::as_bytes(std::span(".entry gfx_kernel()")));
   }

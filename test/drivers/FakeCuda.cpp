@@ -110,6 +110,11 @@ Result cuCtxSetCurrent(ContextObject *Context) {
   return count(Context ? "enter" : "leave");
 }
 
+Result cuMemGetInfo_v2(size_t *Free, size_t *Total) {
+  cuDeviceTotalMem_v2(Total, 0);
+  *Free = *Total / 2;
+  return countInContext("query");
+}
 Result cuMemAlloc_v2(Address *Out, size_t Size) { return create(Out, Size); }
 Result cuMemAllocManaged(Address *Out, size_t Size, unsigned) {
   return create(Out, Size);

@@ -26,7 +26,8 @@ struct FakeState {
   std::map<std::string, int> Calls;
   uint64_t Up = 0;
   uint64_t Down = 0;
-  uint64_t Copied = 0; ///< Within the device.
+  uint64_t Copied = 0;        ///< Within the device.
+  uint64_t UsedElsewhere = 0; ///< Of its memory.
   int LiveBuffers = 0;
   SpanSet Pinned;
   std::set<const Buffer *> Buffers;
@@ -111,6 +112,7 @@ public:
   std::unique_ptr<Buffer> allocateHost(size_t Size) override {
     return create("allocateHost", FakeBuffer::Kind::Host, Size);
   }
+  uint64_t freeMemory() override { return info().Memory - State.UsedElsewhere; }
   /// The child of a fork lacks it, as it does CUDA's.
   std::unique_ptr<Buffer> allocateMigrating(size_t Size) override {
     auto Lock = State.enter("allocateMigrating");

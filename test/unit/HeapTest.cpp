@@ -1,6 +1,7 @@
 // The shared heap's blocks, and the side that a moved loop gets.
 #include "runtime/heap/Callers.h"
 #include "runtime/launch/Original.h"
+#include "runtime/launch/gpu/Pieces.h"
 #include "test/unit/Fixture.h"
 
 #include <random>
@@ -140,6 +141,26 @@ TEST_F(HeapTest, WithoutDeviceMemoryBlocksComeFromTheSystem) {
   EXPECT_FALSE(migrates(Block));
   EXPECT_EQ(Block[8 * MiB - 1], 0);
   EXPECT_EQ(Log, "further blocks stay on the host: allocateMigrating failed");
+}
+
+TEST_F(HeapTest, NoMoreMigratesThanTheDeviceHasFree) {
+  Fake.Info.Memory = 1024 * MiB;
+  Fake.UsedElsewhere = 624 * MiB;
+  int Migrating = 0;
+  for (int Each = 0; Each < 8; ++Each)
+    Migrating += migrates(allocate(100 * MiB));
+  EXPECT_EQ(Migrating, 3);
+  EXPECT_NE(Log.find("has no room for"), std::string::npos);
+  // Copies make do with the rest.
+  EXPECT_LT(deviceRoom(Settings, *Given.Start()), (960 - 300) * MiB);
+}
+
+TEST_F(HeapTest, MemoryThatOthersTakeLaterIsNotAskedFor) {
+  Fake.Info.Memory = 1024 * MiB;
+  EXPECT_TRUE(migrates(allocate(100 * MiB)));
+  Fake.UsedElsewhere = 974 * MiB;
+  EXPECT_FALSE(migrates(allocate(100 * MiB)));
+  EXPECT_EQ(Fake.Calls["allocateMigrating"], 1);
 }
 
 TEST_F(HeapTest, PagesThatANetworkCardMayKeepDoNotMigrate) {

@@ -66,6 +66,7 @@ constexpr size_t MaxParameterBytes = 4096;
   X(cuDevicePrimaryCtxRelease, "_v2", DeviceHandle)                            \
   X(cuCtxGetCurrent, "", ContextObject **)                                     \
   X(cuCtxSetCurrent, "", ContextObject *)                                      \
+  X(cuMemGetInfo, "_v2", size_t *, size_t *)                                   \
   X(cuMemAlloc, "_v2", Address *, size_t)                                      \
   X(cuMemAllocManaged, "", Address *, size_t, unsigned)                        \
   X(cuMemPrefetchAsync, "", Address, size_t, DeviceHandle, StreamObject *)     \

@@ -35,6 +35,13 @@ public:
                                 ReadOnly && Gpu.RegistersReadOnly);
   }
 
+  uint64_t freeMemory() override {
+    Current Scope(context());
+    size_t Free = 0, Total = 0;
+    GFX_CUDA(cuMemGetInfo, &Free, &Total);
+    return Free;
+  }
+
   std::unique_ptr<Buffer> allocateMigrating(size_t Size) override {
     return Memory::allocateManaged(context(), Size);
   }

@@ -287,8 +287,8 @@ std::optional<size_t> Pieces::arrayOf(Span Bytes) const {
 }
 
 uint64_t deviceRoom(const Options &Settings, const Gpu &Where) {
-  uint64_t Memory = Where.info().Memory;
-  return std::min(Settings.DeviceMemory, Memory - Memory / DriverShare);
+  return std::min(Settings.DeviceMemory,
+                  Where.unclaimedMemory() - Where.info().Memory / DriverShare);
 }
 
 bool canAllocate(const Gpu &Where, uint64_t Size) {
