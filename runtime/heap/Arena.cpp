@@ -88,11 +88,12 @@ void Arena::addGap(Span Bytes, Chunk &Home) {
     Bytes.End = Next->second.End;
     removeGap(Next);
   }
-  if (auto Before = Gaps.lower_bound(Bytes.Begin);
-      Before != Gaps.begin() && (--Before)->second.End == Bytes.Begin &&
-      Before->second.Home == &Home) {
-    Bytes.Begin = Before->first;
-    removeGap(Before);
+  if (auto After = Gaps.lower_bound(Bytes.Begin); After != Gaps.begin()) {
+    const auto Before = std::prev(After);
+    if (Before->second.End == Bytes.Begin && Before->second.Home == &Home) {
+      Bytes.Begin = Before->first;
+      removeGap(Before);
+    }
   }
   Gaps[Bytes.Begin] = {Bytes.End, &Home};
   BySize.emplace(sizeOf(Bytes), Bytes.Begin);
