@@ -214,14 +214,10 @@ class RegionBuilder {
   }
 
   bool isSharedByTeam() const {
-    return any_of(Markers, [](CallBase *Clause) {
-      auto Is = [&](unsigned Operand, uint64_t Value) {
-        auto *Number = dyn_cast<ConstantInt>(Clause->getArgOperand(Operand));
-        return Number && Number->equalsInt(Value);
-      };
-      return Is(marker::ClauseKind, GFX_CLAUSE_ORIGINAL) &&
-             Is(marker::ClauseCount, 1);
-    });
+    const CallBase *Original = findOriginal(Markers);
+    const auto *Team = dyn_cast_or_null<ConstantInt>(
+        Original ? Original->getArgOperand(marker::ClauseCount) : nullptr);
+    return Team && Team->isOne();
   }
 
   void suggestClause(const Parameter &P, const std::string &Name) {

@@ -162,7 +162,10 @@ bool offloadModule(Module &M) {
   for (Site &S : Sites)
     analyse(S);
   exportDefinitions(M);
+  SmallVector<Function *> Doubled;
   for (Site &S : Sites) {
+    if (S.R.Host && findOriginal(S.Markers))
+      Doubled.push_back(S.R.Host);
     if (std::optional<ForCall> Loop = ForCall::from(S.Call))
       finishHostVersion(*S.R.Host, *Loop, S.R.Rank);
     emitLaunch(*S.Call, S.R, S.Markers);
@@ -173,6 +176,8 @@ bool offloadModule(Module &M) {
         Threads.serialize();
   Device.reset();
   removeScaffolding(M, Iterations);
+  for (Function *Host : Doubled)
+    separateCallees(*Host);
   return true;
 }
 

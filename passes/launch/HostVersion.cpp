@@ -2,6 +2,8 @@
 #include "passes/kernel/Prepare.h"
 #include "passes/loops/DebugInfo.h"
 #include "passes/loops/Outline.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -29,6 +31,19 @@ Function &declareLoops(Function &Iteration) {
 
 Value *loadElement(IRBuilderBase &B, Type *T, Value *Array, unsigned Index) {
   return B.CreateLoad(T, B.CreateConstGEP1_32(T, Array, Index));
+}
+
+Function &loopsOf(Function &Host) {
+  return *cast<CallInst>(Host.getEntryBlock().getTerminator()->getPrevNode())
+              ->getCalledFunction();
+}
+
+bool hasOneOtherCaller(const Function &Callee, const Function &Caller) {
+  return Callee.hasLocalLinkage() && Callee.hasNUses(2) &&
+         !Callee.hasFnAttribute(Attribute::NoInline) &&
+         !Callee.hasAddressTaken() && any_of(Callee.users(), [&](auto *Call) {
+           return cast<CallBase>(Call)->getFunction() != &Caller;
+         });
 }
 
 } // namespace
@@ -63,9 +78,7 @@ Function &startHostVersion(const ForCall &Loop, Invariants &Invariant,
 }
 
 void finishHostVersion(Function &Host, const ForCall &Loop, unsigned Rank) {
-  Function &Loops =
-      *cast<CallInst>(Host.getEntryBlock().getTerminator()->getPrevNode())
-           ->getCalledFunction();
+  Function &Loops = loopsOf(Host);
   IRBuilder<> B(BasicBlock::Create(Host.getContext(), "entry", &Loops));
   B.SetCurrentDebugLocation(
       describeFunction(Loops, Loop.iteration(), Loop.place().Line));
@@ -88,6 +101,24 @@ void finishHostVersion(Function &Host, const ForCall &Loop, unsigned Rank) {
     for (ForCall Serial : Inner)
       Serial.serialize();
   showLinesToGcov(Loops);
+}
+
+void separateCallees(Function &Host) {
+  SmallVector<Function *> Callers{&loopsOf(Host)};
+  while (!Callers.empty()) {
+    Function &Caller = *Callers.pop_back_val();
+    for (Instruction &I : instructions(Caller)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (!Callee || !hasOneOtherCaller(*Callee, Caller))
+        continue;
+      ValueToValueMapTy Map;
+      Function *Copy = CloneFunction(Callee, Map);
+      Copy->setComdat(nullptr);
+      Call->setCalledFunction(Copy);
+      Callers.push_back(Copy);
+    }
+  }
 }
 
 } // namespace gfx

@@ -20,4 +20,9 @@ llvm::Function &startHostVersion(const ForCall &Loop, Invariants &Invariant,
 void finishHostVersion(llvm::Function &Host, const ForCall &Loop,
                        unsigned Rank);
 
+/// LLVM inlines a local function of any size that has one caller. Where the
+/// host version has become the second, this gives it a copy of the function, so
+/// that the program's own loop is optimised as it would be without us.
+void separateCallees(llvm::Function &Host);
+
 } // namespace gfx

@@ -175,6 +175,14 @@ Clauses findClauses(CallBase &Call, const DominatorTree &DT) {
   return Found;
 }
 
+CallBase *findOriginal(const Clauses &Markers) {
+  for (CallBase *Clause : Markers)
+    if (match(Clause->getArgOperand(marker::ClauseKind),
+              m_SpecificInt(GFX_CLAUSE_ORIGINAL)))
+      return Clause;
+  return nullptr;
+}
+
 void emitLaunch(CallBase &Call, const Region &R, const Clauses &Markers) {
   if (CallBase *Fetch = clauseOfFetch(Call))
     return emitFetch(Call, *Fetch);

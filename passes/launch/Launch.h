@@ -36,6 +36,9 @@ using Clauses = llvm::SmallVector<llvm::CallBase *>;
 /// The clause markers that belong to \p Call, a gfx.for or a __gfx_transfer.
 Clauses findClauses(llvm::CallBase &Call, const llvm::DominatorTree &DT);
 
+/// The GFX_CLAUSE_ORIGINAL of a loop that keeps its OpenMP version, or null.
+llvm::CallBase *findOriginal(const Clauses &Markers);
+
 /// Replaces \p Call, and its clauses, with a launch.
 void emitLaunch(llvm::CallBase &Call, const Region &R, const Clauses &Markers);
 

@@ -29,8 +29,8 @@ void keep(std::unique_ptr<Hold> Mine) {
     HasHeld = true;
 }
 
-template <typename Fn> void withCurrent(Fn Action) {
-  if (!HasHeld.load(std::memory_order_relaxed) || !Current || Current->empty())
+template <typename Fn> [[gnu::noinline]] void useCurrent(Fn Action) {
+  if (!Current || Current->empty())
     return;
   KeepErrno Guard;
   try {
@@ -38,6 +38,11 @@ template <typename Fn> void withCurrent(Fn Action) {
   } catch (const Error &Problem) {
     stop(Current->where(), Problem.what());
   }
+}
+
+template <typename Fn> void withCurrent(Fn Action) {
+  if (HasHeld.load(std::memory_order_relaxed))
+    useCurrent(Action);
 }
 
 /// Exits or throws, if an iteration on a GPU would have.
@@ -178,7 +183,7 @@ void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind) {
   uint64_t Begin = addressOf(Address);
   // The range of a host loop's guarded access may wrap round.
   Span Bytes = Begin + Size < Begin ? AllMemory : Span{Begin, Begin + Size};
-  withCurrent([&](Hold &Mine) { Mine.access(Bytes, Kind); });
+  withCurrent([=](Hold &Mine) { Mine.access(Bytes, Kind); });
 }
 
 void __gfx_hold_wait() {
