@@ -116,13 +116,14 @@ bool SharedHeap::growFromDriver(uint64_t Size) {
   }
 }
 
-Run *SharedHeap::takeRun(uint64_t Size, Span &Unclean) {
+Run *SharedHeap::takeRun(uint64_t Useful, uint64_t Padding, Span &Unclean) {
+  const uint64_t Size = roundUp(Useful + Padding, RunUnit);
   for (Pool *Each : {&FromSystem, &FromDriver})
     for (Run *Empty : Each->Small.findEmpty(Table)) {
       std::lock_guard Lock(Mutex);
       Each->Runs.give(*Empty);
     }
-  if (Now == State::Closed && isWorthOpening(Size)) {
+  if (Now == State::Closed && isWorthOpening(Useful)) {
     if (!mayCallDriver())
       return nullptr;
     open();
@@ -151,7 +152,7 @@ void *SharedHeap::allocateSmall(uint32_t Class) {
   const PostponeCancel Postponed;
   const KeepErrno Guard;
   Span Unclean = {};
-  Run *Slab = takeRun(Slabs::runSize(Class), Unclean);
+  Run *Slab = takeRun(Slabs::runSize(Class), 0, Unclean);
   if (!Slab)
     return nullptr;
   poolOf(*Slab).Small.add(*Slab, Class);
@@ -178,9 +179,8 @@ void *SharedHeap::allocate(uint64_t Size, uint64_t Alignment, bool Zeroed,
   static std::atomic<uint64_t> Made = 0;
   const uint64_t Lead = Colour * (1 + Made++ % Colours);
   Span Unclean = {};
-  Run *New = takeRun(
-      roundUp(Colour * Colours + Alignment + Size + Room + Colour, RunUnit),
-      Unclean);
+  Run *New =
+      takeRun(Size, Colour * Colours + Alignment + Room + Colour, Unclean);
   if (!New)
     return nullptr;
   void *Start = pointerTo(roundUp(New->Bytes.Begin + Lead, Alignment));

@@ -80,7 +80,7 @@ private:
   bool isWorthOpening(uint64_t Size);
   void open();
   bool growFromDriver(uint64_t Size);
-  Run *takeRun(uint64_t Size, Span &Unclean);
+  Run *takeRun(uint64_t Useful, uint64_t Padding, Span &Unclean);
   void *allocateSmall(uint32_t Class);
   void unlockAll();
 

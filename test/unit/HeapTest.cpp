@@ -100,6 +100,11 @@ TEST_F(HeapTest, BlocksKeepApartOnSeveralThreads) {
   churn(3);
 }
 
+TEST_F(HeapTest, AWideAlignmentStartsNoDriver) {
+  EXPECT_FALSE(migrates(allocate(80'000, 2 * MiB)));
+  EXPECT_EQ(Fake.Calls["discover"], 0);
+}
+
 TEST_F(HeapTest, APointerMayCountFromOne) {
   for (uint64_t Size : {128, 1000, 4096, 32751, 32752, 65536})
     for (int Each = 0; Each < 70; ++Each) {
