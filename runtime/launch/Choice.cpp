@@ -35,9 +35,9 @@ constexpr double CacheBytes = 2e5, CacheSpeedup = 4;
 /// the credit that the first retreat asks for.
 constexpr double Memory = 16, Caution = 16;
 constexpr double LeastRetreat = 2e3, WaitGrowth = 4;
-/// A driver takes a quarter of this to start, and it is not known yet whether
-/// there is a GPU, or how long the program will go on.
-constexpr double WorthStarting = 1.6e6;
+constexpr double StartTime = 4e5;
+/// What past launches have lost says little of how long the program will go on.
+constexpr double WorthStarting = 4 * StartTime;
 constexpr double ScanTime = 100, ScanTimePerIteration = 0.03;
 /// More is a loose bound, such as a whole block for an index array.
 constexpr double MostBytesPerInstruction = 8;
@@ -167,7 +167,7 @@ const char *Chooser::beforeStart(const Candidate &Loop, bool MayHold) {
     Gain -= MayHold ? 0 : timeToCopy(Reached);
   std::lock_guard Lock(Mutex);
   Credit = std::max(Credit + Gain * Loop.Weight, 0.0);
-  if (Credit >= WorthStarting)
+  if (Gain >= StartTime || Credit >= WorthStarting)
     return nullptr;
   return Speedup <= 0 ? TooSmall
          : Gain <= 0  ? TooMuchData

@@ -229,6 +229,15 @@ TEST_F(ChoiceTest, OnlyMuchWorkStartsADriver) {
   EXPECT_TRUE(runsOnDevice(Few.data(), Few.size()));
 }
 
+TEST_F(ChoiceTest, ALaunchThatAloneRepaysTheDriverStartsIt) {
+  std::vector<int> Data(100'000);
+  // The host is taken to need a tenth of a second for this.
+  const uint64_t Tenth = uint64_t{8000} * runtime().Threads.count();
+  EXPECT_FALSE(runsOnDevice(Data.data(), Data.size(), 2 * Tenth));
+  EXPECT_EQ(Fake.Calls["discover"], 0);
+  EXPECT_TRUE(runsOnDevice(Data.data(), Data.size(), 8 * Tenth));
+}
+
 TEST_F(ChoiceTest, DataMovesOnceThatWouldHavePaidAndThenStays) {
   int *A = array(), *B = array();
   touch(A, Large);
