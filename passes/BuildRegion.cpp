@@ -152,7 +152,7 @@ class RegionBuilder {
         return Problem{("it may exit or throw, and " + Reason).str(),
                        Place::of(I), "it does so here"};
       };
-      if (hasClause(GFX_CLAUSE_SIGNAL))
+      if (firstClause(Markers, GFX_CLAUSE_SIGNAL))
         return Refuse("it has a 'signal' clause");
       for (const Variable &V : Shared.Found) {
         bool IsOwn = V.Op == GFX_OP_PRIVATE || V.Op == GFX_OP_LAST;
@@ -182,20 +182,12 @@ class RegionBuilder {
     return std::nullopt;
   }
 
-  bool hasClause(ArrayRef<GfxClauseKind> Kinds,
-                 std::optional<StringRef> Name = {}) const {
-    return any_of(Markers, [&](CallBase *Clause) {
-      auto *Kind =
-          dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseKind));
-      return Kind && is_contained(Kinds, Kind->getZExtValue()) &&
-             (!Name || stringOperand(*Clause, marker::ClauseName) == Name);
-    });
-  }
-
   void checkDirection(const Parameter &P, StringRef Name) {
     auto Write = find_if(P.Accesses, std::mem_fn(&Access::Writes));
-    if (Write != P.Accesses.end() && hasClause(GFX_CLAUSE_IN, Name) &&
-        !hasClause({GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT, GFX_CLAUSE_PIN}, Name))
+    if (Write != P.Accesses.end() &&
+        firstClause(Markers, GFX_CLAUSE_IN, Name) &&
+        !firstClause(Markers,
+                     {GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT, GFX_CLAUSE_PIN}, Name))
       warn(Context, R.Where, "this loop writes '" + Name + "'",
            {"an 'in' clause leaves the host's copy unspecified",
             Place::of(*Write->I), "it is written here; use 'inout'"});
@@ -214,7 +206,7 @@ class RegionBuilder {
   }
 
   bool isSharedByTeam() const {
-    const CallBase *Original = findOriginal(Markers);
+    const CallBase *Original = firstClause(Markers, GFX_CLAUSE_ORIGINAL);
     const auto *Team = dyn_cast_or_null<ConstantInt>(
         Original ? Original->getArgOperand(marker::ClauseCount) : nullptr);
     return Team && Team->isOne();
@@ -224,9 +216,10 @@ class RegionBuilder {
     Module &M = *F.getParent();
     // In the shared heap, the block that it points into bounds it.
     if (M.getNamedMetadata(HeapMetadata) ||
-        hasClause({GFX_CLAUSE_IN, GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT,
-                   GFX_CLAUSE_PIN, GFX_CLAUSE_NOCOPY},
-                  Name))
+        firstClause(Markers,
+                    {GFX_CLAUSE_IN, GFX_CLAUSE_OUT, GFX_CLAUSE_INOUT,
+                     GFX_CLAUSE_PIN, GFX_CLAUSE_NOCOPY},
+                    Name))
       return;
     std::string Clause = adviseClause(Name, P.Description.Flags, isMapped());
     OptimizationRemarkEmitter(Loop.call().getFunction())

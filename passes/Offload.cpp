@@ -164,7 +164,7 @@ bool offloadModule(Module &M) {
   exportDefinitions(M);
   SmallVector<Function *> Doubled;
   for (Site &S : Sites) {
-    if (S.R.Host && findOriginal(S.Markers))
+    if (S.R.Host && firstClause(S.Markers, GFX_CLAUSE_ORIGINAL))
       Doubled.push_back(S.R.Host);
     if (std::optional<ForCall> Loop = ForCall::from(S.Call))
       finishHostVersion(*S.R.Host, *Loop, S.R.Rank);

@@ -175,11 +175,15 @@ Clauses findClauses(CallBase &Call, const DominatorTree &DT) {
   return Found;
 }
 
-CallBase *findOriginal(const Clauses &Markers) {
-  for (CallBase *Clause : Markers)
-    if (match(Clause->getArgOperand(marker::ClauseKind),
-              m_SpecificInt(GFX_CLAUSE_ORIGINAL)))
+CallBase *firstClause(const Clauses &Markers, ArrayRef<GfxClauseKind> Kinds,
+                      std::optional<StringRef> Name) {
+  for (CallBase *Clause : Markers) {
+    auto *Kind =
+        dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseKind));
+    if (Kind && is_contained(Kinds, Kind->getZExtValue()) &&
+        (!Name || stringOperand(*Clause, marker::ClauseName) == Name))
       return Clause;
+  }
   return nullptr;
 }
 

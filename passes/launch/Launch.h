@@ -7,6 +7,7 @@
 // then packs them into memory and calls __gfx_launch.
 #pragma once
 
+#include "gfx/abi.h"
 #include "passes/support/Diagnostics.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
@@ -36,8 +37,10 @@ using Clauses = llvm::SmallVector<llvm::CallBase *>;
 /// The clause markers that belong to \p Call, a gfx.for or a __gfx_transfer.
 Clauses findClauses(llvm::CallBase &Call, const llvm::DominatorTree &DT);
 
-/// The GFX_CLAUSE_ORIGINAL of a loop that keeps its OpenMP version, or null.
-llvm::CallBase *findOriginal(const Clauses &Markers);
+/// The first clause of one of these kinds, and for \p Name if given, or null.
+llvm::CallBase *firstClause(const Clauses &Markers,
+                            llvm::ArrayRef<GfxClauseKind> Kinds,
+                            std::optional<llvm::StringRef> Name = {});
 
 /// Replaces \p Call, and its clauses, with a launch.
 void emitLaunch(llvm::CallBase &Call, const Region &R, const Clauses &Markers);

@@ -29,6 +29,7 @@ void keep(std::unique_ptr<Hold> Mine) {
     HasHeld = true;
 }
 
+/// If inlined, its set-up would be paid even while nothing is held.
 template <typename Fn> [[gnu::noinline]] void useCurrent(Fn Action) {
   if (!Current || Current->empty())
     return;

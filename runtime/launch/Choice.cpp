@@ -35,7 +35,7 @@ constexpr double CacheBytes = 2e5, CacheSpeedup = 4;
 /// the credit that the first retreat asks for.
 constexpr double Memory = 16, Caution = 16;
 constexpr double LeastRetreat = 2e3, WaitGrowth = 4;
-constexpr double StartTime = 4e5;
+constexpr double StartTime = 4e5; ///< Of a driver.
 /// What past launches have lost says little of how long the program will go on.
 constexpr double WorthStarting = 4 * StartTime;
 constexpr double ScanTime = 100, ScanTimePerIteration = 0.03;
