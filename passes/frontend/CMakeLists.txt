@@ -9,7 +9,7 @@ gfx_add_layers(GfxFrontend
 # The names of clang's syntax tree would clash with LLVM's in the folders above,
 # so these have a precompiled header of their own.
 gfx_add_layers(GfxFrontend
-  FOLDERS ast .
+  FOLDERS "ast survey" .
   ABOVE ${gfx_layers}
   LINKS gfx_llvm_headers
   PRECOMPILE <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/Frontend/CompilerInstance.h>

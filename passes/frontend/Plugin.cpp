@@ -13,7 +13,7 @@
 #include "passes/frontend/ast/Markers.h"
 #include "passes/frontend/sections/Casts.h"
 
-#include "passes/frontend/ast/Survey.h"
+#include "passes/frontend/survey/Survey.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

@@ -1,5 +1,5 @@
 // What the names in a construct's body mean. Tokens cannot tell, so these come
-// from the syntax tree of an earlier parse: see ast/Survey.h.
+// from the syntax tree of an earlier parse: see survey/Survey.h.
 #pragma once
 
 #include "passes/frontend/construct/Construct.h"

@@ -1,8 +1,8 @@
 // A private whose parts are only read needs no copy, and one that is assigned
 // before each use carries nothing from one iteration to the next.
-#include "passes/frontend/ast/Privates.h"
-#include "passes/frontend/ast/Walk.h"
+#include "passes/frontend/survey/Privates.h"
 #include "passes/frontend/construct/Variables.h"
+#include "passes/frontend/survey/Walk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 

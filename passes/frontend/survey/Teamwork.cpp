@@ -1,9 +1,9 @@
-#include "passes/frontend/ast/Teamwork.h"
+#include "passes/frontend/survey/Teamwork.h"
 #include "passes/frontend/construct/Order.h"
 
 #include "passes/common/Frontend.h"
-#include "passes/frontend/ast/Uses.h"
 #include "passes/frontend/construct/Findings.h"
+#include "passes/frontend/survey/Uses.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

@@ -1,5 +1,5 @@
-#include "passes/frontend/ast/Uses.h"
-#include "passes/frontend/ast/Privates.h"
+#include "passes/frontend/survey/Uses.h"
+#include "passes/frontend/survey/Privates.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;

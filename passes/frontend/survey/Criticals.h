@@ -5,7 +5,7 @@
 // dependence and keeps the loop on the host.
 #pragma once
 
-#include "passes/frontend/ast/Uses.h"
+#include "passes/frontend/survey/Uses.h"
 
 namespace gfx {
 

@@ -1,4 +1,4 @@
-#include "passes/frontend/ast/TeamLoop.h"
+#include "passes/frontend/survey/TeamLoop.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;

@@ -4,7 +4,7 @@
 //   total += mine * step;    a merge      printf("%g", sum / count);    none
 #pragma once
 
-#include "passes/frontend/ast/Uses.h"
+#include "passes/frontend/survey/Uses.h"
 
 namespace gfx {
 

@@ -1,7 +1,7 @@
 // A host loop, with the parallel region whose threads share it out.
 #pragma once
 
-#include "passes/frontend/ast/Uses.h"
+#include "passes/frontend/survey/Uses.h"
 #include "clang/AST/StmtOpenMP.h"
 
 namespace gfx {

@@ -1,4 +1,4 @@
-#include "passes/frontend/ast/Merges.h"
+#include "passes/frontend/survey/Merges.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;

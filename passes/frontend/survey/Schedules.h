@@ -6,7 +6,7 @@
 // their own, or count on what an iteration has left with its thread.
 #pragma once
 
-#include "passes/frontend/ast/Uses.h"
+#include "passes/frontend/survey/Uses.h"
 
 namespace gfx {
 

@@ -1,4 +1,4 @@
-#include "passes/frontend/ast/Criticals.h"
+#include "passes/frontend/survey/Criticals.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"

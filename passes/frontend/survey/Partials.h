@@ -6,7 +6,7 @@
 // thread's, and that thread's element is a reduction.
 #pragma once
 
-#include "passes/frontend/ast/Uses.h"
+#include "passes/frontend/survey/Uses.h"
 
 namespace gfx {
 

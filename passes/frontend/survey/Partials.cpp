@@ -1,4 +1,4 @@
-#include "passes/frontend/ast/Partials.h"
+#include "passes/frontend/survey/Partials.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;

@@ -1,6 +1,6 @@
-#include "passes/frontend/ast/Schedules.h"
-#include "passes/frontend/ast/Partials.h"
-#include "passes/frontend/ast/ThreadResults.h"
+#include "passes/frontend/survey/Schedules.h"
+#include "passes/frontend/survey/Partials.h"
+#include "passes/frontend/survey/ThreadResults.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtOpenMP.h"
 

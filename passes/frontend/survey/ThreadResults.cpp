@@ -1,5 +1,5 @@
-#include "passes/frontend/ast/ThreadResults.h"
-#include "passes/frontend/ast/Merges.h"
+#include "passes/frontend/survey/ThreadResults.h"
+#include "passes/frontend/survey/Merges.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;

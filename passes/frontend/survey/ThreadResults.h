@@ -2,7 +2,7 @@
 // scratch, sums that are only merged, and results that a thread may look at.
 #pragma once
 
-#include "passes/frontend/ast/TeamLoop.h"
+#include "passes/frontend/survey/TeamLoop.h"
 
 namespace gfx {
 

@@ -2,8 +2,8 @@
 // loops.
 #pragma once
 
-#include "passes/frontend/ast/Walk.h"
 #include "passes/frontend/construct/Findings.h"
+#include "passes/frontend/survey/Walk.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
 
