@@ -76,6 +76,29 @@ void dropIrrelevant(Function &F) {
   }
 }
 
+/// Promotion ignores where a variable's life starts. So one that some path
+/// leaves unset would seem to carry its value from trip to trip of a loop.
+void blankNewVariables(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    auto *Start = dyn_cast<LifetimeIntrinsic>(&I);
+    if (!Start || Start->getIntrinsicID() != Intrinsic::lifetime_start)
+      continue;
+    auto *Local = dyn_cast<AllocaInst>(*std::prev(Start->arg_end()));
+    IRBuilder<> B(I.getNextNode());
+    if (auto Size =
+            Local ? Local->getAllocationSize(F.getDataLayout()) : std::nullopt)
+      B.CreateMemSet(Local, UndefValue::get(B.getInt8Ty()), *Size,
+                     Local->getAlign());
+  }
+}
+
+void dropBlanks(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Fill = dyn_cast<MemSetInst>(&I);
+        Fill && isa<UndefValue>(Fill->getValue()))
+      Fill->eraseFromParent();
+}
+
 } // namespace
 
 Clone::Clone(ForCall Loop, bool OnDevice)
@@ -214,9 +237,11 @@ void Clone::flatten() {
     dropInstrumentation(*F);
     dropIrrelevant(*F);
     declareMathPure(*F);
+    blankNewVariables(*F);
     runPipeline(*F,
                 "lower-expect,sroa<modify-cfg>,lower-constant-intrinsics,"
-                "instsimplify,simplifycfg,sroa<modify-cfg>,simplifycfg,dce");
+                "instsimplify,simplifycfg,sroa<modify-cfg>,simplifycfg,adce");
+    dropBlanks(*F);
     // A virtual call keeps its object in memory, where the class may be known.
     if (any_of(instructions(*F), isIndirectCall))
       runPipeline(*F, "early-cse<memssa>");

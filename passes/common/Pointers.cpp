@@ -54,8 +54,18 @@ void forEachAccess(Instruction &I,
 void findShapes(ArrayRef<Instruction *> Code, IsInput Mark) {
   if (Code.empty())
     return;
-  LoopInfo Loops{DominatorTree(*Code.front()->getFunction())};
+  const DominatorTree DT(*Code.front()->getFunction());
+  LoopInfo Loops(DT);
   SetVector<Value *> Slice;
+  // What chooses between two loops decides the plan.
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (findOptionMDForLoop(L, "gfx.loop.parallel"))
+      for (auto *Above = DT[L->getHeader()]->getIDom(); Above;
+           Above = Above->getIDom())
+        if (auto *Branch =
+                dyn_cast<BranchInst>(Above->getBlock()->getTerminator());
+            Branch && Branch->isConditional())
+          Slice.insert(Branch->getCondition());
   for (Instruction *I : Code) {
     Loop *Around = Loops.getLoopFor(I->getParent());
     if (isa<GetElementPtrInst>(I) ||

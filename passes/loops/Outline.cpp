@@ -27,6 +27,19 @@ CallBase *findLoopMarker(const CountedLoop &Loop) {
   return Before ? asCallTo(Before->getTerminator(), marker::Loop) : nullptr;
 }
 
+/// clang gives no lifetime to what holds an argument or a result for the length
+/// of one expression. No variable can have these names.
+bool isTemporaryOf(AllocaInst &Local, const BlockSet &Blocks) {
+  constexpr StringLiteral Names[] = {
+      "agg.tmp",    "agg.tmp.ensured", "ref.tmp",
+      "tmp.coerce", "byval-temp",      "indirect-arg-temp",
+      ".atomictmp", "atomic-temp",     ".compoundliteral"};
+  return is_contained(Names, Local.getName().rtrim("0123456789")) &&
+         all_of(Local.users(), [&](User *U) {
+           return Blocks.contains(cast<Instruction>(U)->getParent());
+         });
+}
+
 /// Moves variables whose lifetime starts in the iteration, and the addresses
 /// that have been computed from them outside it, to the start of the body.
 void moveLocalsIntoBody(const CountedLoop &Loop, const BlockSet &Blocks) {
@@ -41,6 +54,10 @@ void moveLocalsIntoBody(const CountedLoop &Loop, const BlockSet &Blocks) {
         if (auto *Local = dyn_cast<AllocaInst>(*std::prev(Start->arg_end()));
             Local && IsOutside(Local))
           Moved.insert(Local);
+  for (Instruction &I : Loop.Body->getParent()->getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && !Local->use_empty() && isTemporaryOf(*Local, Blocks))
+      Moved.insert(Local);
   for (unsigned Index = 0; Index < Moved.size(); ++Index)
     for (User *U : Moved[Index]->users())
       if (auto *Step = dyn_cast<GetElementPtrInst>(U); Step && IsOutside(Step))

@@ -93,3 +93,14 @@ void first_only(long *first_only, int (*a)[64], int n) {
     }
   }
 }
+
+// A temporary belongs to its expression.
+// CHECK-LABEL: @gfx.body({{.*}}%by_value
+// CHECK: "gfx-rank"="2"
+struct triple {
+  double x, y, z;
+};
+static double middle(struct triple of) { return of.y; }
+void by_value(double (*by_value)[64], int n) {
+  EACH(i) EACH(j) by_value[i][j] = middle((struct triple){i, i + j, j});
+}

@@ -198,16 +198,20 @@ void Lowering::lower(const Construct &C, const LoopHeader *Header,
   const bool Launches = C.Is == Role::Target || C.Is == Role::HostLoop;
   Order How =
       Launches ? orderLaunch(Code, C) : orderInner(Code, C, Around, Depth);
-  // If there may turn out to be one thread, and it would keep a private
-  // variable from one iteration to the next, the loop gets a second version.
+  // If there may turn out to be one thread, the loop gets a second version for
+  // that. A launch needs none unless it keeps a private variable from one
+  // iteration to the next.
   const std::string &MayBeOne = How.InOrder == Never ? How.Serial : How.InOrder;
-  if (MayBeOne == Never || MayBeOne == Always || !findCarried(C, Body)) {
+  const bool IsOpen = MayBeOne != Never && MayBeOne != Always;
+  const bool Carries = IsOpen && findCarried(C, Body);
+  // Versions of versions would multiply.
+  const bool HasRoom = IsOpen && Depth <= 2 && canRepeat(Body);
+  if (!Carries && !(HasRoom && !Launches && File.FindRegion)) {
     writeVersion(C, Header, Body, How);
-  } else if (!canRepeat(Body) || Depth > 2) {
-    // Versions of versions would multiply.
+  } else if (!HasRoom) {
     writeVersion(C, Header, Body, allInOrder());
   } else {
-    Code.bindText("one", MayBeOne).write("if ($one) {");
+    Code.bindText("one", atRunTime(MayBeOne)).write("if ($one) {");
     In.putBack(Body);
     writeVersion(C, Header, Body, allInOrder());
     Code.write("} else {");

@@ -1,9 +1,13 @@
 #include "passes/frontend/construct/Order.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace gfx {
 namespace {
+
+/// Starts the name of each constant that says whether a count may be one.
+constexpr StringLiteral MayPrefix = "@one";
 
 std::string either(const std::string &A, const std::string &B) {
   if (A == Always || B == Never)
@@ -151,25 +155,32 @@ Order orderInner(const CodeBuilder &Outer, const Construct &C,
   CodeBuilder Code = Outer;
   unsigned Asked = 0;
   auto MayBeAtMost = [&](TokenRange Value, int Most) {
-    std::string Name = ("@one" + Twine(Depth) + "_" + Twine(Asked++)).str();
-    Code.bindText("name", Name).bind("value", Value).bindNumber("most", Most);
+    std::string Name = (MayPrefix + Twine(Depth) + "_" + Twine(Asked++)).str();
+    Code.bindText("name", Name).bindText("now", atRunTime(Name));
+    Code.bind("value", Value).bindNumber("most", Most);
     // A C++ enumerator cannot mention a local variable, and C has no other way.
     Code.bindText("open", Code.isCXX() ? "const int" : "enum {")
         .bindText("close", Code.isCXX() ? "" : "}")
         .write(R"(
-      $open $name = __builtin_constant_p($value) ? ($value) <= $most : 1 $close;)");
+      $open $name = __builtin_constant_p($value) ? ($value) <= $most : 1 $close;
+      const int $now = ($value) <= $most;
+      (void)$now;)");
     return Name;
   };
   evaluateHints(Code, C);
   std::string NotThreaded = Never;
-  for (const Condition &If : C.Conditions) {
-    Code.bind("value", If.Value).write("(void)($value);");
-    NotThreaded = either(NotThreaded, MayBeAtMost(If.Value, 0));
-  }
-  return combine(Code, C, Around, NotThreaded, [&](TokenRange Count) {
-    Code.bind("count", Count).write("(void)($count);");
-    return MayBeAtMost(Count, 1);
-  });
+  for (const Condition &If : C.Conditions)
+    NotThreaded = either(
+        NotThreaded,
+        MayBeAtMost(Code.bind("if", If.Value).tokens("(($if) ? 1 : 0)"), 0));
+  return combine(Code, C, Around, NotThreaded,
+                 [&](TokenRange Count) { return MayBeAtMost(Count, 1); });
+}
+
+std::string atRunTime(StringRef Answer) {
+  SmallVector<StringRef> Parts;
+  Answer.split(Parts, MayPrefix);
+  return join(Parts, "@now");
 }
 
 } // namespace gfx

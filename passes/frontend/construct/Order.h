@@ -49,6 +49,9 @@ Order orderLaunch(const CodeBuilder &Code, const Construct &C);
 Order orderInner(const CodeBuilder &Code, const Construct &C,
                  const Surroundings &Around, unsigned Depth);
 
+/// Turns an answer of orderInner into one that goes by the counts' values.
+std::string atRunTime(llvm::StringRef Answer);
+
 /// The order of a construct in which nothing is shared out.
 Order allInOrder();
 
