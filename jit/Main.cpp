@@ -1,5 +1,6 @@
 // gfx-jit: one kernel's bitcode in, a launch plan and code out. docs/ir.md
 // describes the options, and docs/jit.md the stages.
+#include "jit/link/Fuse.h"
 #include "jit/link/Link.h"
 #include "jit/plan/Plans.h"
 #include "jit/targets/Targets.h"
@@ -57,6 +58,15 @@ cl::list<unsigned> Disjoint("disjoint", cl::value_desc("P"), cl::cat(Ours),
                             cl::desc("Pointer P conflicts with no other"));
 cl::list<unsigned> Near("near", cl::value_desc("P"), cl::cat(Ours),
                         cl::desc("Pointer P reaches less than 2^31 bytes"));
+cl::list<std::string>
+    MemberSizes("member", cl::value_desc("M:BYTES"), cl::cat(Ours),
+                cl::desc("The input has several kernels, and M has this size"));
+cl::list<std::string>
+    MemberLimits("limit", cl::value_desc("6M+D:N"), cl::cat(Ours),
+                 cl::desc("Dimension D of member M has N iterations"));
+cl::list<std::string>
+    SamePointers("same", cl::value_desc("P:Q"), cl::cat(Ours),
+                 cl::desc("Among members, pointer P equals the earlier Q"));
 cl::opt<bool> Small("small", cl::cat(Ours),
                     cl::desc("There are fewer than 2^31 iterations"));
 cl::opt<bool> Piece("piece", cl::cat(Ours),
@@ -256,7 +266,13 @@ int main(int Argc, char **Argv) {
   auto Input = MemoryBuffer::getFileOrSTDIN(InputName);
   if (!Input)
     fail("cannot read " + InputName + ": " + Input.getError().message());
-  Kernel K = check(readKernel(**Input, parseFacts(), Context));
+  Kernel K = check(
+      MemberSizes.empty()
+          ? readKernel(**Input, parseFacts(), Context)
+          : fuseKernels((*Input)->getBuffer(),
+                        {parsePairs(MemberSizes), parsePairs(MemberLimits),
+                         parsePairs(SamePointers)},
+                        parseFacts(), Context));
   K.Limits = parseLimits();
   K.WantedPlan = WantedPlan;
   K.WantsAllPlans = ListPlans || !WantedPlan.empty();

@@ -5,6 +5,7 @@
 #include "passes/launch/Launch.h"
 #include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
+#include "passes/residency/Counters.h"
 #include "passes/residency/Residency.h"
 #include "passes/support/Diagnostics.h"
 #include "passes/tools/Helper.h"
@@ -31,8 +32,9 @@ struct Step : PassInfoMixin<Step> {
 
 bool finishLaunches(Module &M) {
   keepDataResident(M);
-  const bool Lowered = lowerLaunches(M);
-  return defineAllocator(M) || Lowered;
+  bool Changed = waitBeforeCounters(M);
+  Changed |= lowerLaunches(M);
+  return defineAllocator(M) || Changed;
 }
 
 constexpr std::pair<StringLiteral, bool (*)(Module &)> NamedSteps[] = {

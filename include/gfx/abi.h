@@ -133,7 +133,8 @@ enum GfxPartKind {
   GFX_PART_RESULTS        /* 32 bits of GfxResultFlags, then GfxFields. */
 };
 
-/* What GFX_VERIFY must know of a loop to run it again and compare. */
+/* What GFX_VERIFY must know of a loop to run it again and compare, and the
+   runtime to run other code in its place. */
 enum GfxResultFlags {
   GFX_RESULTS_PRINTED = 1,
   GFX_RESULTS_VOLATILE = 2,
@@ -142,7 +143,11 @@ enum GfxResultFlags {
   /* It has arithmetic that two devices may round differently. */
   GFX_RESULTS_ROUNDED = 8,
   /* It has a GFX_OP_LAST variable. */
-  GFX_RESULTS_LAST = 16
+  GFX_RESULTS_LAST = 16,
+  /* On one GPU, code for any facts and any plan gives the same bits. */
+  GFX_RESULTS_STEADY = 32,
+  /* It has no inner loop, atomic, reduction or team. */
+  GFX_RESULTS_STRAIGHT = 64
 };
 
 /* Size bytes that recur every Stride bytes, from Offset bytes after a pointer
@@ -439,6 +444,13 @@ typedef struct GfxRegion {
 void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
                   uint32_t ClauseCount, const void *Captures, uint64_t Count);
 
+/* Called by a constructor of the object file and by its destructor, for each
+   loop that may go to a GPU, so that its code can be made ahead. */
+void __gfx_register_region(const GfxRegion *Region);
+void __gfx_unregister_region(const GfxRegion *Region);
+/* Called by a constructor, if a pragma of the object file asks for a GPU. */
+void __gfx_expect_device(void);
+
 /* Precedes a launch with a clause after GFX_CLAUSE_GRAINSIZE, which an older
    runtime would pass over. Stops the program if this one would too. */
 void __gfx_require_clause(uint32_t Kind);
@@ -459,7 +471,7 @@ enum GfxAccessKind {
 
 /* Makes the host's copy of these bytes current. They need not be valid. */
 void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind);
-/* Waits for the thread's launches. */
+/* Waits for the launches so far. There need be nothing held. */
 void __gfx_hold_wait(void);
 /* Waits, brings everything back and forgets it. There need be nothing held. */
 void __gfx_hold_release(void);

@@ -76,12 +76,17 @@ static Error checkFacts(const Kernel &K) {
 
 Expected<Kernel> readKernel(MemoryBufferRef Input, const Facts &Known,
                             LLVMContext &Context) {
+  SMDiagnostic Diagnostic;
+  std::unique_ptr<Module> M = parseIR(Input, Diagnostic, Context);
+  if (!M)
+    return refuse("cannot read the kernel: " + Diagnostic.getMessage());
+  return adoptKernel(std::move(M), Known);
+}
+
+Expected<Kernel> adoptKernel(std::unique_ptr<Module> M, const Facts &Known) {
   Kernel K;
   K.Known = Known;
-  SMDiagnostic Diagnostic;
-  K.M = parseIR(Input, Diagnostic, Context);
-  if (!K.M)
-    return refuse("cannot read the kernel: " + Diagnostic.getMessage());
+  K.M = std::move(M);
   std::string Faults;
   raw_string_ostream Stream(Faults);
   if (verifyModule(*K.M, &Stream))

@@ -46,6 +46,9 @@ struct Kernel {
 llvm::Expected<Kernel> readKernel(llvm::MemoryBufferRef Input,
                                   const Facts &Known,
                                   llvm::LLVMContext &Context);
+/// The same for a module that has been parsed.
+llvm::Expected<Kernel> adoptKernel(std::unique_ptr<llvm::Module> M,
+                                   const Facts &Known);
 
 /// The reason why a kernel gets no code.
 inline llvm::Error refuse(const llvm::Twine &Reason) {

@@ -7,6 +7,7 @@
 namespace gfx {
 
 llvm::Error checkGpuSupport(Kernel &K);
+llvm::Error pinContractions(Kernel &K);
 llvm::Error offsetPiece(Kernel &K);
 llvm::Error applyFacts(Kernel &K);
 llvm::Error fixLayout(Kernel &K, const Target &T);

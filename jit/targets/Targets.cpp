@@ -32,6 +32,7 @@ std::vector<Stage> gpuStages(const GpuTarget &Gpu) {
   };
   return {
       {"check", checkGpuSupport},
+      {"fma", pinContractions},
       {"piece", offsetPiece},
       {"facts", applyFacts},
       {"team", sizeTeam},

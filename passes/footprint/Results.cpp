@@ -2,9 +2,11 @@
 #include "passes/clone/Messages.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/common/MathFunctions.h"
+#include "passes/common/Team.h"
 #include "passes/kernel/Image.h"
 #include "passes/loops/Marks.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -45,12 +47,47 @@ bool mayRound(const Instruction &I, bool HasMarkedLoop) {
          I.getType()->isFPOrFPVectorTy();
 }
 
+/// gfx-jit fuses each multiply-add outside marked loops. But LLVM may fold a
+/// math call, or add up in another order, for some facts and not for others.
+bool isSteady(Function &F, ArrayRef<Parameter> Parameters, bool HasMarkedLoop) {
+  auto MayVary = [&](const Instruction &I) {
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
+      return HasMarkedLoop || I.getFastMathFlags().any() ||
+             I.getType()->getScalarType()->is16bitFPTy();
+    return mayRound(I, HasMarkedLoop);
+  };
+  return none_of(instructions(F), MayVary) &&
+         none_of(Parameters, [](const Parameter &P) {
+           const GfxParam &Is = P.Description;
+           return Is.Kind == GFX_PARAM_REDUCTION && Is.Op != GFX_OP_PRIVATE &&
+                  (Is.Type < GFX_TYPE_I8 || Is.Type > GFX_TYPE_U64 ||
+                   Is.Op == GFX_OP_LAST || Is.Op == GFX_OP_RECORD);
+         });
+}
+
+bool isStraight(Function &F, ArrayRef<Parameter> Parameters) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return BackEdges.empty() &&
+         none_of(instructions(F),
+                 [](const Instruction &I) {
+                   return I.isAtomic() || I.isVolatile() ||
+                          teamCallOf(&I) != TeamCall::None;
+                 }) &&
+         none_of(Parameters, [](const Parameter &P) {
+           return P.Description.Kind > GFX_PARAM_POINTER;
+         });
+}
+
 uint32_t findFlags(Function &F, ArrayRef<Parameter> Parameters) {
   bool HasMarkedLoop = any_of(F, [](BasicBlock &Block) {
     MDNode *Id = Block.getTerminator()->getMetadata(LLVMContext::MD_loop);
     return isMarked(Id) || hasMark(Id, mark::Simd);
   });
-  uint32_t Flags = 0;
+  uint32_t Flags =
+      (isSteady(F, Parameters, HasMarkedLoop) ? GFX_RESULTS_STEADY : 0) |
+      (isStraight(F, Parameters) ? GFX_RESULTS_STRAIGHT : 0);
   for (Instruction &I : instructions(F))
     if (mayRound(I, HasMarkedLoop))
       Flags |= GFX_RESULTS_ROUNDED;

@@ -2,10 +2,12 @@
 #include "gfx/abi.h"
 #include "passes/common/Frontend.h"
 #include "passes/kernel/Prepare.h"
+#include "passes/launch/Register.h"
 #include "passes/loops/Fetches.h"
 #include "passes/loops/ForCall.h"
 #include "passes/loops/Marks.h"
 #include "passes/support/Imports.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -272,10 +274,36 @@ void markHeld(CallBase &Launch) {
   Launch.addFnAttr(Attribute::get(Launch.getContext(), HeldAttribute));
 }
 
+/// Lets the runtime get ready for the launches that optimisation has left.
+static void announceRegions(Module &M) {
+  SetVector<Constant *> Regions;
+  bool IsAsked = false;
+  for (CallBase *Launch : launchesIn(M)) {
+    auto *Region =
+        dyn_cast<GlobalVariable>(Launch->getArgOperand(RegionOperand));
+    const Constant *Fields = Region ? Region->getInitializer() : nullptr;
+    if (!Fields || Fields->getAggregateElement(HostField)->isNullValue() ||
+        !(cast<ConstantInt>(Fields->getAggregateElement(FlagsField))
+              ->getZExtValue() &
+          (GFX_REGION_OFFLOAD | GFX_REGION_KERNEL)))
+      continue;
+    Regions.insert(Region);
+    IsAsked |= none_of(
+        clauseOperands(*Launch, marker::ClauseFlags), [](Value *Operand) {
+          auto *Flags = dyn_cast<ConstantInt>(Operand);
+          return Flags && (Flags->getZExtValue() & GFX_CLAUSE_OPTIONAL);
+        });
+  }
+  registerWithRuntime(M, "region", Regions.getArrayRef(), EarlyPriority);
+  if (IsAsked)
+    callAtStart(M, "__gfx_expect_device");
+}
+
 bool lowerLaunches(Module &M) {
   Function *Abstract = M.getFunction(LaunchName);
   if (!Abstract)
     return false;
+  announceRegions(M);
   for (CallBase *Launch : launchesIn(M))
     lowerLaunch(*Launch);
   Abstract->eraseFromParent();

@@ -8,8 +8,6 @@ using namespace llvm;
 
 namespace gfx {
 
-/// The first that a program's own constructors may have.
-constexpr int KernelPriority = 101;
 /// The index of GfxKernelFunction::Address.
 constexpr unsigned AddressField = 7;
 
@@ -38,6 +36,13 @@ void registerWithRuntime(Module &M, StringRef Kind,
       Priority);
 }
 
+void callAtStart(Module &M, StringRef Entry) {
+  constexpr int DefaultPriority = 65535;
+  FunctionCallee Callee =
+      M.getOrInsertFunction(Entry, Type::getVoidTy(M.getContext()));
+  appendToGlobalCtors(M, cast<Function>(Callee.getCallee()), DefaultPriority);
+}
+
 bool registerKernels(Module &M) {
   SmallVector<Constant *> Descriptors;
   for (GlobalVariable &Global : M.globals()) {
@@ -51,7 +56,7 @@ bool registerKernels(Module &M) {
     Global.setMetadata(KernelMetadata, nullptr);
     Descriptors.push_back(&Global);
   }
-  registerWithRuntime(M, "kernel", Descriptors, KernelPriority);
+  registerWithRuntime(M, "kernel", Descriptors, EarlyPriority);
   return !Descriptors.empty();
 }
 

@@ -8,6 +8,12 @@
 
 namespace gfx {
 
+/// The first that a program's own constructors may have.
+constexpr int EarlyPriority = 101;
+
+/// Makes a function of the runtime a constructor of the object file.
+void callAtStart(llvm::Module &M, llvm::StringRef Entry);
+
 /// Has a constructor pass each of \p Descriptors to __gfx_register_KIND, and a
 /// destructor to __gfx_unregister_KIND.
 void registerWithRuntime(llvm::Module &M, llvm::StringRef Kind,

@@ -2,6 +2,7 @@
 // functions ask, and what the residency pass puts between them.
 #include "runtime/api/Process.h"
 
+#include "runtime/api/Clocks.h"
 #include "runtime/code/Exports.h"
 #include "runtime/data/Reduction.h"
 #include "runtime/launch/Original.h"
@@ -189,6 +190,7 @@ void __gfx_hold_access(const void *Address, uint64_t Size, uint32_t Kind) {
 
 void __gfx_hold_wait() {
   withCurrent([](Hold &Mine) { Mine.wait(); });
+  settleDevices();
 }
 
 void __gfx_hold_release() {

@@ -1,5 +1,6 @@
 // Starts the one runtime of the process, and sees it through fork and exit.
 #include "runtime/api/Process.h"
+#include "runtime/api/Clocks.h"
 #include "runtime/code/Exports.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/queue/KernelTable.h"
@@ -32,6 +33,12 @@ void drainAtExit() {
   PostponeCancel Postponed;
   if (Session *Started = Instance)
     Started->Tasks.drain();
+  // Its failure is still the program's.
+  if (DriverUse::isOnThisThread())
+    return;
+  settleDevices();
+  if (Session *Started = Instance)
+    Started->Shared.Tools.Expected.finish();
 }
 
 void lockForFork() {
@@ -92,7 +99,9 @@ __attribute__((constructor)) void watchForkAndExit() {
 void start() {
   Runtime *New = nullptr;
   try {
-    New = new Runtime(readOptions(), Backends);
+    Options Settings = readOptions();
+    Settings.ClocksWait = ownsClocks();
+    New = new Runtime(std::move(Settings), Backends);
     startTrace(New->Settings);
   } catch (const Error &Problem) {
     stop("", Problem.what());

@@ -102,6 +102,12 @@ std::optional<int> defaultOpenMPDevice() {
 void setDefaultOpenMPDevice(int Number) { OpenMPDefault = Number; }
 
 Gpu *DeviceList::find(int64_t Number) {
+  if (!Asked)
+    Asked = true;
+  return search(Number);
+}
+
+Gpu *DeviceList::search(int64_t Number) {
   DriverUse Starting;
   if (DriverUse::refusal())
     return nullptr;
@@ -130,6 +136,13 @@ void DeviceList::discover() {
   if (Settings.Log)
     for (const std::unique_ptr<Gpu> &Found : Gpus)
       say("found " + Found->label() + ", " + Found->info().Name);
+}
+
+void DeviceList::settle() {
+  if (Now == Phase::Ready)
+    for (const std::unique_ptr<Gpu> &Each : Gpus)
+      if (!Each->isLost())
+        Each->settle();
 }
 
 std::string DeviceList::whyNone() const {

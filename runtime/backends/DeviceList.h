@@ -40,7 +40,15 @@ public:
   int count() { return findDefault() ? static_cast<int>(Gpus.size()) : 0; }
   /// OpenMP gives the host the number after the last device's.
   bool isOpenMPDevice(int Number) { return Number >= 0 && Number != count(); }
-  bool hasStarted() const { return Now != Phase::Idle; }
+  /// Starts the drivers before anyone has asked. Null unless they have just one
+  /// device, for among several the program may yet choose.
+  Gpu *anticipate() {
+    return search(-1) && Gpus.size() == 1 ? Gpus[0].get() : nullptr;
+  }
+  /// Choices depend on this, so it leaves that out.
+  bool hasStarted() const { return Asked; }
+  /// Waits for the backlog of each device that is not lost.
+  void settle();
   /// Why find gave null.
   std::string whyNone() const;
 
@@ -50,6 +58,7 @@ public:
 private:
   enum class Phase { Idle, Starting, Ready, Forked };
 
+  Gpu *search(int64_t Number);
   void discover();
 
   const Options &Settings;
@@ -57,6 +66,7 @@ private:
   Workers &Threads;
   std::mutex Mutex;
   std::atomic<Phase> Now = Phase::Idle;
+  std::atomic<bool> Asked = false;
   std::vector<std::unique_ptr<Gpu>> Gpus;
   std::string Problems;
 };

@@ -32,7 +32,8 @@ std::string identifyFile(const std::filesystem::path &Path) {
 
 void compile(const Options &Settings, const Image &Source, const Target &For,
              const Facts &Assumed, Variant &Result,
-             const std::function<void(const PlannedCode &)> &Load) {
+             const std::function<void(const PlannedCode &)> &Load,
+             bool MayCompile) {
   Bytes Bitcode = Source.part(GFX_PART_BITCODE);
   if (Bitcode.empty())
     throw Error("its kernel image has no bitcode");
@@ -52,6 +53,7 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
     Load(Generated);
     Result.Plan = Generated.Plan;
     Result.Origin = Origin;
+    Result.IsFromBitcode = true;
     Result.Options = Described;
     Result.TakesPiece =
         std::ranges::count(Assumed, Fact::Kind::Piece, &Fact::What) != 0;
@@ -67,6 +69,8 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
         throw;
     }
   }
+  if (!MayCompile)
+    throw Error("its code is not in the cache");
   std::vector<std::byte> Output =
       runFilter(Command, Bitcode, std::chrono::seconds(Settings.JitTimeout));
   Accept(Output, "jit");

@@ -17,10 +17,11 @@ struct Target {
 
 /// Calls Load with a plan and code, and sets Result's plan, origin and options.
 /// Only code that has loaded is cached, and a cached entry that Load refuses
-/// with an Error is compiled afresh.
+/// with an Error is compiled afresh. Without MayCompile, a miss is an Error.
 void compile(const Options &Settings, const Image &Source, const Target &For,
              const Facts &Assumed, Variant &Result,
-             const std::function<void(const PlannedCode &)> &Load);
+             const std::function<void(const PlannedCode &)> &Load,
+             bool MayCompile = true);
 
 /// Text that changes when the file is replaced.
 std::string identifyFile(const std::filesystem::path &Path);

@@ -38,20 +38,20 @@ std::unique_ptr<Kernel> loadThroughCache(const Options &Settings, Gpu &Where,
   CodeFormat Format =
       Where.info().takesSpirv() ? CodeFormat::Spirv : CodeFormat::Ptx;
   if (!Settings.Jit)
-    return Where.device().load(Format, Code);
+    return Where.driver().load(Format, Code);
 
   DiskCache Cache(Settings);
   std::string Key = "native " GFX_VERSION "\n" + digest(Code) + "\n" +
                     Where.info().Backend + "\n" + Where.info().Identity;
   if (std::optional<std::vector<std::byte>> Native = Cache.find(Key)) {
     try {
-      return Where.device().load(CodeFormat::Native, *Native);
+      return Where.driver().load(CodeFormat::Native, *Native);
     } catch (const Error &Problem) {
       if (Problem.deviceLost())
         throw;
     }
   }
-  std::unique_ptr<Kernel> Loaded = Where.device().load(Format, Code);
+  std::unique_ptr<Kernel> Loaded = Where.driver().load(Format, Code);
   if (std::vector<std::byte> Native = Loaded->nativeBinary(); !Native.empty())
     Cache.store(Key, Native);
   return Loaded;
@@ -121,7 +121,7 @@ void loadBinary(const Options &Settings, const Image &Source, Gpu &Where,
     Dump(Settings, Source, targetOf(Settings, Where).Options, "aot")
         .addBinary(Binary.Code);
     Result.OnGpu = checked(
-        Binary.Plan, Where.device().load(CodeFormat::Native, Binary.Code));
+        Binary.Plan, Where.driver().load(CodeFormat::Native, Binary.Code));
     Result.Plan = Binary.Plan;
     Result.Origin = "aot";
   } catch (const Error &Problem) {
@@ -141,10 +141,8 @@ void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
                  const Facts &Assumed, Variant &Result) {
   try {
     if (Settings.Jit)
-      return compile(Settings, Source, targetOf(Settings, Where), Assumed,
-                     Result, [&](const PlannedCode &Generated) {
-                       Result.OnGpu = load(Settings, Where, Generated);
-                     });
+      return makeGpuCode(Settings, Source, Where, Assumed, Result,
+                         /*MayCompile=*/true);
   } catch (const Error &Problem) {
     if (Problem.deviceLost())
       throw;
@@ -164,27 +162,104 @@ void loadVariant(const Options &Settings, const Image &Source, Gpu &Where,
   Result.Origin = "spirv";
 }
 
+/// Code that has been made already, or is being made.
+std::optional<Variant> findMade(const Options &Settings, Forecast &Expected,
+                                const Image &Source, Gpu &Where,
+                                const Facts &Assumed) {
+  if (std::shared_ptr<Commission> Ordered =
+          Expected.find(Where, Source, Assumed);
+      Ordered && Ordered->isStarted() && Ordered->await().OnGpu)
+    return Ordered->await();
+  try {
+    Variant Cached;
+    makeGpuCode(Settings, Source, Where, Assumed, Cached, /*MayCompile=*/false);
+    return Cached;
+  } catch (const Error &Problem) {
+    if (Problem.deviceLost())
+      throw;
+    return std::nullopt;
+  }
+}
+
+/// Null if the launch is to wait for its own code. It need not while other code
+/// gives the same bits, and until that has taken as long as a compile would.
+const Variant *findInterim(const Options &Settings, Forecast &Expected,
+                           Variants::Slot &Chosen, Gpu &Where,
+                           const CodeRequest &Wanted) {
+  constexpr double CompileTime = 5e4;
+  if (Chosen.Ready || !Expected.hasThreads() || Settings.ForceHeavy ||
+      !Settings.DumpDir.empty() ||
+      !Wanted.Source.hasResultFlags(GFX_RESULTS_STEADY))
+    return nullptr;
+  std::lock_guard Lock(Chosen.Loading);
+  Chosen.InterimTime += Wanted.Time();
+  if (Chosen.Ready || Chosen.InterimTime > CompileTime)
+    return nullptr;
+  if (Chosen.Coming)
+    return Chosen.Coming->isReady() ? nullptr : &Chosen.Interim;
+
+  Stopwatch Timer(Wanted.Spent, &Costs::Compile);
+  const Facts Likely = likelyFacts(Wanted.Source);
+  if (Likely == Chosen.Assumed || !suits(Likely, Chosen.Assumed))
+    return nullptr;
+  if (auto Own =
+          findMade(Settings, Expected, Wanted.Source, Where, Chosen.Assumed)) {
+    Chosen.Code = std::move(*Own);
+    return nullptr;
+  }
+  auto General = findMade(Settings, Expected, Wanted.Source, Where, Likely);
+  if (!General)
+    return nullptr;
+  Chosen.Interim = std::move(*General);
+  Chosen.Coming = Expected.order(Where, Wanted.Source, Chosen.Assumed);
+  Expected.remember(Where, Wanted.Source, Chosen.Assumed);
+  return &Chosen.Interim;
+}
+
 } // namespace
 
-const Variant &findGpuCode(const Options &Settings, Loop &State, Gpu &Where,
-                           const CodeRequest &Wanted) {
+void makeGpuCode(const Options &Settings, const Image &Source, Gpu &Where,
+                 const Facts &Assumed, Variant &Result, bool MayCompile) {
+  compile(
+      Settings, Source, targetOf(Settings, Where), Assumed, Result,
+      [&](const PlannedCode &Generated) {
+        Result.OnGpu = load(Settings, Where, Generated);
+      },
+      MayCompile);
+}
+
+const Variant &findGpuCode(const Options &Settings, Forecast &Expected,
+                           Loop &State, Gpu &Where, const CodeRequest &Wanted) {
   Variants &Loaded = State.variantsOn(&Where);
-  const Variant &Binary = Loaded.getNative([&](const Facts &, Variant &Result) {
-    Stopwatch Timer(Wanted.Spent, &Costs::Compile);
-    loadBinary(Settings, *State.image(), Where, Result);
-  });
+  const Variant &Binary =
+      Loaded.Native.fill([&](const Facts &, Variant &Result) {
+        Stopwatch Timer(Wanted.Spent, &Costs::Compile);
+        loadBinary(Settings, *State.image(), Where, Result);
+      });
   // A binary cannot take a piece.
   if (Binary.OnGpu &&
       !(Settings.Jit && (Settings.Specialize || Wanted.IsPiece)))
     return Binary;
 
+  Variants::Slot &Chosen =
+      Loaded.choose(Settings.Jit ? Wanted.Gather() : Facts(), Wanted.Work);
+  if (const Variant *Interim =
+          findInterim(Settings, Expected, Chosen, Where, Wanted))
+    return *Interim;
   const Variant &Found =
-      Loaded.get(Settings.Jit ? Wanted.Gather() : Facts(),
-                 [&](const Facts &Assumed, Variant &Result) {
-                   Stopwatch Timer(Wanted.Spent, &Costs::Compile);
-                   loadVariant(Settings, Wanted.Source, Where, Assumed, Result);
-                   Result.Failure = joinReasons(Binary.Failure, Result.Failure);
-                 });
+      Chosen.fill([&](const Facts &Assumed, Variant &Result) {
+        Stopwatch Timer(Wanted.Spent, &Costs::Compile);
+        std::shared_ptr<Commission> Ordered = Chosen.Coming;
+        if (!Ordered) {
+          Expected.remember(Where, Wanted.Source, Assumed);
+          Ordered = Expected.find(Where, Wanted.Source, Assumed);
+        }
+        if (Ordered && Ordered->await().OnGpu)
+          Result = Ordered->await();
+        if (!Result.OnGpu)
+          loadVariant(Settings, Wanted.Source, Where, Assumed, Result);
+        Result.Failure = joinReasons(Binary.Failure, Result.Failure);
+      });
   if (Found.OnGpu)
     return Found;
   if (Binary.OnGpu)

@@ -53,9 +53,11 @@ GfxHostKernel *loadObject(const Options &Settings, Bytes Object) {
 std::string cpuName() { return cpuInfo("model name"); }
 
 const Variant &findHostCode(const Options &Settings, Loop &State,
-                            const Image &Source, Facts True, Costs &Spent) {
-  return State.variantsOn(nullptr).get(
-      std::move(True), [&](const Facts &Assumed, Variant &Result) {
+                            const Image &Source, Facts True, uint64_t Work,
+                            Costs &Spent) {
+  return State.variantsOn(nullptr)
+      .choose(std::move(True), Work)
+      .fill([&](const Facts &Assumed, Variant &Result) {
         Result.AlwaysHeavy = Settings.ForceHeavy;
         Stopwatch Timer(Spent, &Costs::Compile);
         compile(Settings, Source, hostTarget(), Assumed, Result,

@@ -8,7 +8,8 @@ namespace gfx {
 
 /// Compiles at the first call with these facts. The variant may have failed.
 const Variant &findHostCode(const Options &Settings, Loop &State,
-                            const Image &Source, Facts True, Costs &Spent);
+                            const Image &Source, Facts True, uint64_t Work,
+                            Costs &Spent);
 
 /// The processor's model.
 std::string cpuName();

@@ -3,11 +3,13 @@
 
 #include "runtime/code/SpirvScan.h"
 #include "runtime/data/Reduction.h"
+#include "runtime/support/Arithmetic.h"
 #include "runtime/support/Error.h"
 #include "runtime/support/Version.h"
 
 #include <algorithm>
 #include <cstring>
+#include <xxhash.h>
 
 namespace gfx {
 namespace {
@@ -24,7 +26,41 @@ bool isValid(const GfxParam &Param) {
          Param.Kind == GFX_PARAM_LOG;
 }
 
+std::vector<std::byte> writeImage(const Image &Like, uint32_t Needs,
+                                  std::span<const GfxParam> Params,
+                                  Bytes Bitcode) {
+  GfxImage Header = Like.header();
+  const uint32_t Start =
+      sizeof Header + Params.size_bytes() + 2 * sizeof(GfxPart);
+  const Bytes Place = Like.part(GFX_PART_LOCATION);
+  const uint32_t PlaceStart = roundUp(Start + Bitcode.size(), 8);
+  Header.Size = roundUp(PlaceStart + Place.size(), 8);
+  Header.Needs = Needs;
+  Header.ParamCount = Params.size();
+  Header.PartCount = 2;
+  const XXH128_hash_t Digest = XXH3_128bits(Bitcode.data(), Bitcode.size());
+  Header.Digest[0] = Digest.low64;
+  Header.Digest[1] = Digest.high64;
+  const GfxPart Parts[] = {
+      {GFX_PART_BITCODE, Start, uint32_t(Bitcode.size()), ""},
+      {GFX_PART_LOCATION, PlaceStart, uint32_t(Place.size()), ""}};
+
+  std::vector<std::byte> Whole(Header.Size);
+  auto Next = Whole.begin();
+  for (Bytes Piece : std::initializer_list<Bytes>{
+           std::as_bytes(std::span(&Header, 1)), std::as_bytes(Params),
+           std::as_bytes(std::span(Parts)), Bitcode})
+    Next = std::ranges::copy(Piece, Next).out;
+  std::ranges::copy(Place, Whole.begin() + PlaceStart);
+  return Whole;
+}
+
 } // namespace
+
+OwnedImage::OwnedImage(const Image &Like, uint32_t Needs,
+                       std::span<const GfxParam> Params, Bytes Bitcode)
+    : Storage(writeImage(Like, Needs, Params, Bitcode)),
+      View(*reinterpret_cast<const GfxImage *>(Storage.data())) {}
 
 Image::Image(const GfxImage &Header) : Header(&Header) {
   require(!std::memcmp(Header.Magic, GFX_IMAGE_MAGIC, sizeof Header.Magic),
@@ -44,6 +80,8 @@ Image::Image(const GfxImage &Header) : Header(&Header) {
                 uint64_t{Part.Offset} + Part.Size <= Header.Size,
             "a part lies outside it");
   }
+  if (Bytes Flags = part(GFX_PART_RESULTS); Flags.size() >= sizeof Results)
+    std::memcpy(&Results, Flags.data(), sizeof Results);
 }
 
 /// Images of version 0.1 never have the flag, so their code has to tell.
@@ -81,6 +119,14 @@ std::string Image::architectures() const {
     if (Part.Kind == GFX_PART_NATIVE || Part.Kind == GFX_PART_NO_NATIVE)
       Names.append(Names.empty() ? "" : ",").append(Part.Arch);
   return Names;
+}
+
+uint32_t countGroups(const GfxPlan &Plan, std::span<const uint64_t> Counts) {
+  uint64_t Groups = Plan.Scale;
+  for (size_t D = 0; D < Counts.size(); ++D)
+    Groups =
+        saturatingProduct(Groups, divideRoundingUp(Counts[D], Plan.Tile[D]));
+  return std::min<uint64_t>({Groups, Plan.MaxGroups, INT32_MAX});
 }
 
 PlannedCode::PlannedCode(Bytes Whole) {

@@ -185,20 +185,7 @@ void LinkedKernel::accept(const Image &Unlinked, Bytes Output) {
 
 void LinkedKernel::buildImage(const Image &Unlinked, uint32_t Needs,
                               Bytes Bitcode) {
-  GfxImage Header = Unlinked.header();
-  uint32_t Start =
-      sizeof Header + Params.size() * sizeof(GfxParam) + 2 * sizeof(GfxPart);
-  Bytes Place = Unlinked.part(GFX_PART_LOCATION);
-  uint32_t PlaceStart = roundUp(Start + Bitcode.size(), 8);
-  Header.Size = roundUp(PlaceStart + Place.size(), 8);
-  Header.Needs = Needs;
-  Header.ParamCount = Params.size();
-  Header.PartCount = 2;
-  XXH128_hash_t Digest = XXH3_128bits(Bitcode.data(), Bitcode.size());
-  Header.Digest[0] = Digest.low64;
-  Header.Digest[1] = Digest.high64;
-
-  append(Storage, bytesOf(Header));
+  std::vector<GfxParam> Described;
   for (const LinkedParam &Linked : Params) {
     GfxParam Param = {GFX_PARAM_SCALAR, 0, 0, 0, 0};
     if (Linked.From == LinkedParam::Own)
@@ -207,17 +194,9 @@ void LinkedKernel::buildImage(const Image &Unlinked, uint32_t Needs,
       Param.Kind = GFX_PARAM_POINTER;
     if (Param.Kind == GFX_PARAM_SCALAR || Param.Kind == GFX_PARAM_POINTER)
       Param.Flags = Linked.Flags;
-    append(Storage, bytesOf(Param));
+    Described.push_back(Param);
   }
-  append(Storage, bytesOf(GfxPart{GFX_PART_BITCODE, Start,
-                                  uint32_t(Bitcode.size()), ""}));
-  append(Storage, bytesOf(GfxPart{GFX_PART_LOCATION, PlaceStart,
-                                  uint32_t(Place.size()), ""}));
-  append(Storage, Bitcode);
-  Storage.resize(PlaceStart);
-  append(Storage, Place);
-  Storage.resize(Header.Size);
-  Code.emplace(*reinterpret_cast<const GfxImage *>(Storage.data()));
+  Code.emplace(Unlinked, Needs, Described, Bitcode);
 }
 
 void LinkedKernel::complete(GfxFrame &Launch) const {
@@ -229,7 +208,7 @@ void LinkedKernel::complete(GfxFrame &Launch) const {
       Arg = wholeVariable(Globals[Param.Source]);
     else if (Param.From == LinkedParam::AddressOf)
       Arg.Value = Launch.Args[Param.Source].Value;
-    if (Code->params()[I].Kind != GFX_PARAM_POINTER)
+    if (image()->params()[I].Kind != GFX_PARAM_POINTER)
       continue;
     if (!(Param.Flags & GFX_PARAM_READ))
       Arg.Read = {};

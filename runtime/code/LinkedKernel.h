@@ -17,7 +17,7 @@ public:
   LinkedKernel(const Options &Settings, const GfxRegion &Region);
 
   /// Null if it cannot be linked.
-  const Image *image() const { return Code ? &*Code : nullptr; }
+  const Image *image() const { return Code ? &Code->image() : nullptr; }
   const std::string &failure() const { return Failure; }
 
   /// Whether it holds code that __GFX__ selects, which the CPU must not run.
@@ -37,8 +37,7 @@ private:
   std::vector<LinkedParam> Params;
   uint32_t Cost = 0;
   bool GpuOnly = false;
-  std::vector<std::byte> Storage; ///< Of Code.
-  std::optional<Image> Code;
+  std::optional<OwnedImage> Code;
   std::string Failure;
 };
 

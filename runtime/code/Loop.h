@@ -27,6 +27,10 @@ public:
     return Linked.get(Settings, Region);
   }
 
+  /// Keeps a copy of its bitcode, which outlasts its library.
+  void keepImage(const Image &Source) { Kept.get(Source); }
+  const Image &keptImage() const { return Kept.existing().image(); }
+
   /// Null stands for the CPU.
   Variants &variantsOn(const Gpu *Device);
   /// The work of all its launches on the CPU so far.
@@ -42,6 +46,8 @@ public:
   /// Adds one row for each device that it has run on.
   void addRowsTo(TimeTable &Table);
 
+  /// How many times its estimate a launch last took on a GPU; 0 before that.
+  std::atomic<double> Slowness = 0;
   /// GFX_VERIFY has said why it passes over this loop.
   std::atomic<bool> SaidUnverified = false;
 
@@ -58,6 +64,7 @@ private:
   const uint64_t Process;
   std::optional<Image> Code;
   Lazy<LinkedKernel> Linked;
+  Lazy<OwnedImage> Kept;
   std::atomic<uint64_t> HostWork = 0;
   std::atomic<bool> RanOnDevice = false;
 

@@ -134,29 +134,42 @@ void Clauses::returnInto(Costs &Spent) const {
                       static_cast<std::byte *>(pointerTo(Bytes.Begin)));
 }
 
-void Clauses::uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const {
+void Clauses::placeNow(Span Bytes, bool Uploads, Gpu &Where, Costs &Spent,
+                       bool MayRunAhead) const {
   Use Wanted = {Bytes, false, false, nullptr};
   Lease Held(Ranges, Where, {&Wanted, 1}, Spent);
   try {
     Stopwatch Timer(Spent, &Costs::Transfer);
     Costs Untimed = {.Timed = false};
-    Wanted.Home->Copy.place(Where, Wanted.Home->How);
-    Wanted.Home->Copy.upload(Bytes, Untimed);
-    Where.device().finish();
+    Mirror &Copy = Wanted.Home->Copy;
+    Copy.place(Where, Wanted.Home->How);
+    if (!Uploads)
+      return;
+    Copy.upload(Bytes, Untimed);
+    if (!MayRunAhead || Spent.Timed || Copy.isPublished() ||
+        sizeOf(Bytes) > Backlog::MostCopied)
+      Where.finish();
     Spent += Untimed;
   } catch (const Error &Problem) {
     Where.recover(Problem);
   }
 }
 
-void Clauses::upload(Gpu &Where, Costs &Spent) const {
+void Clauses::allocate(Gpu &Where, Costs &Spent) const {
+  for (const DataClause &Clause : Data)
+    if (IsMapped && Enabled && Clause.claims() && !Clause.copiesIn() &&
+        !Clause.has(GFX_CLAUSE_SCALAR) && !isEmpty(Clause.Bytes))
+      placeNow(Clause.Bytes, /*Uploads=*/false, Where, Spent, false);
+}
+
+void Clauses::upload(Gpu &Where, Costs &Spent, bool MayRunAhead) const {
   for (Span Bytes : Due)
-    uploadNow(Bytes, Where, Spent);
+    placeNow(Bytes, /*Uploads=*/true, Where, Spent, MayRunAhead);
   for (const DataClause &Clause : Data)
     if (!IsMapped && Clause.copiesIn() && !Clause.is(GFX_CLAUSE_PIN) &&
         !Clause.has(GFX_CLAUSE_FREE) && !isEmpty(Clause.Bytes) &&
         covers(Ranges.extentAround(Clause.Bytes.Begin), Clause.Bytes))
-      uploadNow(Clause.Bytes, Where, Spent);
+      placeNow(Clause.Bytes, /*Uploads=*/true, Where, Spent, MayRunAhead);
 }
 
 bool Clauses::reaches(uint64_t Address) const {

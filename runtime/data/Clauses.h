@@ -44,7 +44,9 @@ public:
   /// Before the loop: makes claims, and notes what the host has sent.
   void enter(Costs &Spent) const;
   /// Copies now what is to stay on the device. Trouble only postpones that.
-  void upload(Gpu &Where, Costs &Spent) const;
+  void upload(Gpu &Where, Costs &Spent, bool MayRunAhead) const;
+  /// Likewise gives memory to what is mapped without a copy.
+  void allocate(Gpu &Where, Costs &Spent) const;
   /// After the loop: brings results back, and ends claims.
   void leave(Costs &Spent) const;
 
@@ -71,7 +73,8 @@ private:
   Span otherSide(const DataClause &Clause) const;
   void sendInto() const;
   void returnInto(Costs &Spent) const;
-  void uploadNow(Span Bytes, Gpu &Where, Costs &Spent) const;
+  void placeNow(Span Bytes, bool Uploads, Gpu &Where, Costs &Spent,
+                bool MayRunAhead) const;
 
   Registry &Ranges;
   bool IsMapped = false; ///< The data clauses follow OpenMP's rules.

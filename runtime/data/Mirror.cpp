@@ -2,6 +2,7 @@
 #include "runtime/data/Mirror.h"
 
 #include "runtime/support/HostMemory.h"
+#include "runtime/support/Untouched.h"
 
 #include <utility>
 
@@ -40,6 +41,13 @@ bool Mirror::retainsAny() {
   return !Retained.empty();
 }
 
+bool Mirror::isResident(Span Bytes) {
+  if (isEmpty(Bytes))
+    return true;
+  std::lock_guard Lock(Mutex);
+  return isEmpty(Resident.firstGapIn(Bytes));
+}
+
 void Mirror::adopt(Mirror &Part) {
   std::lock_guard Lock(Part.Mutex);
   Owner->wait(Owner->device().copy(
@@ -52,16 +60,6 @@ void Mirror::adopt(Mirror &Part) {
   }
   for (Span Run : Part.Newer)
     Newer.add(Run);
-}
-
-void Mirror::setBusyUntil(Event Done) {
-  std::lock_guard Lock(Mutex);
-  BusyUntil = Done;
-}
-
-void Mirror::settle() {
-  if (std::optional<Event> Done = std::exchange(BusyUntil, std::nullopt))
-    Owner->wait(*Done);
 }
 
 void Mirror::place(Gpu &Where, Backing How, Span Wanted) {
@@ -121,29 +119,41 @@ void Mirror::upload(Span Bytes, Costs &Spent) {
 
 void Mirror::publish(Costs &Spent) {
   std::lock_guard Lock(Mutex);
-  Published = true;
+  if (!Published.exchange(true) && Owner)
+    Owner->settle();
   for (Span Run : Resident) {
     sendStale(Run, Spent, /*Waits=*/true);
     Newer.add(Run);
   }
 }
 
+void Mirror::send(Span Run, Costs &Spent, bool Waits) {
+  Event Done = Owner->upload(*Memory, offsetOf(Run.Begin), pointerTo(Run.Begin),
+                             sizeOf(Run));
+  if (Waits)
+    Owner->wait(Done);
+  else
+    Spent.ReadsHost |= Done.Serial != 0 && sizeOf(Run) > Backlog::MostCopied;
+  Spent.BytesUp += sizeOf(Run);
+}
+
+/// An array that is only to receive results is often fresh from the allocator.
+/// To read it would fault in each page, just to learn that it has zeros.
 void Mirror::sendStale(Span Bytes, Costs &Spent, bool Waits) {
   for (Span Run = Stale.firstIn(Bytes); !isEmpty(Run);
        Run = Stale.firstIn(Bytes)) {
-    settle();
     Stopwatch Timer(Spent, &Costs::Transfer);
-    Event Done = Owner->upload(*Memory, offsetOf(Run.Begin),
-                               pointerTo(Run.Begin), sizeOf(Run));
-    if (Waits)
-      Owner->wait(Done);
+    const SpanSet Blank = findUntouched(Run);
+    for (Span Zeros : Blank)
+      Owner->fillWithZeros(*Memory, offsetOf(Zeros.Begin), sizeOf(Zeros));
+    Blank.forEachGapIn(Run, [&](Span Rest) { send(Rest, Spent, Waits); });
+    if (Waits && !Blank.empty())
+      Owner->finish();
     Stale.remove(Run);
-    Spent.BytesUp += sizeOf(Run);
   }
 }
 
 void Mirror::fetchNewer(Span Bytes, Costs &Spent) {
-  settle();
   for (Span Run = Newer.firstIn(Bytes); !isEmpty(Run);
        Run = Newer.firstIn(Bytes)) {
     Stopwatch Timer(Spent, &Costs::Transfer);

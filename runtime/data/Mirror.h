@@ -7,8 +7,6 @@
 #include "runtime/report/Report.h"
 #include "runtime/support/Span.h"
 
-#include <optional>
-
 namespace gfx {
 
 /// Each byte is stale on the device, newer on the device, or the same on both
@@ -37,11 +35,10 @@ public:
   void letGo(Span Bytes, Costs &Spent);
 
   bool retainsAny();
+  bool isResident(Span Bytes);
   /// Takes over a smaller mirror's bytes and their state, within one device.
   /// Both must be placed copies, and no other thread may know of this one.
   void adopt(Mirror &Part);
-  /// A kernel uses it until then, so copies must wait.
-  void setBusyUntil(Event Done);
 
   /// Gives it memory on the device, unless it has some. A pin may be a copy.
   /// The host may have changed those bytes of Wanted that are not resident.
@@ -70,10 +67,10 @@ public:
   void afterFork() { std::construct_at(&Mutex); }
 
 private:
-  void settle();
   void markStale(Span Bytes);
   void markTransientStale(Span Bytes);
   void sendStale(Span Bytes, Costs &Spent, bool Waits);
+  void send(Span Run, Costs &Spent, bool Waits);
   void fetchNewer(Span Bytes, Costs &Spent);
   uint64_t offsetOf(uint64_t Address) const;
 
@@ -85,7 +82,6 @@ private:
   std::atomic<bool> Published = false;
   /// Where the extent starts in Memory.
   uint64_t Start = 0;
-  std::optional<Event> BusyUntil;
   SpanSet Resident; ///< Includes Retained.
   SpanSet Retained;
   SpanSet Stale;

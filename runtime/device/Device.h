@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <vector>
@@ -47,6 +48,8 @@ struct DeviceInfo {
   bool HostBuffersKeepAddress = false;
   /// Device::allocateMigrating works.
   bool Migrates = false;
+  /// Device::record works.
+  bool Replays = false;
   /// Buffer::address works.
   bool BuffersHaveAddresses = false;
   /// Whether atomics work on memory from allocateHost.
@@ -125,6 +128,8 @@ struct Argument {
   /// follow it.
   static Argument address(uint64_t Address) { return {true, nullptr, Address}; }
 
+  bool operator==(const Argument &) const = default;
+
   bool IsPointer;
   const Buffer *Memory;
   uint64_t Value;
@@ -139,6 +144,27 @@ constexpr size_t StreamCount = 3;
 struct Event {
   Stream Where = Stream::Main;
   uint64_t Serial = 0;
+};
+
+/// What Device::launch takes.
+struct Command {
+  const Kernel *Code = nullptr;
+  uint32_t Groups = 0, GroupSize = 0;
+  std::pmr::vector<Argument> Arguments;
+};
+
+/// Launches that can be submitted again with one call. Not thread-safe.
+class Recording {
+public:
+  Recording(const Recording &) = delete;
+  Recording &operator=(const Recording &) = delete;
+  virtual ~Recording() = default;
+
+  /// These have the kernels that were recorded, in the same order.
+  virtual Event replay(std::span<const Command> Launches) = 0;
+
+protected:
+  Recording() = default;
 };
 
 /// How a device really pins.
@@ -215,6 +241,11 @@ public:
   /// Groups is below 2^31.
   virtual Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
                        std::span<const Argument> Arguments) = 0;
+  /// Submits nothing. It may decline with null.
+  virtual std::unique_ptr<Recording>
+  record(std::span<const Command> /*Launches*/) {
+    return nullptr;
+  }
 
   /// Blocks until the event has passed. In the main stream, it may also wait
   /// for whatever else has been submitted by then.

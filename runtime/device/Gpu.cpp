@@ -2,6 +2,7 @@
 // launch, and keeps calls away from a device that is lost.
 #include "runtime/device/Gpu.h"
 
+#include "gfx/abi.h"
 #include "runtime/report/Report.h"
 
 #include <unistd.h>
@@ -10,6 +11,8 @@ namespace gfx {
 namespace {
 
 constexpr size_t Granule = 4096;
+/// Pinning is slow, so one buffer serves the results of most reductions.
+constexpr size_t LeastHostBytes = 32768;
 constexpr size_t MostIdleBuffers = 64;
 /// At most this fraction of the device's memory lies idle in the pool.
 constexpr uint64_t IdleShare = 4;
@@ -41,7 +44,24 @@ Gpu::Gpu(std::unique_ptr<Device> Driver, unsigned Number, Workers &Threads,
       Label(info().Backend + ":" + std::to_string(Number)),
       Stage(*this, Threads), Window(info(), LaunchWork) {}
 
-Device &Gpu::device() const {
+/// The message names the loops that were running, since it may reach the user
+/// from another.
+template <typename Fn> void Gpu::loseOnFailure(Fn Step) {
+  driver();
+  try {
+    Step();
+  } catch (const Error &Problem) {
+    abandon(Problem.what());
+    throw Error(*LostBecause.load(), Problem.kind());
+  }
+}
+
+Device &Gpu::device() {
+  loseOnFailure([&] { Ahead.flush(); });
+  return *Driver;
+}
+
+Device &Gpu::driver() const {
   if (const std::string *Reason = LostBecause.load())
     throw Error(Label + " is lost: " + *Reason, ErrorKind::DeviceLost);
   return *Driver;
@@ -74,12 +94,7 @@ std::unique_ptr<Buffer> Gpu::expose(Span Pages, bool ReadOnly) {
 bool Gpu::tryStaged(const Transfer &Copy) {
   if (sizeOf(Copy.Host) < Staging::LeastBytes || !isDiscrete())
     return false;
-  try {
-    device().finish();
-  } catch (const Error &Problem) {
-    abandon(Problem.what());
-    throw;
-  }
+  finish();
   Stage.run({&Copy, 1});
   return true;
 }
@@ -88,7 +103,18 @@ Event Gpu::upload(const Buffer &To, size_t Offset, const void *From,
                   size_t Size) {
   if (tryStaged({Stream::Upload, spanOf(From, Size), &To, Offset}))
     return {};
-  return device().upload(To, Offset, From, Size);
+  Device &Live = device();
+  return Size <= Backlog::MostCopied ? Ahead.upload(To, Offset, From, Size)
+                                     : Live.upload(To, Offset, From, Size);
+}
+
+/// Each copy doubles what there is, so no back end needs a call for this.
+void Gpu::fillWithZeros(const Buffer &To, size_t Offset, size_t Size) {
+  const std::vector<std::byte> Zeros(Backlog::MostCopied + GFX_MAX_ALIGNMENT);
+  size_t Done = std::min(Size, Backlog::MostCopied);
+  upload(To, Offset, &Zeros[Offset % GFX_MAX_ALIGNMENT], Done);
+  for (; Done < Size; Done *= 2)
+    device().copy(To, Offset + Done, To, Offset, std::min(Done, Size - Done));
 }
 
 Event Gpu::download(void *To, const Buffer &From, size_t Offset, size_t Size) {
@@ -97,20 +123,27 @@ Event Gpu::download(void *To, const Buffer &From, size_t Offset, size_t Size) {
   return device().download(To, From, Offset, Size);
 }
 
-Event Gpu::launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
-                  std::span<const Argument> Arguments, uint64_t Work) {
+Event Gpu::launch(const Command &Order, uint64_t Work) {
   Device &Live = device();
-  auto Start = [&] { return Live.launch(Code, Groups, GroupSize, Arguments); };
-  return Window.admit(Live, Work, std::ref(Start));
+  return Window.launch(Live, Order, Work);
 }
 
 void Gpu::wait(Event Until) {
-  try {
-    device().wait(Until);
-  } catch (const Error &Problem) {
-    abandon(Problem.what());
-    throw;
-  }
+  loseOnFailure([&] { Driver->wait(Until); });
+  Ahead.notePassed(Until);
+}
+
+void Gpu::finish() {
+  settle();
+  loseOnFailure([&] { Driver->finish(); });
+}
+
+void Gpu::settle() {
+  if (!Ahead.isBusy())
+    return;
+  Event Last;
+  loseOnFailure([&] { Last = Ahead.flushAndGetLast(); });
+  wait(Last);
 }
 
 void Gpu::recover(const Error &Problem) {
@@ -125,14 +158,14 @@ void Gpu::recover(const Error &Problem) {
 
 void Gpu::abandon(const std::string &Reason) {
   const std::string *None = nullptr;
-  const auto *Copy = new std::string(Reason);
+  const auto *Copy = new std::string(Reason + Ahead.describeRunning());
   if (!LostBecause.compare_exchange_strong(None, Copy))
     delete Copy;
 }
 
 Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
-  Device &Live = device();
-  Size = roundUp(Size, Granule);
+  Device &Live = driver();
+  Size = roundUp(std::max(Size, OnHost ? LeastHostBytes : 0), Granule);
   auto Allocate = [&] {
     return OnHost ? Live.allocateHost(Size) : Live.allocate(Size);
   };
@@ -143,6 +176,7 @@ Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
   } catch (const Error &Problem) {
     if (Problem.kind() != ErrorKind::OutOfMemory)
       throw;
+    device();
     emptyPool();
     Result = Allocate();
   }
@@ -193,7 +227,7 @@ void Gpu::recycle(Buffer *Used, bool Pooled) {
     return;
   // Freeing can wait for a kernel, so it happens after the lock is released.
   std::vector<std::unique_ptr<Buffer>> Surplus;
-  std::lock_guard Lock(PoolMutex);
+  std::unique_lock Lock(PoolMutex);
   IdleBytes += Owned->size();
   Idle.push_back(std::move(Owned));
   while (Idle.size() > MostIdleBuffers ||
@@ -201,6 +235,14 @@ void Gpu::recycle(Buffer *Used, bool Pooled) {
     IdleBytes -= Idle.front()->size();
     Surplus.push_back(std::move(Idle.front()));
     Idle.erase(Idle.begin());
+  }
+  Lock.unlock();
+  try {
+    if (!Surplus.empty())
+      device();
+  } catch (const Error &) {
+    for (std::unique_ptr<Buffer> &Unreachable : Surplus)
+      std::ignore = Unreachable.release();
   }
 }
 

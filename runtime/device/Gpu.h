@@ -2,8 +2,8 @@
 // remembering whether it has been lost.
 #pragma once
 
+#include "runtime/device/Backlog.h"
 #include "runtime/device/Staging.h"
-#include "runtime/device/WorkWindow.h"
 
 #include <atomic>
 #include <mutex>
@@ -27,8 +27,10 @@ public:
       uint64_t LaunchWork = 0);
   ~Gpu() { delete LostBecause.load(); }
 
-  /// Throws Error once the device is lost.
-  Device &device() const;
+  /// Sends the launches that linger. Throws Error once the device is lost.
+  Device &device();
+  /// The same, for calls that need not follow the launches so far.
+  Device &driver() const;
   const DeviceInfo &info() const { return Driver->info(); }
   /// As in GFX_DEVICE: "cuda:0".
   const std::string &label() const { return Label; }
@@ -49,9 +51,12 @@ public:
   std::unique_ptr<Buffer> expose(Span Pages, bool ReadOnly);
 
   /// These two take their turn in the main stream, and stage a large copy. The
-  /// host's side is in use until the event has passed.
+  /// host's side is in use until the event has passed, except in an upload of
+  /// at most Backlog::MostCopied.
   Event upload(const Buffer &To, size_t Offset, const void *From, size_t Size);
   Event download(void *To, const Buffer &From, size_t Offset, size_t Size);
+  /// Also in the main stream.
+  void fillWithZeros(const Buffer &To, size_t Offset, size_t Size);
   /// Makes copies, none of them empty, while the main stream runs on, and
   /// waits.
   void transfer(std::span<const Transfer> List) { Stage.run(List); }
@@ -59,11 +64,14 @@ public:
   /// The most estimated instructions that one launch should take.
   uint64_t launchBudget() const { return Window.budget(); }
   /// Device::launch, which first waits if too much work is in flight.
-  Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
-               std::span<const Argument> Arguments, uint64_t Work);
+  Event launch(const Command &Order, uint64_t Work);
 
   /// Any failure here loses the device.
   void wait(Event Until);
+  /// Waits for all streams.
+  void finish();
+  /// Waits for the backlog.
+  void settle();
   /// Follows an error: leaves the device either idle or lost.
   void recover(const Error &Problem);
   /// No further call will reach the driver. Takes no lock.
@@ -76,6 +84,7 @@ private:
   std::unique_ptr<Buffer> takeIdle(size_t Size, bool OnHost);
   void recycle(Buffer *Used, bool Pooled);
   void emptyPool();
+  template <typename Fn> void loseOnFailure(Fn Step);
 
   std::unique_ptr<Device> Driver;
   std::string Label;
@@ -90,6 +99,9 @@ private:
 
   Staging Stage;
   WorkWindow Window;
+
+public:
+  Backlog Ahead{*Driver, Window};
 };
 
 } // namespace gfx

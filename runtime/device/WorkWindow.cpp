@@ -25,8 +25,11 @@ bool WorkWindow::hasRoomFor(uint64_t Work) const {
   return Recent.empty() || (Recent.size() < MostLaunches && Work <= Budget);
 }
 
-Event WorkWindow::admit(Device &Target, uint64_t Work,
-                        const std::function<Event()> &Start) {
+Event WorkWindow::launch(Device &Target, const Command &Order, uint64_t Work) {
+  auto Start = [&] {
+    return Target.launch(*Order.Code, Order.Groups, Order.GroupSize,
+                         Order.Arguments);
+  };
   if (!BoundsQueue)
     return Start();
   std::lock_guard Lock(Mutex);

@@ -21,9 +21,8 @@ public:
   uint64_t budget() const { return Budget; }
 
   /// Waits until this launch and those before it are within the budget, or it
-  /// is alone, and then calls Start.
-  Event admit(Device &Target, uint64_t Work,
-              const std::function<Event()> &Start);
+  /// is alone, and then makes it.
+  Event launch(Device &Target, const Command &Order, uint64_t Work);
 
 private:
   struct Launch {

@@ -6,8 +6,7 @@
 // longer each time.
 //
 // Times are in microseconds, and rates are for each of those. They were
-// measured with an H100 and 16 Xeon cores; those for SPIR-V are from Intel's
-// data sheets.
+// measured with an H100 and 16 Xeon cores.
 #include "runtime/launch/Choice.h"
 
 #include "runtime/launch/gpu/Hold.h"
@@ -15,22 +14,13 @@
 namespace gfx {
 namespace {
 
-constexpr double ForkTime = 1, TimePerThread = 0.2, LaunchTime = 11,
-                 CopyTime = 8;
-constexpr double CoreInstructions = 8e3, CoreBytes = 8e3, MostHostBytes = 2e5;
-/// One thread of a GPU mostly waits.
-constexpr double ThreadInstructions = 500;
-/// Where it follows pointers, each access may depend on the last store.
-constexpr double FollowingInstructions = 25;
+constexpr double CopyTime = 8;
 constexpr double CopiedBytes = 8e3, PinnedBytes = 12e3, BusBytes = 15e3;
 /// Pages go up ahead of a kernel, but come down one fault at a time.
 constexpr double SentBytes = 34e3, FaultedBytes = 10e3,
                  SeriallyFaultedBytes = 4e3;
 /// The least that it costs to take a page back, and to fault it in again.
 constexpr double TouchTime = 300;
-/// With so little data for each core, that of the loops around it is likely to
-/// fit the core's own cache too, and to come so many times as fast.
-constexpr double CacheBytes = 2e5, CacheSpeedup = 4;
 /// In terms of what a retreat costs: the most savings that are remembered, and
 /// the credit that the first retreat asks for.
 constexpr double Memory = 16, Caution = 16;
@@ -39,8 +29,6 @@ constexpr double StartTime = 4e5; ///< Of a driver.
 /// What past launches have lost says little of how long the program will go on.
 constexpr double WorthStarting = 4 * StartTime;
 constexpr double ScanTime = 100, ScanTimePerIteration = 0.03;
-/// More is a loose bound, such as a whole block for an index array.
-constexpr double MostBytesPerInstruction = 8;
 
 constexpr const char *TooSmall = "it is too small to gain from a GPU";
 constexpr const char *TooMuchData =
@@ -48,46 +36,7 @@ constexpr const char *TooMuchData =
 constexpr const char *WantedBack =
     "the host has soon wanted its data back each time";
 
-struct Machine {
-  double Instructions = 1e7, Bytes = 1e6;
-
-  Machine() = default;
-  Machine(const Frame &Launch, const Gpu &Where) {
-    const DeviceInfo &Info = Where.info();
-    const double Units = std::max(Info.ComputeUnits, 1U);
-    Instructions = Units * (!Info.takesSpirv() ? 1e5
-                            : Info.IsGpu       ? 6e3
-                                               : CoreInstructions);
-    Bytes = Units * (!Info.takesSpirv() ? 15e3 : Info.IsGpu ? 800 : CoreBytes);
-    if (Launch.Code->needs(GFX_NEEDS_FP64))
-      Instructions /= std::max(Info.DoubleSlowdown / 4.0, 1.0);
-  }
-};
-
 double sizeAs(Span Bytes) { return static_cast<double>(sizeOf(Bytes)); }
-double workOf(const Frame &Launch) {
-  return static_cast<double>(Launch.work());
-}
-
-double trafficOf(const Frame &Launch) {
-  double Bytes = Launch.isBounded() ? 0 : workOf(Launch);
-  for (const Footprint &Reached : Launch.Footprints)
-    Bytes += sizeAs(Reached.Read) + sizeAs(Reached.Written);
-  return std::min(Bytes, workOf(Launch) * MostBytesPerInstruction);
-}
-
-double timeOnDevice(const Frame &Launch, const Machine &Rates) {
-  return LaunchTime +
-         std::max({workOf(Launch) / Rates.Instructions,
-                   static_cast<double>(Launch.Cost) /
-                       (Launch.Code &&
-                                Launch.Code->needs(GFX_NEEDS_HOST_ADDRESSES) &&
-                                Launch.Code->hops() != 0
-                            ? FollowingInstructions
-                            : ThreadInstructions),
-                   trafficOf(Launch) / Rates.Bytes});
-}
-
 double timeToCopy(const Footprint &Reached) {
   const Span Up = Reached.Overwritten ? Reached.Read : Reached.touched();
   // A loose span is also copied aside, and compared afterwards.
@@ -147,17 +96,6 @@ void addCopies(Bill &To, const Frame &Launch, const Hold *Held,
 }
 
 } // namespace
-
-double timeOnHost(const Frame &Launch, unsigned Threads) {
-  const auto Cores =
-      static_cast<double>(std::min<uint64_t>(Threads, Launch.iterations()));
-  const double Traffic = trafficOf(Launch);
-  const double Rate = Traffic <= Cores * CacheBytes
-                          ? Cores * CoreBytes * CacheSpeedup
-                          : std::min(Cores * CoreBytes, MostHostBytes);
-  return ForkTime + TimePerThread * Threads +
-         std::max(workOf(Launch) / (Cores * CoreInstructions), Traffic / Rate);
-}
 
 const char *Chooser::beforeStart(const Candidate &Loop, bool MayHold) {
   const double Host = timeOnHost(Loop.Launch, Loop.Threads);

@@ -2,13 +2,10 @@
 // sizes and by where the data is, and never by a clock, so that runs repeat.
 #pragma once
 
-#include "runtime/launch/frame/Frame.h"
+#include "runtime/launch/frame/Estimate.h"
 #include "runtime/launch/gpu/Placement.h"
 
 namespace gfx {
-
-/// An estimate in microseconds.
-double timeOnHost(const Frame &Launch, unsigned Threads);
 
 struct Candidate {
   const Frame &Launch;

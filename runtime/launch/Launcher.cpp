@@ -21,6 +21,7 @@
 #include "runtime/support/Override.h"
 #include "runtime/support/StandardStreams.h"
 #include "runtime/support/Version.h"
+#include "runtime/threads/Thread.h"
 
 namespace gfx {
 namespace {
@@ -146,6 +147,8 @@ void Launcher::findDevice() {
   InDriver.emplace();
   choose(Shared.Devices.find(Pragma.DeviceNumber));
   Outcome = Chosen ? OFFLOAD_SUCCESS : OFFLOAD_UNAVAILABLE;
+  if (Chosen)
+    Shared.Tools.Expected.start(*Chosen);
 }
 
 void Launcher::run(const void *Captures, uint64_t Count) {
@@ -168,7 +171,10 @@ void Launcher::run(const void *Captures, uint64_t Count) {
 
   Pragma.enter(Spent);
   if (Chosen)
-    Pragma.upload(*Chosen, Spent);
+    Pragma.upload(*Chosen, Spent,
+                  Settings.RunAhead && Settings.ClocksWait && !InsideTask);
+  if (Chosen && !Region.Host)
+    Pragma.allocate(*Chosen, Spent);
   try {
     if (Region.Host && Count != 0)
       runLoop(prepare(Captures, Count, link(Region, State)));
@@ -355,7 +361,7 @@ std::optional<std::string> Launcher::loadAndRun(Frame &Launch, Placement &Place,
     Reserved.emplace();
   GpuCode Code = {};
   try {
-    Code = findLaunchCode(Settings, GpuState, Launch, Place.Split, *Chosen);
+    Code = findLaunchCode(Shared.Tools, GpuState, Launch, Place.Split, *Chosen);
   } catch (const Error &Problem) {
     if (Problem.deviceLost())
       Chosen->abandon(Problem.what());
@@ -396,11 +402,11 @@ std::optional<std::string> Launcher::runCode(Frame &Launch, Placement &Place,
     std::exchange(Place.Held, nullptr)->release();
   const bool Crowded = Place.Held && !Held->empty();
   std::optional<std::string> Failure =
-      runOnGpu(Launch, Place, *Chosen, Code, Settings.ZeroCopy);
+      runOnGpu(Shared.Tools, GpuState, Launch, Place, *Chosen, Code);
   // Held data may be taking the room that it needs.
   if (Failure && Crowded && !Chosen->isLost()) {
     std::exchange(Place.Held, nullptr)->release();
-    Failure = runOnGpu(Launch, Place, *Chosen, Code, Settings.ZeroCopy);
+    Failure = runOnGpu(Shared.Tools, GpuState, Launch, Place, *Chosen, Code);
   }
   if (!Failure)
     Copies->writeBack();

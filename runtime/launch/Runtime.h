@@ -7,6 +7,7 @@
 #include "runtime/data/Svm.h"
 #include "runtime/launch/Choice.h"
 #include "runtime/launch/Shortcut.h"
+#include "runtime/launch/gpu/Tools.h"
 #include "runtime/threads/Workers.h"
 
 namespace gfx {
@@ -42,6 +43,10 @@ private:
   /// How many forks deep this is. A child starts its loops afresh, since their
   /// locks may belong to threads that it does not have.
   uint64_t Process = 0;
+
+public:
+  /// It comes last, so that its threads end before what they use.
+  GpuTools Tools{Settings};
 };
 
 } // namespace gfx

@@ -20,7 +20,9 @@ struct Costs {
   uint64_t BytesDown = 0;
   /// Of the shared heap: what the host had taken back since an earlier launch.
   uint64_t BytesTakenBack = 0;
-  uint64_t Pieces = 0;       ///< Of one launch, if it was split.
+  uint64_t Pieces = 0; ///< Of one launch, if it was split.
+  /// An upload of one launch may still be reading the host's memory.
+  bool ReadsHost = false;
   bool LackedMemory = false; ///< That is why one launch fell back.
   Duration Compile{};
   Duration Transfer{};

@@ -21,6 +21,7 @@ public:
   }
 
   bool exists() const { return Exists; }
+  const T &existing() const { return Value.value(); }
 
 private:
   std::atomic<bool> Exists = false;

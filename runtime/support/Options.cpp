@@ -184,7 +184,9 @@ EarlyOptions EarlyOptions::fromEnvironment() {
           Heap.empty() ? std::nullopt : std::optional(Heap != "0"),
           variable("GFX_CPU_BACKUP") != "0",
           variable("GFX_LOG_OFFLOAD") == "1" ||
-              variable("GFX_SHOW_TIME") == "1"};
+              variable("GFX_SHOW_TIME") == "1",
+          variable("GFX_JIT_THREADS") != "0" && variable("GFX_JIT") != "0" &&
+              variable("GFX_TRACE").empty()};
 }
 
 Options Options::fromEnvironment(std::span<const std::string_view> Backends) {
@@ -198,6 +200,7 @@ Options Options::fromEnvironment(std::span<const std::string_view> Backends) {
   readFlag("GFX_SHOW_TIME", Result.ShowTime);
   readFlag("GFX_LOG_OFFLOAD", Result.Log);
   readFlag("GFX_VERIFY", Result.Verify);
+  readFlag("GFX_RUN_AHEAD", Result.RunAhead);
   bool OnlyChecked = false;
   readFlag("GFX_SHARED_HEAP", OnlyChecked);
   readNumber("CILK_NWORKERS", Result.Workers, 1, MostWorkers);
@@ -208,6 +211,8 @@ Options Options::fromEnvironment(std::span<const std::string_view> Backends) {
   readNumber("GFX_LAUNCH_WORK", Result.LaunchWork, 1, UINT64_MAX);
   if (!variable("GFX_GPU_TIMEOUT").empty())
     readNumber("GFX_GPU_TIMEOUT", Result.GpuTimeout.emplace(), 0, 86400);
+  if (!variable("GFX_JIT_THREADS").empty())
+    readNumber("GFX_JIT_THREADS", Result.JitThreads.emplace(), 0, 256);
   readNumber("GFX_CACHE_SIZE", Result.CacheSize, 0, UINT64_MAX);
   Result.Plan = readPlan();
   Result.CacheDir = findCacheDir();

@@ -25,9 +25,13 @@ struct Options {
   bool ShowTime = false;
   bool Log = false;
   bool Verify = false;
+  bool RunAhead = true;
+  /// The C library's clocks wait for launches. No variable sets this.
+  bool ClocksWait = false;
   unsigned Workers = 0; ///< 0 means one for each core.
   unsigned MaxThreads = MostWorkers;
   unsigned JitTimeout = 120;          ///< In seconds.
+  std::optional<unsigned> JitThreads; ///< None leaves it to the machine.
   uint64_t DeviceMemory = UINT64_MAX; ///< In bytes.
   uint64_t HostJitWork = uint64_t{1} << 29;
   uint64_t LaunchWork = 0;                ///< 0 leaves it to the device.
@@ -46,13 +50,15 @@ struct Options {
   static Options fromEnvironment(std::span<const std::string_view> Backends);
 };
 
-/// What the shared heap must know before main. The runtime reads these again
+/// What must be known before main. The runtime reads these again
 /// when it starts, and reports bad values then.
 struct EarlyOptions {
   std::string Backend;
   std::optional<bool> SharedHeap;
   bool CpuBackup;
   bool Log;
+  /// No variable forbids threads that work ahead, or wants to see all the work.
+  bool MayWorkAside;
 
   static EarlyOptions fromEnvironment();
 };

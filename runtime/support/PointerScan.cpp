@@ -10,11 +10,13 @@ const ProcessMaps::Mapping *ProcessMaps::find(uint64_t Address) {
   if (All.empty()) {
     std::ifstream Maps("/proc/self/maps");
     Span Bytes = {};
-    char Dash = 0, Read = 0, Write = 0;
-    while (Maps >> std::hex >> Bytes.Begin >> Dash >> Bytes.End >> Read >>
-           Write) {
-      if (Read == 'r')
-        All.push_back({Bytes, Write == 'w'});
+    char Dash = 0;
+    std::string Rights, Offset, Volume, Node;
+    while (Maps >> std::hex >> Bytes.Begin >> Dash >> Bytes.End >> Rights >>
+           Offset >> Volume >> Node) {
+      if (Rights.starts_with('r'))
+        All.push_back(
+            {Bytes, Rights.starts_with("rw"), Rights == "rw-p" && Node == "0"});
       Maps.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
     }
   }

@@ -17,6 +17,8 @@ public:
   struct Mapping {
     Span Bytes;
     bool Writable;
+    /// It is private, and has no file.
+    bool Anonymous = false;
   };
   /// Null if there is none at the address. If the kernel will not say, one
   /// mapping has all memory.

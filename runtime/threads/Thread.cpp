@@ -4,6 +4,7 @@
 #include "runtime/support/HostMemory.h"
 
 #include <algorithm>
+#include <csignal>
 #include <fstream>
 #include <link.h>
 #include <sched.h>
@@ -100,6 +101,15 @@ std::unique_ptr<Thread> Thread::start(size_t StackBytes,
                  pthread_create(&New->Handle, &Attributes, run, New.get()) == 0;
   pthread_attr_destroy(&Attributes);
   return New->Started ? std::move(New) : nullptr;
+}
+
+std::unique_ptr<Thread> Thread::startAside(std::function<void()> Body) {
+  sigset_t All, Before;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Before);
+  std::unique_ptr<Thread> New = start(LeastStack, std::move(Body));
+  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+  return New;
 }
 
 void *Thread::run(void *Self) {

@@ -1,4 +1,4 @@
-// The threads that the runtime starts. They all run the program's code.
+// The threads that the runtime starts. Most run the program's code.
 #pragma once
 
 #include <functional>
@@ -22,6 +22,9 @@ public:
   /// may run on any of the process's cores.
   static std::unique_ptr<Thread> start(size_t StackBytes,
                                        std::function<void()> Body);
+  /// The same for work that the program is not to notice, so it takes no
+  /// signal.
+  static std::unique_ptr<Thread> startAside(std::function<void()> Body);
   Thread(const Thread &) = delete;
   Thread &operator=(const Thread &) = delete;
   /// Waits for it to end.

@@ -4,14 +4,20 @@
 
 namespace gfx::cuda {
 
-const Api *loadApi() {
-  return DynamicLibrary::load<Api>("libcuda.so.1",
-                                   [](DynamicLibrary &Library, Api &Table) {
-#define GFX_RESOLVE(Name, Suffix, ...)                                         \
+static void resolve(DynamicLibrary &Library, Api &Table) {
+#define GFX_REQUIRE(Name, Suffix, ...)                                         \
   Table.Name = Library.require<decltype(Table.Name)>(#Name Suffix);
-                                     GFX_CUDA_FUNCTIONS(GFX_RESOLVE)
-#undef GFX_RESOLVE
-                                   });
+  GFX_CUDA_FUNCTIONS(GFX_REQUIRE)
+#undef GFX_REQUIRE
+#define GFX_FIND(Name, Suffix, ...)                                            \
+  Table.Name = Library.find<decltype(Table.Name)>(#Name Suffix);               \
+  Table.HasGraphs &= Table.Name != nullptr;
+  GFX_CUDA_GRAPH_FUNCTIONS(GFX_FIND)
+#undef GFX_FIND
+}
+
+const Api *loadApi() {
+  return DynamicLibrary::load<Api>("libcuda.so.1", resolve);
 }
 
 static ErrorKind classify(Result Status) {

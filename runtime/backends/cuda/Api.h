@@ -14,9 +14,12 @@ using DeviceHandle = int;
 using Address = unsigned long long;
 struct ContextObject;
 struct EventObject;
+struct ExecutableObject;
 struct FunctionObject;
+struct GraphObject;
 struct LinkObject;
 struct ModuleObject;
+struct NodeObject;
 struct StreamObject;
 
 enum class Attribute : int {
@@ -51,6 +54,13 @@ constexpr unsigned AttachGlobal = 1;
 constexpr unsigned HostDeviceMap = 2;
 constexpr unsigned HostRegisterReadOnly = 8;
 constexpr size_t MaxParameterBytes = 4096;
+
+struct KernelParams {
+  FunctionObject *Function;
+  unsigned Grid[3], Block[3];
+  unsigned SharedBytes;
+  void **Arguments, **Extra;
+};
 
 // Name, the suffix of its symbol, and its parameters.
 #define GFX_CUDA_FUNCTIONS(X)                                                  \
@@ -98,9 +108,24 @@ constexpr size_t MaxParameterBytes = 4096;
   X(cuLaunchKernel, "", FunctionObject *, unsigned, unsigned, unsigned,        \
     unsigned, unsigned, unsigned, unsigned, StreamObject *, void **, void **)
 
+// Drivers before 11.4 lack some of these.
+#define GFX_CUDA_GRAPH_FUNCTIONS(X)                                            \
+  X(cuGraphCreate, "", GraphObject **, unsigned)                               \
+  X(cuGraphDestroy, "", GraphObject *)                                         \
+  X(cuGraphAddKernelNode, "", NodeObject **, GraphObject *,                    \
+    NodeObject *const *, size_t, const KernelParams *)                         \
+  X(cuGraphInstantiateWithFlags, "", ExecutableObject **, GraphObject *,       \
+    unsigned long long)                                                        \
+  X(cuGraphExecDestroy, "", ExecutableObject *)                                \
+  X(cuGraphExecKernelNodeSetParams, "", ExecutableObject *, NodeObject *,      \
+    const KernelParams *)                                                      \
+  X(cuGraphLaunch, "", ExecutableObject *, StreamObject *)
+
 struct Api {
+  bool HasGraphs = true;
 #define GFX_DECLARE(Name, Suffix, ...) Result (*Name)(__VA_ARGS__);
   GFX_CUDA_FUNCTIONS(GFX_DECLARE)
+  GFX_CUDA_GRAPH_FUNCTIONS(GFX_DECLARE)
 #undef GFX_DECLARE
 };
 
@@ -122,6 +147,10 @@ void checkWait(Result Status, const char *Call);
 
 struct Release {
   void operator()(EventObject *Handle) const { api().cuEventDestroy(Handle); }
+  void operator()(ExecutableObject *Handle) const {
+    api().cuGraphExecDestroy(Handle);
+  }
+  void operator()(GraphObject *Handle) const { api().cuGraphDestroy(Handle); }
   void operator()(LinkObject *Handle) const { api().cuLinkDestroy(Handle); }
   void operator()(ModuleObject *Handle) const { api().cuModuleUnload(Handle); }
   void operator()(StreamObject *Handle) const { api().cuStreamDestroy(Handle); }

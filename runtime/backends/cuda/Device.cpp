@@ -1,5 +1,6 @@
 // Implements the device interface with the CUDA driver API.
 #include "runtime/backends/cuda/Device.h"
+#include "runtime/backends/cuda/Graph.h"
 #include "runtime/backends/cuda/Kernel.h"
 #include "runtime/backends/cuda/Memory.h"
 #include "runtime/device/DeviceChecks.h"
@@ -91,8 +92,17 @@ public:
   Event launch(const Kernel &Code, uint32_t Groups, uint32_t GroupSize,
                std::span<const Argument> Arguments) override {
     checkGroupSize(Code, GroupSize);
-    return static_cast<const CudaKernel &>(Code).launch(Groups, GroupSize,
-                                                        Arguments);
+    const PackedLaunch Packed(Code, Groups, GroupSize, Arguments);
+    return context().submit(Stream::Main, [&](StreamObject *Own) {
+      GFX_CUDA(cuLaunchKernel, Packed.Params.Function, Groups, 1, 1, GroupSize,
+               1, 1,
+               /*SharedBytes=*/0, Own, Packed.Params.Arguments, nullptr);
+    });
+  }
+
+  std::unique_ptr<Recording>
+  record(std::span<const Command> Launches) override {
+    return recordGraph(context(), Launches);
   }
 
   void wait(Event Until) override {

@@ -20,6 +20,7 @@ static void readIdentity(DeviceHandle Gpu, DeviceInfo &Info) {
 
   Info.Backend = "cuda";
   Info.BuffersHaveAddresses = true;
+  Info.Replays = api().HasGraphs;
   Info.Name = Name.data();
   Info.Target = "sm_" + std::to_string(query(Gpu, Attribute::CapabilityMajor)) +
                 std::to_string(query(Gpu, Attribute::CapabilityMinor));

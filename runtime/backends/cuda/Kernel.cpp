@@ -1,4 +1,4 @@
-// Compiles PTX, loads the cubin and launches it.
+// Compiles PTX, loads the cubin, and packs the arguments of its launches.
 #include "runtime/backends/cuda/Kernel.h"
 #include "gfx/abi.h"
 #include "runtime/backends/cuda/Memory.h"
@@ -64,25 +64,25 @@ CudaKernel::~CudaKernel() {
   Module.reset();
 }
 
-Event CudaKernel::launch(uint32_t Groups, uint32_t GroupSize,
-                         std::span<const Argument> Arguments) const {
-  constexpr size_t MaxArguments = MaxParameterBytes / sizeof(uint64_t);
-  if (Arguments.size() > MaxArguments)
+PackedLaunch::PackedLaunch(const Kernel &Code, uint32_t Groups,
+                           uint32_t GroupSize,
+                           std::span<const Argument> Arguments)
+    : Count(Arguments.size()) {
+  if (Count > MostArguments)
     throw Error("a kernel cannot have more than " +
-                std::to_string(MaxArguments) + " arguments");
-
-  std::array<uint64_t, MaxArguments> Values;
-  std::array<void *, MaxArguments> Pointers;
-  for (size_t I = 0; I < Arguments.size(); ++I) {
+                std::to_string(MostArguments) + " arguments");
+  for (size_t I = 0; I < Count; ++I) {
     const Argument &Each = Arguments[I];
     Values[I] =
         Each.Value + (Each.Memory ? Memory::addressOf(*Each.Memory) : 0);
     Pointers[I] = &Values[I];
   }
-  return Owner.submit(Stream::Main, [&](StreamObject *Own) {
-    GFX_CUDA(cuLaunchKernel, Function, Groups, 1, 1, GroupSize, 1, 1,
-             /*SharedBytes=*/0, Own, Pointers.data(), nullptr);
-  });
+  Params = {static_cast<const CudaKernel &>(Code).function(),
+            {Groups, 1, 1},
+            {GroupSize, 1, 1},
+            0,
+            Pointers.data(),
+            nullptr};
 }
 
 } // namespace gfx::cuda

@@ -116,6 +116,16 @@ Partition divide(const Frame &Launch, const GfxPlan *Plan,
   return {Launch.counts(), Units, Wanted};
 }
 
+/// The work that would have paid for it. Past the time that gfx-jit takes to
+/// start, a compile takes as long again for so many bytes of bitcode.
+uint64_t priceOfRecompiling(const Options &Settings, const Image &Source) {
+  constexpr uint64_t FreeBytes = 6144, BytesPerStart = 2048;
+  const uint64_t Size =
+      std::max(Source.part(GFX_PART_BITCODE).size(), FreeBytes);
+  return saturatingProduct(Settings.HostJitWork,
+                           1 + (Size - FreeBytes) / BytesPerStart);
+}
+
 /// Remembers the exception of the earliest box that has thrown.
 class FirstFailure {
 public:
@@ -201,10 +211,12 @@ const Variant *chooseHostCode(const Options &Settings, Loop &State,
       std::ranges::count(Launch.params(), GFX_PARAM_LOG, &GfxParam::Kind) ||
       Launch.work() < std::min(LeastWorkInLaunch, Settings.HostJitWork) ||
       hasUncheckedHazard(Launch) ||
-      State.addHostWork(Launch.work()) < Settings.HostJitWork)
+      State.addHostWork(Launch.work()) <
+          priceOfRecompiling(Settings, *Launch.Code))
     return nullptr;
   return &findHostCode(Settings, State, *Launch.Code,
-                       gatherFacts(Settings, Launch), Launch.Spent);
+                       gatherFacts(Settings, Launch), Launch.work(),
+                       Launch.Spent);
 }
 
 void runSerially(const Frame &Launch) {

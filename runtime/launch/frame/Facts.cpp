@@ -38,17 +38,42 @@ bool isNear(const Footprint &Reached, uint64_t Pointer) {
 }
 
 /// The size of a table that many iterations update, rounded up; or 0.
-uint64_t tableExtent(const Frame &Launch, const Footprint &Reached,
+uint64_t tableExtent(uint64_t Iterations, const Footprint &Reached,
                      uint64_t Pointer) {
   Span Touched = Reached.touched();
   bool IsTable = Reached.Known != Footprint::Certainty::Unknown &&
                  !isEmpty(Reached.Written) && Touched.Begin >= Pointer &&
                  Touched.End - Pointer <= MostTableBytes &&
-                 Touched.End - Pointer < Launch.iterations();
+                 Touched.End - Pointer < Iterations;
   return IsTable ? std::bit_ceil(Touched.End - Pointer) : 0;
 }
 
 } // namespace
+
+void addParamFacts(std::span<const GfxParam> Params, const GfxArg *Args,
+                   std::span<const Footprint> Footprints, bool Heavy,
+                   bool Bounded, uint64_t Iterations, Facts &True) {
+  for (uint32_t P = 0; P < Params.size(); ++P) {
+    uint64_t Value = Args[P].Value;
+    if (Params[P].Flags & GFX_PARAM_REQUIRED)
+      True.push_back({Kind::Required, P, Value});
+    else if (Heavy && Params[P].Kind == GFX_PARAM_SCALAR &&
+             (Params[P].Flags & GFX_PARAM_SHAPE))
+      True.push_back({Kind::Value, P, Value});
+    if (Params[P].Kind == GFX_PARAM_REDUCTION && Params[P].Count == 0)
+      True.push_back({Kind::Length, P, accumulatorLength(Params[P], Args[P])});
+    if (Params[P].Kind != GFX_PARAM_POINTER)
+      continue;
+    True.push_back({Kind::Align, P, alignmentOf(Value)});
+    if (Bounded && isDisjoint(Footprints, Footprints[P]))
+      True.push_back({Kind::Disjoint, P, 0});
+    if (isNear(Footprints[P], Value))
+      True.push_back({Kind::Near, P, 0});
+    if (uint64_t Extent =
+            Heavy ? tableExtent(Iterations, Footprints[P], Value) : 0)
+      True.push_back({Kind::Extent, P, Extent});
+  }
+}
 
 Facts gatherFacts(const Options &Settings, const Frame &Launch,
                   std::optional<uint64_t> PieceLength) {
@@ -56,7 +81,6 @@ Facts gatherFacts(const Options &Settings, const Frame &Launch,
   Facts True(Launch.Memory.resource());
   True.reserve(2 + Launch.Region.Rank + 3 * Params.size());
   bool Heavy = Settings.ForceHeavy || Launch.work() >= LeastWorkForSizes;
-  bool Bounded = Launch.isBounded();
 
   if (Launch.iterations() < Reach32)
     True.push_back({Kind::Small, 0, 0});
@@ -67,27 +91,8 @@ Facts gatherFacts(const Options &Settings, const Frame &Launch,
   for (uint32_t D = PieceLength ? 1 : 0; Heavy && D < Launch.Region.Rank; ++D)
     True.push_back({Kind::Count, D, Launch.Counts[D]});
 
-  for (uint32_t P = 0; P < Params.size(); ++P) {
-    uint64_t Value = Launch.Args[P].Value;
-    if (Params[P].Flags & GFX_PARAM_REQUIRED)
-      True.push_back({Kind::Required, P, Value});
-    else if (Heavy && Params[P].Kind == GFX_PARAM_SCALAR &&
-             (Params[P].Flags & GFX_PARAM_SHAPE))
-      True.push_back({Kind::Value, P, Value});
-    if (Params[P].Kind == GFX_PARAM_REDUCTION && Params[P].Count == 0)
-      True.push_back(
-          {Kind::Length, P, accumulatorLength(Params[P], Launch.Args[P])});
-    if (Params[P].Kind != GFX_PARAM_POINTER)
-      continue;
-    True.push_back({Kind::Align, P, alignmentOf(Value)});
-    if (Bounded && isDisjoint(Launch.Footprints, Launch.Footprints[P]))
-      True.push_back({Kind::Disjoint, P, 0});
-    if (isNear(Launch.Footprints[P], Value))
-      True.push_back({Kind::Near, P, 0});
-    if (uint64_t Extent =
-            Heavy ? tableExtent(Launch, Launch.Footprints[P], Value) : 0)
-      True.push_back({Kind::Extent, P, Extent});
-  }
+  addParamFacts(Params, Launch.Args, Launch.Footprints, Heavy,
+                Launch.isBounded(), Launch.iterations(), True);
   return True;
 }
 

@@ -14,4 +14,9 @@ constexpr uint64_t LeastWorkForSizes = uint64_t{1} << 22;
 Facts gatherFacts(const Options &Settings, const Frame &Launch,
                   std::optional<uint64_t> PieceLength = {});
 
+/// The part of those that is about parameters.
+void addParamFacts(std::span<const GfxParam> Params, const GfxArg *Args,
+                   std::span<const Footprint> Footprints, bool Heavy,
+                   bool Bounded, uint64_t Iterations, Facts &True);
+
 } // namespace gfx

@@ -4,22 +4,16 @@
 
 #include "runtime/code/GpuCode.h"
 #include "runtime/data/Reduction.h"
+#include "runtime/launch/frame/Estimate.h"
 #include "runtime/launch/frame/Facts.h"
 #include "runtime/launch/gpu/Hold.h"
 #include "runtime/launch/gpu/InHeap.h"
 #include "runtime/launch/gpu/KernelLog.h"
 #include "runtime/launch/gpu/PieceBuffers.h"
+#include "runtime/launch/gpu/RunAhead.h"
 
 namespace gfx {
 namespace {
-
-uint32_t countGroups(const GfxPlan &Plan, std::span<const uint64_t> Counts) {
-  uint64_t Groups = Plan.Scale;
-  for (size_t D = 0; D < Counts.size(); ++D)
-    Groups =
-        saturatingProduct(Groups, divideRoundingUp(Counts[D], Plan.Tile[D]));
-  return std::min<uint64_t>({Groups, Plan.MaxGroups, INT32_MAX});
-}
 
 std::span<Use> listUses(const Frame &Launch, const Placement &Place,
                         bool ZeroCopy) {
@@ -39,11 +33,12 @@ std::span<Use> listUses(const Frame &Launch, const Placement &Place,
 
 class GpuRun {
 public:
-  GpuRun(const Frame &Launch, const Placement &Place, Gpu &Where, GpuCode All,
-         bool ZeroCopy)
-      : Launch(Launch), Place(Place), Where(Where), All(All), Code(All.Main),
+  GpuRun(GpuTools &Tools, Loop &State, const Frame &Launch,
+         const Placement &Place, Gpu &Where, GpuCode All)
+      : Tools(Tools), State(State), Launch(Launch), Place(Place), Where(Where),
+        All(All), Code(All.Main),
         Groups(countGroups(Code->Plan, Launch.counts())),
-        Uses(listUses(Launch, Place, ZeroCopy)),
+        Uses(listUses(Launch, Place, Tools.Settings.ZeroCopy)),
         Leased(Launch.Ranges, Where, Uses, Launch.Spent) {}
 
   void placeData();
@@ -54,14 +49,16 @@ public:
 
 private:
   void allocateResults();
-  Event start();
+  template <typename Fn> auto start(Fn Submit);
   void selectPiece(size_t Number);
   void collectReductionsAndLogs();
   size_t partialsSize(size_t Index) const;
   std::optional<Argument> splitArgument(size_t Index) const;
   Argument pointerArgument(size_t Index) const;
-  std::span<const Argument> listArguments() const;
+  Command writeCommand() const;
 
+  GpuTools &Tools;
+  Loop &State;
   const Frame &Launch;
   const Placement &Place;
   Gpu &Where;
@@ -159,10 +156,11 @@ Argument GpuRun::pointerArgument(size_t Index) const {
   return Argument::address(Pointer);
 }
 
-std::span<const Argument> GpuRun::listArguments() const {
+Command GpuRun::writeCommand() const {
   std::span<const GfxParam> Params = Launch.params();
-  auto List = Launch.Memory.array<Argument>(Launch.Region.Rank + Params.size() +
-                                            (Buffers ? 1 : 0));
+  std::pmr::vector<Argument> List(Launch.Region.Rank + Params.size() +
+                                      (Buffers ? 1 : 0),
+                                  Launch.Memory.resource());
   auto Next = List.begin();
   for (uint64_t Count : Launch.counts())
     *Next++ = Argument::scalar(Count);
@@ -185,16 +183,13 @@ std::span<const Argument> GpuRun::listArguments() const {
     List.front() = Argument::scalar(sizeOf(Indices));
     List.back() = Argument::scalar(Indices.Begin);
   }
-  return List;
+  return {Code->OnGpu.get(), Groups, Code->Plan.GroupSize, std::move(List)};
 }
 
-Event GpuRun::start() {
-  Where.device().requireAlive();
+template <typename Fn> auto GpuRun::start(Fn Submit) {
+  Where.driver().requireAlive();
   try {
-    Event Done = Where.launch(*Code->OnGpu, Groups, Code->Plan.GroupSize,
-                              listArguments(), Work);
-    Started = true;
-    return Done;
+    return Submit();
   } catch (const Error &Problem) {
     // The device may have taken the kernel before it was lost.
     Started |= Problem.deviceLost();
@@ -204,12 +199,17 @@ Event GpuRun::start() {
 
 void GpuRun::execute() {
   allocateResults();
+  const Command Order = writeCommand();
+  const ReadyLaunch Ready = {Tools.Settings, State, Launch, Place,
+                             Uses,           Where, *Code,  Order};
+  if (start([&] { return tryRunAhead(Ready, Tools.Joins); }))
+    return;
+  const Attendance Waiting(Ready);
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
-  Event Done = start();
-  // The host may touch the heap without a word.
-  if (!Place.Held || !Place.Parts.empty() ||
-      !Place.Held->runAhead(Launch, Uses, Done))
-    Where.wait(Done);
+  const Event Done = start([&] { return Where.launch(Order, Work); });
+  Started = true;
+  Where.wait(Done);
+  Waiting.finish();
 }
 
 void GpuRun::selectPiece(size_t Number) {
@@ -224,12 +224,16 @@ void GpuRun::selectPiece(size_t Number) {
 /// While a piece runs, the next goes up and the one before it comes down.
 void GpuRun::executePieces() {
   const size_t Count = Place.Split->Indices.size();
+  // Other streams will fill memory that an earlier launch may still be using.
+  Where.settle();
   Buffers.emplace(*Place.Split, Where);
   Buffers->exchange(0, std::nullopt, Launch.Spent);
   for (size_t I = 0; I < Count; ++I) {
     selectPiece(I);
     allocateResults();
-    Event Done = start();
+    const Event Done =
+        start([&] { return Where.launch(writeCommand(), Work); });
+    Started = true;
     Buffers->exchange(I + 1 < Count ? std::optional(I + 1) : std::nullopt,
                       I > 0 ? std::optional(I - 1) : std::nullopt,
                       Launch.Spent);
@@ -290,13 +294,14 @@ void GpuRun::collectReductionsAndLogs() {
 
 } // namespace
 
-GpuCode findLaunchCode(const Options &Settings, Loop &State,
-                       const Frame &Launch, const Pieces *Split, Gpu &Where) {
+GpuCode findLaunchCode(GpuTools &Tools, Loop &State, const Frame &Launch,
+                       const Pieces *Split, Gpu &Where) {
   auto FindFor = [&](std::optional<uint64_t> Length) {
-    auto Gather = [&] { return gatherFacts(Settings, Launch, Length); };
-    return &findGpuCode(
-        Settings, State, Where,
-        {*Launch.Code, std::ref(Gather), Length > 0, Launch.Spent});
+    auto Gather = [&] { return gatherFacts(Tools.Settings, Launch, Length); };
+    auto Time = [&] { return timeOnDevice(Launch, {Launch, Where}); };
+    return &findGpuCode(Tools.Settings, Tools.Expected, State, Where,
+                        {*Launch.Code, std::ref(Gather), Length > 0,
+                         Launch.work(), std::ref(Time), Launch.Spent});
   };
   if (!Split || !Split->AreLong) {
     const Variant *Only = Split ? FindFor(0) : FindFor(std::nullopt);
@@ -310,11 +315,12 @@ GpuCode findLaunchCode(const Options &Settings, Loop &State,
   return Found;
 }
 
-std::optional<std::string> runOnGpu(const Frame &Launch, const Placement &Place,
-                                    Gpu &Where, GpuCode Code, bool ZeroCopy) {
-  GpuRun Run(Launch, Place, Where, Code, ZeroCopy);
+std::optional<std::string> runOnGpu(GpuTools &Tools, Loop &State,
+                                    const Frame &Launch, const Placement &Place,
+                                    Gpu &Where, GpuCode Code) {
+  GpuRun Run(Tools, State, Launch, Place, Where, Code);
   try {
-    Where.device().batch([&] {
+    Where.driver().batch([&] {
       Run.placeData();
       if (Place.Split)
         Run.executePieces();

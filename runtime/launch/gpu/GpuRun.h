@@ -4,6 +4,8 @@
 #include "runtime/code/Loop.h"
 #include "runtime/launch/frame/Frame.h"
 #include "runtime/launch/gpu/Placement.h"
+#include "runtime/launch/gpu/Tools.h"
+
 namespace gfx {
 
 /// All that one launch runs.
@@ -13,12 +15,13 @@ struct GpuCode {
 };
 
 /// Throws an Error that says why the device has none.
-GpuCode findLaunchCode(const Options &Settings, Loop &State,
-                       const Frame &Launch, const Pieces *Split, Gpu &Where);
+GpuCode findLaunchCode(GpuTools &Tools, Loop &State, const Frame &Launch,
+                       const Pieces *Split, Gpu &Where);
 
-/// Places the data, launches, waits and brings back what the host is owed.
+/// Places the data, launches, and brings back what the host is owed.
 /// Returns why it could not, if the data is intact; otherwise throws Error.
-std::optional<std::string> runOnGpu(const Frame &Launch, const Placement &Place,
-                                    Gpu &Where, GpuCode Code, bool ZeroCopy);
+std::optional<std::string> runOnGpu(GpuTools &Tools, Loop &State,
+                                    const Frame &Launch, const Placement &Place,
+                                    Gpu &Where, GpuCode Code);
 
 } // namespace gfx

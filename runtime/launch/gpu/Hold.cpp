@@ -80,27 +80,15 @@ void Hold::add(const Frame &Launch, std::span<const Use> Uses) {
   }
 }
 
-bool Hold::runAhead(const Frame &Launch, std::span<const Use> Uses,
-                    Event Done) {
-  auto IsHosts = [](const Use &Wanted) {
-    return Wanted.Home && Wanted.Home->Copy.isPinned();
-  };
-  // An upload may still be reading the host's memory.
-  if (Launch.Spent.Timed || Launch.Spent.BytesUp != 0 ||
-      Launch.reducesOrLogs() || std::ranges::any_of(Uses, IsHosts))
-    return false;
+void Hold::noteRunning() {
   if (!InDriver)
     InDriver.emplace();
-  for (const Use &Wanted : Uses)
-    if (Wanted.Home)
-      Wanted.Home->Copy.setBusyUntil(Done);
-  Running = Done;
-  return true;
+  Running = true;
 }
 
 void Hold::wait() {
-  if (std::optional<Event> Last = std::exchange(Running, std::nullopt))
-    Owner->wait(*Last);
+  if (std::exchange(Running, false))
+    Owner->settle();
   if (empty())
     InDriver.reset();
 }

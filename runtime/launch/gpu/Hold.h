@@ -20,8 +20,8 @@ public:
   bool admit(const Frame &Launch, Gpu &Where, Loop &State);
   /// Holds what a launch touches through its uses, unless it is claimed.
   void add(const Frame &Launch, std::span<const Use> Uses);
-  /// Lets the host go on while a kernel runs, if nothing needs its end yet.
-  bool runAhead(const Frame &Launch, std::span<const Use> Uses, Event Done);
+  /// A kernel has been left running that must have ended by the release.
+  void noteRunning();
 
   /// Whether nothing is held, and nothing is running.
   bool empty() const { return Held.empty() && !Running; }
@@ -51,7 +51,7 @@ private:
   uint64_t Credit = 0;
   Gpu *Owner = nullptr;
   Loop *Latest = nullptr;
-  std::optional<Event> Running;
+  bool Running = false;
   /// Makes exit wait until the data is back.
   std::optional<DriverUse> InDriver;
 };

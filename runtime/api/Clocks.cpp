@@ -1,0 +1,94 @@
+// Stands in front of the C library's clocks, on which the others are built, so
+// that each first waits for the launches that have run ahead.
+#include "runtime/api/Clocks.h"
+
+#include "runtime/api/Process.h"
+#include "runtime/device/DriverUse.h"
+#include "runtime/launch/gpu/RunAhead.h"
+#include "runtime/support/Override.h"
+
+#include <dlfcn.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+namespace gfx {
+namespace {
+
+/// No clock has this number.
+constexpr clockid_t Probe = 0x676678;
+
+/// A driver's own threads read clocks too, and must not wait for their driver.
+void beforeReading() {
+  if (Backlog::isAnyBusy() && !DriverUse::isOnThisThread() &&
+      (hasRunAhead() || gettid() == getpid()))
+    settleDevices();
+}
+
+/// Another library's constructor may call before ours have run.
+template <auto *Ours> auto *theirs(const char *Name) {
+  static std::atomic<decltype(Ours)> Next = nullptr;
+  if (!Next)
+    Next = reinterpret_cast<decltype(Ours)>(dlsym(RTLD_NEXT, Name));
+  return Next.load();
+}
+
+} // namespace
+
+bool ownsClocks() {
+  auto *First = reinterpret_cast<decltype(&clock_gettime)>(
+      dlsym(RTLD_DEFAULT, "clock_gettime"));
+  timespec Unused = {};
+  return First && First(Probe, &Unused) == 0;
+}
+
+void settleDevices() {
+  if (!Backlog::isAnyBusy())
+    return;
+  KeepErrno Guard;
+  DriverUse InDriver;
+  try {
+    if (!DriverUse::refusal())
+      runtime().Devices.settle();
+  } catch (const Error &Problem) {
+    stop("", Problem.what());
+  }
+}
+
+} // namespace gfx
+
+using namespace gfx;
+
+// NOLINTBEGIN(readability-identifier-naming,
+// readability-inconsistent-declaration-parameter-name)
+GFX_EXPORT int clock_gettime(clockid_t Clock, timespec *Now) noexcept {
+  if (Clock == Probe)
+    return 0;
+  // Allocators read these with their locks held, and they tick too seldom to
+  // show what is left running.
+  if (Clock != CLOCK_MONOTONIC_COARSE && Clock != CLOCK_REALTIME_COARSE)
+    beforeReading();
+  return theirs<clock_gettime>("clock_gettime")(Clock, Now);
+}
+
+GFX_EXPORT int gettimeofday(timeval *Now, void *Zone) noexcept {
+  beforeReading();
+  return theirs<gettimeofday>("gettimeofday")(Now, Zone);
+}
+
+GFX_EXPORT int timespec_get(timespec *Now, int Base) noexcept {
+  beforeReading();
+  return theirs<timespec_get>("timespec_get")(Now, Base);
+}
+
+GFX_EXPORT clock_t clock() noexcept {
+  beforeReading();
+  return theirs<clock>("clock")();
+}
+
+GFX_EXPORT int getrusage(int Who, rusage *Used) noexcept {
+  beforeReading();
+  return theirs<getrusage>("getrusage")(Who, Used);
+}
+// NOLINTEND(readability-identifier-naming,
+// readability-inconsistent-declaration-parameter-name)

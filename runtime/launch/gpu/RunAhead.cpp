@@ -1,0 +1,95 @@
+// While a kernel's results stay on the device, the host can tell whether it has
+// run only by a clock. Under a Hold, the compiler has put a wait before each
+// clock. Elsewhere the C library's clocks wait, but nothing can stop unknown
+// code from reading the processor's own counter, so little is left running.
+//
+// A loop's first launch runs alone. That shows how far its estimates can be
+// trusted, and pins most faults on the right loop.
+#include "runtime/launch/gpu/RunAhead.h"
+
+#include "runtime/launch/frame/Estimate.h"
+#include "runtime/launch/gpu/Fusion.h"
+#include "runtime/launch/gpu/Hold.h"
+#include "runtime/threads/Thread.h"
+
+namespace gfx {
+namespace {
+
+/// In microseconds, as all here.
+constexpr double MostUnannounced = 4000;
+constexpr double LongestShort = 16;
+
+thread_local bool HasLeftWork = false;
+
+/// Whether the host has no part in the launch once it has been submitted.
+bool isSelfContained(const ReadyLaunch &Ready) {
+  const Frame &Launch = Ready.Launch;
+  // The host may touch the heap without a word.
+  if (!Ready.Settings.RunAhead || Launch.Spent.Timed ||
+      Launch.Spent.ReadsHost || Launch.reducesOrLogs() || InsideTask ||
+      !Ready.Place.Parts.empty() || !Ready.Place.InPlace.empty())
+    return false;
+  for (size_t I = 0; I < Ready.Uses.size(); ++I)
+    if (Range *Home = Ready.Uses[I].Home;
+        Home && (Home->Copy.isPinned() ||
+                 !Home->Copy.isResident(Launch.Footprints[I].Written)))
+      return false;
+  return true;
+}
+
+/// Another library may be given memory whose address the program knows.
+bool mayOutlastCall(const ReadyLaunch &Ready) {
+  return Ready.Settings.ClocksWait &&
+         std::ranges::none_of(Ready.Uses, [](const Use &Wanted) {
+           return Wanted.Home && Wanted.Home->Copy.isPublished();
+         });
+}
+
+} // namespace
+
+double ReadyLaunch::estimate() const {
+  return timeOnDevice(Launch, {Launch, Where});
+}
+
+bool ReadyLaunch::isShort() const {
+  return estimate() <= LaunchTime + LongestShort;
+}
+
+bool tryRunAhead(const ReadyLaunch &Ready, Fuser &Joins) {
+  // Small tests have few launches to spare.
+  const double Slowness = Ready.Settings.ForceHeavy ? 1 : +Ready.State.Slowness;
+  if (Slowness == 0 || !isSelfContained(Ready))
+    return false;
+  const double Time = std::max(Ready.estimate() * Slowness - LaunchTime, 1.0);
+  const bool IsFree = mayOutlastCall(Ready) &&
+                      Ready.Where.Ahead.unannounced() + Time <= MostUnannounced;
+  if (!IsFree && !Ready.Place.Held)
+    return false;
+  if (!IsFree)
+    Ready.Place.Held->noteRunning();
+  HasLeftWork = true;
+  Joins.submit(Ready,
+               {&Ready.State.where(), Ready.Launch.work(), IsFree ? Time : 0,
+                Ready.Where.info().Replays && Ready.isShort()});
+  return true;
+}
+
+Attendance::Attendance(const ReadyLaunch &Ready) : Ready(Ready) {
+  const bool Measures = isSelfContained(Ready);
+  if (Measures || !Ready.State.hasRunOnDevice())
+    Ready.Where.settle();
+  if (Measures)
+    Start = std::chrono::steady_clock::now();
+}
+
+void Attendance::finish() const {
+  if (!Start)
+    return;
+  const std::chrono::duration<double, std::micro> Taken =
+      std::chrono::steady_clock::now() - *Start;
+  Ready.State.Slowness = Taken.count() / Ready.estimate();
+}
+
+bool hasRunAhead() { return HasLeftWork; }
+
+} // namespace gfx
