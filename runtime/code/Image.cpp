@@ -92,10 +92,6 @@ bool Image::mayUseAtomics() const {
   return Spirv.empty() || hasAtomics(PlannedCode(Spirv).Code);
 }
 
-std::span<const GfxParam> Image::params() const {
-  return {reinterpret_cast<const GfxParam *>(Header + 1), Header->ParamCount};
-}
-
 std::span<const GfxPart> Image::parts() const {
   const GfxParam *End = params().data() + Header->ParamCount;
   return {reinterpret_cast<const GfxPart *>(End), Header->PartCount};

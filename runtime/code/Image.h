@@ -23,7 +23,9 @@ public:
   unsigned hops() const {
     return (Header->Needs & GFX_NEEDS_HOPS) >> GFX_NEEDS_HOPS_SHIFT;
   }
-  std::span<const GfxParam> params() const;
+  std::span<const GfxParam> params() const {
+    return {reinterpret_cast<const GfxParam *>(Header + 1), Header->ParamCount};
+  }
   std::span<const GfxPart> parts() const;
   /// Empty if there is no such part.
   Bytes part(GfxPartKind Kind, std::string_view Arch = "") const;

@@ -21,7 +21,7 @@ PROGRAMS_IN_BINARY = 50
 # What the log shows of a launch that reached the riskier code.
 SIGNS = {"ran generated code": r"code=(jit|cache)",
          "had sizes compiled in": r"--count=", "ran in pieces": r"pieces=",
-         "had a plan forced": r"--plan="}
+         "had a plan forced": r"--plan=", "had launches fused": r"fused with"}
 
 
 def seed_range(text: str) -> range:

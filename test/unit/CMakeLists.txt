@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(gfx-unit-tests
-  CacheTest.cpp HeapTest.cpp
+  BacklogTest.cpp CacheTest.cpp HeapTest.cpp
   CodeTest.cpp DataTest.cpp FallbackTest.cpp Fixture.cpp HostTest.cpp PartsTest.cpp
   IntelGpuTest.cpp PinLimitTest.cpp QueueTest.cpp RankTest.cpp TimeTableTest.cpp TransferTest.cpp
   VersionTest.cpp)

@@ -24,9 +24,12 @@ uint64_t alignmentOf(uint64_t Address) {
 }
 
 bool isDisjoint(std::span<const Footprint> All, const Footprint &One) {
+  const Span Touched = One.touched();
+  const bool Writes = !isEmpty(One.Written);
   return std::ranges::none_of(All, [&](const Footprint &Other) {
-    return &Other != &One && (overlap(One.Written, Other.touched()) ||
-                              overlap(Other.Written, One.touched()));
+    return &Other != &One &&
+           (overlap(Other.Written, Touched) ||
+            (Writes && overlap(One.Written, Other.touched())));
   });
 }
 

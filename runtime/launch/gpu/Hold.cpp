@@ -21,7 +21,7 @@ void Hold::limitGrowth(const Frame &Launch) {
   for (const Footprint &Reached : Launch.Footprints) {
     const Span Bytes = Reached.moved();
     Credit += CreditPerByte * sizeOf(Bytes);
-    if (isEmpty(Held.firstGapIn(Bytes)))
+    if (Held.empty() || isEmpty(Held.firstGapIn(Bytes)))
       continue;
     auto First = std::ranges::upper_bound(Held, Bytes.Begin, {}, &Span::End);
     auto Last = std::ranges::lower_bound(Held, Bytes.End, {}, &Span::Begin);
@@ -37,6 +37,12 @@ void Hold::limitGrowth(const Frame &Launch) {
 
 /// Whether a launch's data can join what is held, without running in pieces.
 bool Hold::hasRoom(const Frame &Launch, const Gpu &Where) const {
+  uint64_t Most = 0;
+  for (const Footprint &Reached : Launch.Footprints)
+    Most = saturatingSum(Most, sizeOf(Reached.moved()));
+  if (canAllocate(Where, Most) &&
+      saturatingSum(HeldBytes, Most) <= deviceRoom(Settings, Where))
+    return true;
   SpanSet Needed;
   for (const Footprint &Reached : Launch.Footprints)
     Needed.add(Reached.moved());

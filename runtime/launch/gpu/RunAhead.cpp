@@ -7,7 +7,6 @@
 // trusted, and pins most faults on the right loop.
 #include "runtime/launch/gpu/RunAhead.h"
 
-#include "runtime/launch/frame/Estimate.h"
 #include "runtime/launch/gpu/Fusion.h"
 #include "runtime/launch/gpu/Hold.h"
 #include "runtime/threads/Thread.h"
@@ -47,12 +46,8 @@ bool mayOutlastCall(const ReadyLaunch &Ready) {
 
 } // namespace
 
-double ReadyLaunch::estimate() const {
-  return timeOnDevice(Launch, {Launch, Where});
-}
-
 bool ReadyLaunch::isShort() const {
-  return estimate() <= LaunchTime + LongestShort;
+  return Estimate <= LaunchTime + LongestShort;
 }
 
 bool tryRunAhead(const ReadyLaunch &Ready, Fuser &Joins) {
@@ -60,7 +55,7 @@ bool tryRunAhead(const ReadyLaunch &Ready, Fuser &Joins) {
   const double Slowness = Ready.Settings.ForceHeavy ? 1 : +Ready.State.Slowness;
   if (Slowness == 0 || !isSelfContained(Ready))
     return false;
-  const double Time = std::max(Ready.estimate() * Slowness - LaunchTime, 1.0);
+  const double Time = std::max(Ready.Estimate * Slowness - LaunchTime, 1.0);
   const bool IsFree = mayOutlastCall(Ready) &&
                       Ready.Where.Ahead.unannounced() + Time <= MostUnannounced;
   if (!IsFree && !Ready.Place.Held)
@@ -87,7 +82,7 @@ void Attendance::finish() const {
     return;
   const std::chrono::duration<double, std::micro> Taken =
       std::chrono::steady_clock::now() - *Start;
-  Ready.State.Slowness = Taken.count() / Ready.estimate();
+  Ready.State.Slowness = Taken.count() / Ready.Estimate;
 }
 
 bool hasRunAhead() { return HasLeftWork; }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/code/Loop.h"
-#include "runtime/launch/frame/Frame.h"
+#include "runtime/launch/frame/Estimate.h"
 #include "runtime/launch/gpu/Placement.h"
 
 namespace gfx {
@@ -19,9 +19,8 @@ struct ReadyLaunch {
   Gpu &Where;
   const Variant &Code;
   const Command &Order;
+  const double Estimate = timeOnDevice(Launch, {Launch, Where});
 
-  /// In microseconds.
-  double estimate() const;
   /// A longer kernel hides the call that starts the next.
   bool isShort() const;
 };

@@ -9,6 +9,7 @@ from .bounds import bounded
 from .effects import take_effect
 from .functions import house
 from .ordered import one_thread, ordered_rows, target_simd
+from .pipeline import pipeline
 from .region import ANYWHERE, ON_DEVICE, Region
 from .sections import Sections
 from .setup import Array, Setup, braced
@@ -134,6 +135,8 @@ def generate(seed: int, attempt: int = 0) -> Program:
         body += write_region(region, dialect)
         if setup.shared and dice.chance(0.4):
             body += host_code(setup, dialect)
+    if seed % 5 == 2 and not setup.in_pieces:
+        body += pipeline(setup, step, dialect.write)
     if steps > 1:
         body += swap(setup) if dice.chance(0.7) else []
         body = braced(f"for (int step = 0; step < (int){setup.size(steps)}; "
