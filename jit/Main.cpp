@@ -1,5 +1,6 @@
 // gfx-jit: one kernel's bitcode in, a launch plan and code out. docs/ir.md
 // describes the options, and docs/jit.md the stages.
+#include "jit/link/Finish.h"
 #include "jit/link/Fuse.h"
 #include "jit/link/Link.h"
 #include "jit/plan/Plans.h"
@@ -67,6 +68,9 @@ cl::list<std::string>
 cl::list<std::string>
     SamePointers("same", cl::value_desc("P:Q"), cl::cat(Ours),
                  cl::desc("Among members, pointer P equals the earlier Q"));
+cl::opt<unsigned>
+    Finished("finish", cl::value_desc("P"), cl::cat(Ours),
+             cl::desc("Compile the kernel that finishes reduction P instead"));
 cl::opt<bool> Small("small", cl::cat(Ours),
                     cl::desc("There are fewer than 2^31 iterations"));
 cl::opt<bool> Piece("piece", cl::cat(Ours),
@@ -76,6 +80,9 @@ cl::opt<std::string>
               cl::desc("Write the IR after a stage, and stop"));
 cl::opt<bool> ListPlans("plans", cl::cat(Ours),
                         cl::desc("List the plans with their scores, and stop"));
+cl::opt<bool>
+    ListDemands("demands", cl::cat(Ours),
+                cl::desc("With --plans, add what each score is made from"));
 cl::opt<std::string>
     WantedPlan("plan", cl::cat(Ours),
                cl::desc("Use a plan that --plans lists, or random:SEED"));
@@ -143,6 +150,19 @@ static Facts parseFacts() {
           .Near = {Near.begin(), Near.end()},
           .Small = Small,
           .Piece = Piece};
+}
+
+static Expected<Kernel> makeKernel(MemoryBufferRef Input,
+                                   LLVMContext &Context) {
+  if (!MemberSizes.empty())
+    return fuseKernels(Input.getBuffer(),
+                       {parsePairs(MemberSizes), parsePairs(MemberLimits),
+                        parsePairs(SamePointers)},
+                       parseFacts(), Context);
+  if (Finished.getNumOccurrences() != 0)
+    return makeFinisher(check(readKernel(Input, {}, Context)), Finished,
+                        parseFacts());
+  return readKernel(Input, parseFacts(), Context);
 }
 
 static DeviceLimits parseLimits() {
@@ -266,21 +286,14 @@ int main(int Argc, char **Argv) {
   auto Input = MemoryBuffer::getFileOrSTDIN(InputName);
   if (!Input)
     fail("cannot read " + InputName + ": " + Input.getError().message());
-  Kernel K = check(
-      MemberSizes.empty()
-          ? readKernel(**Input, parseFacts(), Context)
-          : fuseKernels((*Input)->getBuffer(),
-                        {parsePairs(MemberSizes), parsePairs(MemberLimits),
-                         parsePairs(SamePointers)},
-                        parseFacts(), Context));
+  Kernel K = check(makeKernel(**Input, Context));
   K.Limits = parseLimits();
   K.WantedPlan = WantedPlan;
-  K.WantsAllPlans = ListPlans || !WantedPlan.empty();
   for (const Stage &Step : selectStages(*T))
     check(Step.Run(K));
 
   if (ListPlans) {
-    printPlans(K, outs());
+    printPlans(K, ListDemands, outs());
   } else if (!LastStage.empty()) {
     outs() << *K.M;
   } else if (Emit == Output::Plan) {

@@ -1,6 +1,7 @@
 // Proves inner loops independent, and recognises the reductions they carry.
 #include "jit/analysis/Dependence.h"
 #include "jit/analysis/Linear.h"
+#include "jit/analysis/Locals.h"
 #include "passes/common/MathFunctions.h"
 #include "passes/common/UpdateChain.h"
 #include "llvm/ADT/SetVector.h"
@@ -94,12 +95,18 @@ bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
     for (Instruction &I : *Block) {
       if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile())
         Accesses.push_back(&I);
-      else if (I.mayReadOrWriteMemory() && !isa<AssumeInst>(I))
+      else if (I.mayReadOrWriteMemory() && !isa<AssumeInst>(I) &&
+               !I.isLifetimeStartOrEnd())
         return false;
     }
 
   return all_of(make_filter_range(Accesses, IsaPred<StoreInst>), [&](auto *I) {
-    // The mark does not cover what all iterations write: locals and sums.
+    auto [Root, Offset] = splitPointer(I->getOperand(1), I->getDataLayout());
+    if (auto *Local = dyn_cast<AllocaInst>(Root))
+      return belongsToTrip(*Local, Loop) ||
+             (Loop.isParallel() && isMovable(*Local) &&
+              Offset.factorOf(Loop.Index) != 0);
+    // The mark does not cover what all iterations write, such as a sum.
     bool IsShared =
         Loop.L->isLoopInvariant(I->getOperand(1)) ||
         any_of(objectsOf(*I), [&](const Value *Object) {
@@ -146,9 +153,9 @@ bool showsSignOfZero(Value &V) {
 namespace {
 
 /// Allows only the steps that threads may take in any order.
-class Recurrence : UpdateChain {
+class Reorderable : UpdateChain {
 public:
-  Recurrence(PHINode &Phi, const InnerLoop &Loop)
+  Reorderable(PHINode &Phi, const InnerLoop &Loop)
       : UpdateChain(
             Phi,
             [&](User *U) { return Loop.L->contains(cast<Instruction>(U)); }),
@@ -173,7 +180,7 @@ private:
       return is(Found == GFX_OP_MAX ? GFX_OP_FMAX : GFX_OP_FMIN);
     if (CmpInst::isIntPredicate(Step.Wins))
       return isUnsigned(CmpInst::isUnsigned(Step.Wins)) && is(Found);
-    return Loop.mayReorder() && CmpInst::isOrdered(Step.Wins) &&
+    return CmpInst::isOrdered(Step.Wins) &&
            (CmpInst::isStrictPredicate(Step.Wins) || !showsSignOfZero(Phi)) &&
            is(Found);
   }
@@ -198,7 +205,7 @@ private:
 } // namespace
 
 std::optional<Reduction> carriedReduction(PHINode &Phi, const InnerLoop &Loop) {
-  return Recurrence(Phi, Loop).classify();
+  return Reorderable(Phi, Loop).classify();
 }
 
 } // namespace gfx

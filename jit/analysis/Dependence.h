@@ -8,7 +8,8 @@ namespace gfx {
 
 /// Whether no iteration of \p Loop touches memory that another one writes: by
 /// its parallel mark, or by its addresses and the facts. A simd mark says
-/// nothing of that, since a vector loop keeps some dependences.
+/// nothing of that, since a vector loop keeps some dependences. Threads that
+/// share the trips must also share the locals of findWrittenLocals.
 bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
                           const ControlFlow &Flow);
 

@@ -22,57 +22,45 @@ namespace gfx {
 constexpr double Far = 1e9;
 constexpr unsigned MaxDepth = 64;
 
-namespace {
+double Strides::of(const Value *V, unsigned Depth) {
+  // The entry of 0 is what a cycle through a phi finds.
+  auto [Entry, New] = Known.try_emplace(V, 0);
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!New || !I)
+    return Entry->second;
+  double Stride = Depth < MaxDepth ? compute(*I, Depth + 1) : Far;
+  return Known[V] = std::min(Stride, Far);
+}
 
-class Strides {
-public:
-  explicit Strides(const Value &Index) { Known[&Index] = 1; }
+double Strides::compute(const Instruction &I, unsigned Depth) {
+  const Value *X = nullptr;
+  const APInt *C = nullptr;
+  if (match(&I, m_c_Mul(m_Value(X), m_APInt(C))))
+    return of(X, Depth) * C->abs().roundToDouble();
+  if (match(&I, m_Shl(m_Value(X), m_APInt(C))))
+    return std::ldexp(of(X, Depth), C->getLimitedValue(63));
+  if (const auto *Address = dyn_cast<GEPOperator>(&I))
+    return ofAddress(*Address, I.getDataLayout(), Depth);
 
-  double of(const Value *V, unsigned Depth = 0) {
-    // The entry of 0 is what a cycle through a phi finds.
-    auto [Entry, New] = Known.try_emplace(V, 0);
-    const auto *I = dyn_cast<Instruction>(V);
-    if (!New || !I)
-      return Entry->second;
-    double Stride = Depth < MaxDepth ? compute(*I, Depth + 1) : Far;
-    return Known[V] = std::min(Stride, Far);
-  }
+  double Largest = 0;
+  for (const Value *Operand : I.operand_values())
+    Largest = std::max(Largest, of(Operand, Depth));
+  bool Scatters = isa<LoadInst>(I) || I.getOpcode() == Instruction::Mul ||
+                  I.getOpcode() == Instruction::Shl;
+  return Scatters && Largest > 0 ? Far : Largest;
+}
 
-private:
-  double compute(const Instruction &I, unsigned Depth) {
-    const Value *X = nullptr;
-    const APInt *C = nullptr;
-    if (match(&I, m_c_Mul(m_Value(X), m_APInt(C))))
-      return of(X, Depth) * C->abs().roundToDouble();
-    if (match(&I, m_Shl(m_Value(X), m_APInt(C))))
-      return std::ldexp(of(X, Depth), C->getLimitedValue(63));
-    if (const auto *Address = dyn_cast<GEPOperator>(&I))
-      return ofAddress(*Address, I.getDataLayout(), Depth);
-
-    double Largest = 0;
-    for (const Value *Operand : I.operand_values())
-      Largest = std::max(Largest, of(Operand, Depth));
-    bool Scatters = isa<LoadInst>(I) || I.getOpcode() == Instruction::Mul ||
-                    I.getOpcode() == Instruction::Shl;
-    return Scatters && Largest > 0 ? Far : Largest;
-  }
-
-  double ofAddress(const GEPOperator &Address, const DataLayout &Layout,
-                   unsigned Depth) {
-    compat::OffsetTerms Terms;
-    APInt Fixed(64, 0);
-    if (!Address.collectOffset(Layout, 64, Terms, Fixed))
-      return Far;
-    double Stride = of(Address.getPointerOperand(), Depth);
-    for (const auto &[Term, Scale] : Terms)
-      Stride += of(Term, Depth) * Scale.abs().roundToDouble();
-    return Stride;
-  }
-
-  DenseMap<const Value *, double> Known;
-};
-
-} // namespace
+double Strides::ofAddress(const GEPOperator &Address, const DataLayout &Layout,
+                          unsigned Depth) {
+  compat::OffsetTerms Terms;
+  APInt Fixed(64, 0);
+  if (!Address.collectOffset(Layout, 64, Terms, Fixed))
+    return Far;
+  double Stride = of(Address.getPointerOperand(), Depth);
+  for (const auto &[Term, Scale] : Terms)
+    Stride += of(Term, Depth) * Scale.abs().roundToDouble();
+  return Stride;
+}
 
 double trafficAlong(const Value &Index, ArrayRef<BasicBlock *> Blocks,
                     const ControlFlow &Flow) {

@@ -3,8 +3,25 @@
 #pragma once
 
 #include "jit/analysis/InnerLoop.h"
+#include "llvm/IR/Operator.h"
 
 namespace gfx {
+
+/// How far values move when one index moves by one.
+class Strides {
+public:
+  explicit Strides(const llvm::Value &Index) { Known[&Index] = 1; }
+
+  /// It is very large where it is not known.
+  double of(const llvm::Value *V, unsigned Depth = 0);
+
+private:
+  double compute(const llvm::Instruction &I, unsigned Depth);
+  double ofAddress(const llvm::GEPOperator &Address,
+                   const llvm::DataLayout &Layout, unsigned Depth);
+
+  llvm::DenseMap<const llvm::Value *, double> Known;
+};
 
 /// The bytes that \p Blocks newly touch when \p Index, of a dimension or of an
 /// inner loop, moves by one. The less, the better it suits adjacent threads.

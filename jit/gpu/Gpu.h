@@ -3,17 +3,27 @@
 // file of its own.
 #pragma once
 
-#include "jit/analysis/InnerLoop.h"
+#include "jit/analysis/Recurrence.h"
 #include "jit/kernel/Target.h"
 
 namespace gfx {
 
 /// Whether the threads of a cluster can share the trips of an inner loop.
 bool canSpread(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow);
+/// Shares the trips of a loop with independent memory among a cluster that is
+/// no larger than a sub-group. \p Place is a thread's number in that.
+void spreadInOrder(const InnerLoop &Loop, Recurrence Chain, bool Relays,
+                   const GpuTarget &Gpu, llvm::Value *Place, unsigned Size);
 /// Whether a cluster can run together all that is outside the \p Spread loops.
 bool canRunAsCluster(llvm::ArrayRef<InnerLoop> Spread, const Kernel &K);
 /// Applies Mapping::ClusterSize and Mapping::Spread.
 llvm::Error spreadLoops(Kernel &K, const GpuTarget &Gpu);
+
+/// Gives a local a place in group memory: one of \p Copies, by \p Number.
+void moveToGroupMemory(llvm::AllocaInst &Local, const GpuTarget &Gpu,
+                       unsigned Copies = 1, llvm::Value *Number = nullptr);
+/// The bytes that each copy takes there.
+uint64_t sharedBytes(llvm::AllocaInst &Local);
 
 /// The group memory that a team may need beside its variables.
 constexpr unsigned TeamOverheadBytes = 16;

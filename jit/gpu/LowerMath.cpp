@@ -77,7 +77,11 @@ static Error lower(Instruction &I, const MathFunction &Math,
       Operand = B.CreateFPExt(Operand, B.getFloatTy());
     (Ty->isPointerTy() ? Outputs : Inputs).push_back(Operand);
   }
-  replace(&I, deliver(B, I, evaluate(B, Gpu, Math, Inputs), Outputs));
+  Value *Rough = I.getType()->isFloatTy() && I.hasApproxFunc()
+                     ? Gpu.approximateMath(B, Math, Inputs)
+                     : nullptr;
+  replace(&I, Rough ? Rough
+                    : deliver(B, I, evaluate(B, Gpu, Math, Inputs), Outputs));
   return Error::success();
 }
 

@@ -59,20 +59,31 @@ bool mayJoinAfterBarrier(Function &Body) {
   });
 }
 
-void moveToGroupMemory(AllocaInst &Local, const GpuTarget &Gpu) {
-  auto *Memory = cast<GlobalVariable>(
-      Gpu.groupMemory(*Local.getModule(), totalSize(&Local)));
+} // namespace
+
+uint64_t sharedBytes(AllocaInst &Local) {
+  return alignTo(totalSize(&Local), std::max(Local.getAlign(), Align(16)));
+}
+
+void moveToGroupMemory(AllocaInst &Local, const GpuTarget &Gpu, unsigned Copies,
+                       Value *Number) {
+  auto *Memory = cast<GlobalVariable>(Gpu.groupMemory(
+      *Local.getModule(),
+      Copies == 1 ? totalSize(&Local) : Copies * sharedBytes(Local)));
   Memory->setAlignment(std::max(Local.getAlign(), *Memory->getAlign()));
   for (User *U : to_vector(Local.users()))
     if (cast<Instruction>(U)->isLifetimeStartOrEnd())
       cast<Instruction>(U)->eraseFromParent();
-  auto *Generic = new AddrSpaceCastInst(Memory, Local.getType());
-  Generic->insertBefore(
-      Local.getFunction()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  replace(&Local, Generic);
+  IRBuilder<> B(Copies > 1 ? cast<Instruction>(Number)->getNextNode()
+                           : &*Local.getFunction()
+                                   ->getEntryBlock()
+                                   .getFirstNonPHIOrDbgOrAlloca());
+  Value *Own = B.Insert(new AddrSpaceCastInst(Memory, Local.getType()));
+  if (Copies > 1)
+    Own = B.CreatePtrAdd(Own,
+                         B.CreateMul(Number, B.getInt32(sharedBytes(Local))));
+  replace(&Local, Own);
 }
-
-} // namespace
 
 Error runTeam(Kernel &K, const GpuTarget &Gpu) {
   if (K.TeamSize == 0)

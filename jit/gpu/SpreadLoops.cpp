@@ -9,6 +9,7 @@
 // makes the stores. A cluster too large for shuffles is a whole group.
 #include "jit/analysis/Dependence.h"
 #include "jit/analysis/Linear.h"
+#include "jit/analysis/Locals.h"
 #include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
 #include "llvm/ADT/SetVector.h"
@@ -134,6 +135,24 @@ public:
     B.SetInsertPoint(Meet->getFirstInsertionPt());
     if (Writes)
       synchronize();
+  }
+
+  void spreadKeepingOrder(const InnerLoop &Loop, Recurrence Chain, bool Relays,
+                          bool Writes) {
+    BasicBlock *Exit = Loop.L->getExitBlock();
+    B.SetInsertPoint(Loop.L->getLoopPreheader()->getTerminator());
+    if (Writes)
+      synchronize();
+    spreadInOrder(Loop, std::move(Chain), Relays, Gpu, Place, Size);
+    B.SetInsertPoint(Exit->getFirstInsertionPt());
+    if (Writes)
+      synchronize();
+  }
+
+  void share(AllocaInst &Local) {
+    B.SetInsertPoint(cast<Instruction>(Place)->getNextNode());
+    moveToGroupMemory(Local, Gpu, K.Map.groupSize() / Size,
+                      B.CreateLShr(Gpu.threadId(B), Log2_32(Size)));
   }
 
   void leaveToFirstThread(Instruction &Effect, bool OthersRead) {
@@ -314,9 +333,15 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
     return Error::success();
   ControlFlow Flow(*K.Body);
   SmallVector<InnerLoop> Spread;
+  SmallVector<std::optional<Recurrence>> Chains;
   for (const InnerLoop &Loop : innerLoops(Flow))
-    if (is_contained(K.Map.Spread, Loop.Index))
+    if (is_contained(K.Map.Spread, Loop.Index)) {
       Spread.push_back(Loop);
+      Chains.push_back(Recurrence::find(Loop, Flow));
+    }
+  Cluster Threads(K, Gpu);
+  for (AllocaInst *Local : findWrittenLocals(Spread))
+    Threads.share(*Local);
 
   // Threads wait for one another only if one may read or overwrite what another
   // wrote: by a second store, or by the same one when its loop runs again.
@@ -329,13 +354,20 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
       Effects.push_back(&I);
   Communicates |= Effects.size() > 1;
 
-  Cluster Threads(K, Gpu);
+  SmallVector<bool> Writes;
   for (const InnerLoop &Loop : Spread) {
     auto IsInside = [&](Instruction *I) { return Loop.L->contains(I); };
-    Threads.spread(Loop, (Communicates || !Loop.L->isOutermost()) &&
-                             any_of(Effects, IsInside));
+    Writes.push_back((Communicates || !Loop.L->isOutermost()) &&
+                     any_of(Effects, IsInside));
     erase_if(Effects, IsInside);
   }
+  for (auto [Loop, Planned, Chain, Waits] :
+       zip(Spread, K.Map.SpreadLoops, Chains, Writes))
+    if (Planned.How == Plan::Carry::Freely)
+      Threads.spread(Loop, Waits);
+    else
+      Threads.spreadKeepingOrder(Loop, *Chain,
+                                 Planned.How == Plan::Carry::Relayed, Waits);
   for (Instruction *Effect : Effects)
     Threads.leaveToFirstThread(*Effect, Communicates);
   return Error::success();

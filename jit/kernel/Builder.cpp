@@ -93,6 +93,21 @@ Value *toBits(IRBuilder<> &B, Value *V, Type *Integer) {
   return B.CreateZExt(B.CreateBitCast(V, Narrow), Integer);
 }
 
+void startKernel(Kernel &New, const Kernel &Like, IRBuilder<> &B, unsigned Rank,
+                 ArrayRef<Type *> Params) {
+  New.M = std::make_unique<Module>("kernel", B.getContext());
+  New.M->setTargetTriple(Like.M->getTargetTriple());
+  New.M->setDataLayout(Like.M->getDataLayout());
+  SmallVector<Type *> All(Rank, B.getInt64Ty());
+  append_range(All, Params);
+  New.Body = Function::Create(FunctionType::get(B.getVoidTy(), All, false),
+                              Function::ExternalLinkage, "gfx.body", *New.M);
+  New.Body->addFnAttr("gfx-rank", std::to_string(Rank));
+  New.Body->setDoesNotThrow();
+  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "entry", New.Body));
+  B.SetInsertPoint(B.CreateRetVoid());
+}
+
 void createEntry(Kernel &K, IRBuilder<> &B, ArrayRef<Type *> Arguments) {
   K.Entry =
       Function::Create(FunctionType::get(B.getVoidTy(), Arguments, false),

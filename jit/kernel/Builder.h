@@ -35,6 +35,11 @@ llvm::AllocaInst *emitLocal(llvm::IRBuilder<> &B, llvm::Type *Ty);
 llvm::Value *fromBits(llvm::IRBuilder<> &B, llvm::Value *Bits, llvm::Type *Ty);
 llvm::Value *toBits(llvm::IRBuilder<> &B, llvm::Value *V, llvm::Type *Integer);
 
+/// Gives \p New a module for the host of \p Like, with an empty Body, and
+/// leaves the builder in that.
+void startKernel(Kernel &New, const Kernel &Like, llvm::IRBuilder<> &B,
+                 unsigned Rank, llvm::ArrayRef<llvm::Type *> Params);
+
 /// Creates an empty Kernel::Entry, and leaves the builder in it.
 void createEntry(Kernel &K, llvm::IRBuilder<> &B,
                  llvm::ArrayRef<llvm::Type *> Arguments);

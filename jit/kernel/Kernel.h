@@ -24,8 +24,6 @@ struct Kernel {
   Facts Known;
   DeviceLimits Limits = {};
   std::string WantedPlan; ///< The value of --plan.
-  /// Also draft the plans that are slow to find and sure to lose.
-  bool WantsAllPlans = false;
   std::vector<Candidate> Candidates;
   Mapping Map;
 

@@ -40,9 +40,13 @@ enum class PlanKind {
 };
 
 struct Plan {
+  /// How a cluster comes by what a loop carries: in any order, or in order as
+  /// jit/gpu/SpreadInOrder.cpp describes.
+  enum class Carry { Freely, Gathered, Relayed };
   struct SpreadLoop {
     unsigned Number; ///< In the order of innerLoops().
     unsigned Unroll; ///< 0 leaves that to LLVM.
+    Carry How = Carry::Freely;
   };
   struct BinParam {
     unsigned Number, Copies;
@@ -80,6 +84,20 @@ struct Plan {
   }
 };
 
+/// What a launch asks of one compute unit of a GPU.
+struct Demand {
+  // Of all its threads, which issue instructions a row at a time.
+  double Issues = 0;
+  double Lines = 0;   ///< Of the unit's own cache, or of group memory.
+  double Sectors = 0; ///< Of the device's cache.
+  double Bytes = 0;   ///< Of the device's memory.
+  // Of those that must run one after another, since they do not all fit.
+  double Chain = 0; ///< Instructions.
+  double Waits = 0; ///< For memory.
+  double Exchanges = 0, Barriers = 0;
+  double Groups = 0;
+};
+
 /// A plan that has been considered.
 struct Candidate {
   Plan What;
@@ -88,6 +106,9 @@ struct Candidate {
   /// Why it cannot be used, or would not pay.
   const char *Remark = nullptr;
   bool Chosen = false;
+  /// It is not the usual plan of its kind.
+  bool IsVariation = false;
+  std::optional<Demand> Asks = {};
 };
 
 } // namespace gfx

@@ -88,6 +88,12 @@ public:
   virtual llvm::Value *callMath(llvm::IRBuilder<> &B, const MathFunction &Math,
                                 llvm::Type *Result,
                                 llvm::ArrayRef<llvm::Value *> Args) const = 0;
+  /// The same for a float whose source allows approximate functions, or null.
+  virtual llvm::Value *
+  approximateMath(llvm::IRBuilder<> & /*B*/, const MathFunction & /*Math*/,
+                  llvm::ArrayRef<llvm::Value *> /*Args*/) const {
+    return nullptr;
+  }
   /// Whether the device adds floats atomically, without a loop.
   virtual bool hasAtomicFloatAdd() const = 0;
 

@@ -106,15 +106,15 @@ public:
       return refuse("the members are too large, or there are none");
 
     Kernel Whole;
-    Whole.M = std::make_unique<Module>("kernel", Context);
-    Whole.M->setTargetTriple(Kernels.front().M->getTargetTriple());
-    Whole.M->setDataLayout(Kernels.front().M->getDataLayout());
     IRBuilder<> B(Context);
-    Function &Body = startBody(*Whole.M, B);
+    startKernel(Whole, Kernels.front(), B, rank(), Types);
+    for (auto [P, Ty] : enumerate(Types))
+      if (Ty->isPointerTy() && !Arrays[P].IsWritten)
+        Whole.Body->addParamAttr(rank() + P, Attribute::ReadOnly);
     unsigned First = 0;
     for (auto [Number, K] : enumerate(Kernels)) {
       const unsigned Count = K.paramCount();
-      if (Error Failure = call(K, Number, First, Body, B))
+      if (Error Failure = call(K, Number, First, *Whole.Body, B))
         return Failure;
       First += Count;
     }
@@ -156,22 +156,6 @@ private:
       }
     }
     return Error::success();
-  }
-
-  Function &startBody(Module &M, IRBuilder<> &B) {
-    SmallVector<Type *> All(rank(), B.getInt64Ty());
-    append_range(All, Types);
-    Function &Body =
-        *Function::Create(FunctionType::get(B.getVoidTy(), All, false),
-                          Function::ExternalLinkage, "gfx.body", M);
-    Body.addFnAttr("gfx-rank", std::to_string(rank()));
-    Body.setDoesNotThrow();
-    for (auto [P, Ty] : enumerate(Types))
-      if (Ty->isPointerTy() && !Arrays[P].IsWritten)
-        Body.addParamAttr(rank() + P, Attribute::ReadOnly);
-    B.SetInsertPoint(BasicBlock::Create(Context, "entry", &Body));
-    B.SetInsertPoint(B.CreateRetVoid());
-    return Body;
   }
 
   Error call(Kernel &K, unsigned Number, unsigned First, Function &Body,

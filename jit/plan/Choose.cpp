@@ -1,5 +1,6 @@
 // Picks one of the candidates, and writes plans as text.
 #include "jit/plan/Plans.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/xxhash.h"
@@ -15,8 +16,7 @@ static StringRef nameOf(const Plan &P) {
   return Names[unsigned(P.Kind)];
 }
 
-/// Two plans for one body are the same if their texts are.
-static std::string describe(const Plan &P) {
+std::string describe(const Plan &P) {
   std::string Text = nameOf(P).str();
   auto Add = [&](StringRef Name, const auto &List, auto Spell) {
     if (!List.empty())
@@ -29,7 +29,9 @@ static std::string describe(const Plan &P) {
            utostr(Along.Repeats) + (Along.Lead ? "-" + utostr(Along.Lead) : "");
   });
   Add("spread", P.SpreadLoops, [](Plan::SpreadLoop Loop) {
-    return utostr(Loop.Number) + ":" + utostr(Loop.Unroll);
+    constexpr const char *Ways[] = {"", ":gathered", ":relayed"};
+    return utostr(Loop.Number) + ":" + utostr(Loop.Unroll) +
+           Ways[unsigned(Loop.How)];
   });
   Add("staged", P.StagedLoads, Number);
   Add("records", P.RecordParams, Number);
@@ -50,9 +52,18 @@ static Expected<Candidate *> findWanted(Kernel &K) {
     if (Each.Score)
       Legal.push_back(&Each);
   StringRef Wanted = K.WantedPlan;
-  if (Wanted.empty())
+  auto BestOf = [](ArrayRef<Candidate *> List) {
     return *max_element(
-        Legal, [](Candidate *A, Candidate *B) { return A->Score < B->Score; });
+        List, [](Candidate *A, Candidate *B) { return A->Score < B->Score; });
+  };
+  auto OfKind = [&](StringRef Name) {
+    return to_vector(make_filter_range(
+        Legal, [&](Candidate *Each) { return nameOf(Each->What) == Name; }));
+  };
+  if (Wanted.empty())
+    return BestOf(Legal);
+  if (!OfKind(Wanted).empty())
+    return BestOf(OfKind(Wanted));
 
   uint64_t Seed = 0;
   if (StringRef Rest = Wanted;
@@ -60,11 +71,16 @@ static Expected<Candidate *> findWanted(Kernel &K) {
     // One seed should not give the same kind of plan to every kernel.
     std::string Key =
         utostr(Seed) + " " + utostr(K.Body->getInstructionCount());
-    return Legal[xxh3_64bits(Key) % Legal.size()];
+    // Nor should a kind with many variations crowd out the others.
+    SetVector<StringRef> Kinds;
+    for (Candidate *Each : Legal)
+      Kinds.insert(nameOf(Each->What));
+    const uint64_t Lot = xxh3_64bits(Key);
+    const auto Alike = OfKind(Kinds[Lot % Kinds.size()]);
+    return Alike[Lot / Kinds.size() % Alike.size()];
   }
   for (Candidate &Each : K.Candidates) {
-    if (Each.Score &&
-        (Wanted == nameOf(Each.What) || Wanted == describe(Each.What)))
+    if (Each.Score && Wanted == describe(Each.What))
       return &Each;
     if (Wanted == nameOf(Each.What))
       return refuse("the plan '" + Wanted + "' cannot be used: " + Each.Remark);
@@ -82,13 +98,20 @@ Error choosePlan(Kernel &K) {
   return Error::success();
 }
 
-void printPlans(const Kernel &K, raw_ostream &Out) {
+void printPlans(const Kernel &K, bool WithDemands, raw_ostream &Out) {
   for (const Candidate &Each : K.Candidates) {
     Out << (Each.Chosen ? '*' : ' ')
-        << right_justify(Each.Score ? itostr(*Each.Score) : "no", 3) << "  "
+        << right_justify(Each.Score ? itostr(*Each.Score) : "no", 5) << "  "
         << describe(Each.What);
     if (Each.Remark)
       Out << " (" << Each.Remark << ')';
+    if (WithDemands && Each.Asks) {
+      const Demand &D = *Each.Asks;
+      Out << " | " << !Each.IsVariation;
+      for (double Amount : {D.Issues, D.Lines, D.Sectors, D.Bytes, D.Chain,
+                            D.Waits, D.Exchanges, D.Barriers, D.Groups})
+        Out << format(" %.4g", Amount);
+    }
     Out << '\n';
   }
 }

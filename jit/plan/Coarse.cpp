@@ -1,6 +1,6 @@
 // Drafts the plans in which each thread works alone, on several iterations or
 // on one.
-#include "jit/plan/GpuSurvey.h"
+#include "jit/plan/Demand.h"
 
 using namespace llvm;
 
@@ -68,6 +68,41 @@ Candidate GpuSurvey::draftCoarse() const {
   shapeGroup(P, fittingGroup(P, PreferredGroupSize),
              LongRows ? PreferredGroupSize : RowThreads);
   return {P};
+}
+
+void GpuSurvey::draftCoarseVariations(std::vector<Candidate> &Into) const {
+  if (!K.iterations())
+    return;
+  const uint64_t Room =
+      loopsDiverge() ? 1
+                     : std::min<uint64_t>(MaxJammedSize / issuesOf(Blocks),
+                                          8 * iterations() / resident());
+  const Spacing Vector =
+      hasIrregularAccess()
+          ? Spacing{}
+          : alignedRun(K.Body->getArg(Fast), count(Fast) >= 8 * RowThreads);
+  auto Add = [&](Spacing Along, unsigned Rows, unsigned Threads, unsigned Row) {
+    Plan P = startPlan(PlanKind::Coarse);
+    P.Dims[Fast] = Along;
+    if (Rows > 1 && (K.Rank == 1 || count(Order[1]) < 4 * Rows))
+      return;
+    if (Rows > 1)
+      P.Dims[Order[1]].Run = Rows;
+    if (Along.perThread() * Rows > std::clamp<uint64_t>(Room, 1, 16) ||
+        (Along.perThread() > 1 && Along.perThread() * RowThreads > count(Fast)))
+      return;
+    shapeGroup(P, fittingGroup(P, Threads), Row);
+    Into.push_back({.What = P, .IsVariation = true});
+  };
+  for (Spacing Along : {Spacing{}, Spacing{1, 1, 2}, Spacing{1, 1, Neighbours},
+                        Vector, Spacing{1, Vector.Run, 2, Vector.Lead}})
+    for (unsigned Rows : {1U, 2U, Neighbours})
+      if (Rows == 1 || Along.Repeats == 1)
+        Add(Along, Rows, PreferredGroupSize, RowThreads);
+  for (Spacing Along : {Spacing{}, Vector}) {
+    Add(Along, 1, PreferredGroupSize, PreferredGroupSize);
+    Add(Along, 1, PreferredGroupSize / 2, RowThreads);
+  }
 }
 
 Candidate GpuSurvey::draftPlain() const {

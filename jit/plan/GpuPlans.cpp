@@ -1,8 +1,9 @@
 // Lists and scores the plans for a GPU, and applies the chosen one: finds what
 // it names in the body, and sizes its grid.
 #include "jit/kernel/Builder.h"
-#include "jit/plan/GpuSurvey.h"
+#include "jit/plan/Demand.h"
 #include "passes/common/Team.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -18,7 +19,7 @@ constexpr uint64_t MaxAccumulatorBytes = 16384;
 static Candidate draftTeam(const Kernel &K, const GpuSurvey &S) {
   uint64_t Bytes = TeamOverheadBytes;
   for (AllocaInst *Local : findSharedLocals(*K.Body))
-    Bytes += alignTo(totalSize(Local), std::max(Local->getAlign(), Align(16)));
+    Bytes += sharedBytes(*Local);
   if (Bytes > K.Limits.LocalMemory)
     return refusePlan(PlanKind::Team, "its variables exceed the group memory");
   Plan P = S.startPlan(PlanKind::Team);
@@ -34,24 +35,35 @@ static Candidate draftTeam(const Kernel &K, const GpuSurvey &S) {
 }
 
 static void listPlans(Kernel &K, const GpuSurvey &S) {
-  if (K.TeamSize != 0)
-    K.Candidates = {draftTeam(K, S), {S.startPlan(PlanKind::Plain)}};
-  else
-    K.Candidates = {S.draftTile(),    S.draftCluster(), S.draftTranspose(),
-                    S.draftRecords(), S.draftCoarse(),  S.draftPlain()};
-  for (Candidate &Each : K.Candidates) {
-    if (!Each.Score)
-      continue;
-    if (Each.What.Kind != PlanKind::Plain && K.TeamSize == 0)
-      S.addBins(Each.What);
-    S.score(Each);
+  std::vector<Candidate> &All = K.Candidates;
+  // One thread would take as long as a whole team.
+  if (K.TeamSize != 0) {
+    All = {draftTeam(K, S), {S.startPlan(PlanKind::Plain), 100}};
+    if (All.front().Score)
+      All.front().Score = 100 * All.front().What.ClusterSize;
+    return;
   }
+  All = {S.draftTile(8), S.draftTile(4)};
+  All.back().IsVariation = true;
+  S.draftClusters(All);
+  All.insert(All.end(),
+             {S.draftTranspose(), S.draftRecords(), S.draftCoarse()});
+  S.draftCoarseVariations(All);
+  for (Candidate &Each : All)
+    if (Each.Score)
+      S.addBins(Each.What);
+  StringSet<> Seen;
+  erase_if(All, [&](const Candidate &Each) {
+    return !Seen.insert(describe(Each.What)).second;
+  });
+  All.push_back(S.draftPlain());
+  scorePlans(All, S);
 }
 
 static void findParts(Kernel &K, const ControlFlow &Flow) {
   Mapping &Map = K.Map;
   SmallVector<InnerLoop> Loops = innerLoops(Flow);
-  for (auto [Number, Unroll] : Map.SpreadLoops) {
+  for (auto [Number, Unroll, How] : Map.SpreadLoops) {
     Map.Spread.push_back(Loops[Number].Index);
     if (Unroll)
       addLoopOption(*Loops[Number].L->getLoopLatch()->getTerminator(),

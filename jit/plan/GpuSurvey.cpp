@@ -1,5 +1,6 @@
 // Fits groups, and the bins in their memory, to the device and to the space.
 #include "jit/plan/GpuSurvey.h"
+#include "jit/analysis/Dependence.h"
 
 using namespace llvm;
 
@@ -20,6 +21,39 @@ bool GpuSurvey::isSpreadable(const InnerLoop &Loop) const {
   if (IsNew)
     Entry->second = canSpread(Loop, K, Flow);
   return Entry->second;
+}
+
+bool GpuSurvey::isSpreadableInOrder(const InnerLoop &Loop) const {
+  auto [Entry, IsNew] = InOrder.try_emplace(Loop.L);
+  if (IsNew)
+    Entry->second = Gpu.subGroupSize() > 1 && Recurrence::find(Loop, Flow) &&
+                    hasIndependentMemory(Loop, K, Flow);
+  return Entry->second;
+}
+
+bool GpuSurvey::shouldSpread(const InnerLoop &Loop) const {
+  uint64_t Trips = Loop.constantTrips().value_or(0);
+  bool IsShort = Trips ? Trips < 2 * RowThreads : Varies.of(Loop.trips());
+  if ((IsShort && Gpu.subGroupSize() == 1) ||
+      !(isSpreadable(Loop) || isSpreadableInOrder(Loop)))
+    return false;
+  auto Along = [&](Value *Index) {
+    return trafficAlong(*Index, Loop.L->getBlocks(), Flow);
+  };
+  bool FillsDevice = !K.iterations() || iterations() >= resident() / 8;
+  return Along(Loop.Index) < Along(K.Body->getArg(Fast)) ||
+         (!FillsDevice && Trips >= 8 * RowThreads);
+}
+
+double GpuSurvey::loadsLeft(const Plan &P) const {
+  double Left = 1;
+  for (unsigned Dim : seq(K.Rank)) {
+    auto [Entry, IsNew] = Saved.try_emplace({Dim, P.Dims[Dim].Run});
+    if (IsNew && P.Dims[Dim].Run > 1)
+      Entry->second = loadsSavedAlong(K, Dim, P.Dims[Dim].Run, Flow);
+    Left *= 1 - Entry->second;
+  }
+  return Left;
 }
 
 unsigned GpuSurvey::largestGroup(unsigned Wanted) const {

@@ -42,23 +42,31 @@ struct GpuSurvey : Survey {
   void shapeGroup(Plan &P, unsigned Threads, unsigned Row) const;
 
   // Each gives a plan that keeps the kernel's meaning, or refuses.
-  Candidate draftTile() const;
-  Candidate draftCluster() const;
+  /// A thread has at most \p Side results along each of two dimensions.
+  Candidate draftTile(unsigned Side) const;
   Candidate draftTranspose() const;
   Candidate draftRecords() const;
   Candidate draftCoarse() const;
   Candidate draftPlain() const;
+  // These add several, or a refusal.
+  void draftClusters(std::vector<Candidate> &Into) const;
+  void draftCoarseVariations(std::vector<Candidate> &Into) const;
   /// Adds bins for the small arrays that many iterations update.
   void addBins(Plan &P) const;
 
   /// Remembers canSpread, which compares every pair of accesses.
   bool isSpreadable(const InnerLoop &Loop) const;
-  /// Whether it is better for a cluster to share the trips of a loop.
+  /// Whether a cluster can share the trips of a loop and keep their order.
+  bool isSpreadableInOrder(const InnerLoop &Loop) const;
+  /// Whether a loop is more contiguous than the space, or needed to fill the
+  /// device.
   bool shouldSpread(const InnerLoop &Loop) const;
-  void score(Candidate &Legal) const;
+  /// The share of their loads that a thread's neighbours do not have in common.
+  double loadsLeft(const Plan &P) const;
 
   const GpuTarget &Gpu;
-  mutable llvm::DenseMap<const llvm::Loop *, bool> Spreadable;
+  mutable llvm::DenseMap<const llvm::Loop *, bool> Spreadable, InOrder;
+  mutable std::map<std::pair<unsigned, unsigned>, double> Saved;
 };
 
 } // namespace gfx

@@ -17,8 +17,10 @@ llvm::Error planForHost(Kernel &K);
 /// Makes the best of Kernel::Candidates, or the one that Kernel::WantedPlan
 /// names, the plan of Kernel::Map.
 llvm::Error choosePlan(Kernel &K);
+/// Two plans for one body are the same if their texts are.
+std::string describe(const Plan &P);
 /// One line for each of Kernel::Candidates.
-void printPlans(const Kernel &K, llvm::raw_ostream &Out);
+void printPlans(const Kernel &K, bool WithDemands, llvm::raw_ostream &Out);
 
 inline Candidate refusePlan(PlanKind Kind, const char *Reason) {
   Candidate Refused = {{}, std::nullopt, Reason};

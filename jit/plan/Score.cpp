@@ -1,49 +1,53 @@
-// Decides which of a GPU's legal plans pay. Those that do are ranked by kind.
-#include "jit/plan/GpuSurvey.h"
+// Turns each plan's demands into a time. The parts of a GPU work side by side,
+// so the busiest counts most. docs/jit.md says how the rates were fitted.
+#include "jit/plan/Demand.h"
+
+#include <cmath>
 
 using namespace llvm;
 
 namespace gfx {
 
-bool GpuSurvey::shouldSpread(const InnerLoop &Loop) const {
-  uint64_t Trips = Loop.constantTrips().value_or(0);
-  bool IsShort = Trips ? Trips < 2 * RowThreads : Varies.of(Loop.trips());
-  if ((IsShort && Gpu.subGroupSize() == 1) || !isSpreadable(Loop))
-    return false;
-  auto Along = [&](Value *Index) {
-    return trafficAlong(*Index, Loop.L->getBlocks(), Flow);
-  };
-  bool FillsDevice = !K.iterations() || iterations() >= resident() / 8;
-  return Along(Loop.Index) < Along(K.Body->getArg(Fast)) ||
-         (!FillsDevice && Trips >= 8 * RowThreads);
+/// In nanoseconds for each unit of demand.
+constexpr Demand Rates = {.Issues = 0.15,
+                          .Lines = 0.6,
+                          .Sectors = 0.8,
+                          .Bytes = 0.035,
+                          .Chain = 2,
+                          .Waits = 300,
+                          .Exchanges = 15,
+                          .Barriers = 60,
+                          .Groups = 5};
+/// The higher it is, the more fully the busiest part hides the others.
+constexpr double Overlap = 3;
+constexpr double StartTime = 2000;
+/// The first plan of each kind has been shaped by rules that know more of the
+/// body than the model does, so another must be this much faster to replace it.
+constexpr double Margin = 1.1;
+
+static double timeOf(const Demand &Asked) {
+  const double Latency = Asked.Chain * Rates.Chain + Asked.Waits * Rates.Waits +
+                         Asked.Exchanges * Rates.Exchanges +
+                         Asked.Barriers * Rates.Barriers;
+  double Sum = 0;
+  for (double Time : {Asked.Issues * Rates.Issues, Asked.Lines * Rates.Lines,
+                      Asked.Sectors * Rates.Sectors, Asked.Bytes * Rates.Bytes,
+                      Asked.Groups * Rates.Groups, Latency})
+    Sum += std::pow(Time, Overlap);
+  return StartTime + std::pow(Sum, 1 / Overlap);
 }
 
-/// Null if the plan pays.
-static const char *findDrawback(const Plan &P, const GpuSurvey &S) {
-  if (P.Kind == PlanKind::Records && S.iterations() < S.resident() / 8)
-    return "there are too few iterations";
-  if (P.Kind != PlanKind::Cluster)
-    return nullptr;
-  SmallVector<InnerLoop> Loops = innerLoops(S.Flow);
-  double Shared = 0;
-  for (Plan::SpreadLoop Spread : P.SpreadLoops) {
-    if (!S.shouldSpread(Loops[Spread.Number]))
-      return "its inner loop is too short, or no more contiguous than the "
-             "space";
-    Shared += workOf(Loops[Spread.Number].L->getBlocks(), S.Flow);
+void scorePlans(MutableArrayRef<Candidate> All, const GpuSurvey &S) {
+  const DemandModel Model(S);
+  const double Floor = timeOf(Model.of(All.back().What));
+  for (Candidate &Each : All) {
+    if (!Each.Score)
+      continue;
+    Each.Asks = Model.of(Each.What);
+    const bool IsFavoured = !Each.IsVariation && &Each != &All.back();
+    Each.Score = std::min(
+        100 * Floor / timeOf(*Each.Asks) * (IsFavoured ? Margin : 1), 1e9);
   }
-  if (Shared < 0.8 * workOf(S.Blocks, S.Flow))
-    return "each thread would repeat too much of the body";
-  return nullptr;
-}
-
-void GpuSurvey::score(Candidate &Legal) const {
-  constexpr PlanKind Ranking[] = {PlanKind::Plain,   PlanKind::Coarse,
-                                  PlanKind::Records, PlanKind::Transpose,
-                                  PlanKind::Cluster, PlanKind::Tile,
-                                  PlanKind::Team};
-  Legal.Remark = findDrawback(Legal.What, *this);
-  Legal.Score = Legal.Remark ? -1 : find(Ranking, Legal.What.Kind) - Ranking;
 }
 
 } // namespace gfx

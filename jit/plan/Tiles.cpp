@@ -1,5 +1,5 @@
 // Drafts the plans in which a group copies data to its own memory together.
-#include "jit/plan/GpuSurvey.h"
+#include "jit/plan/Demand.h"
 #include "passes/common/Costs.h"
 
 using namespace llvm;
@@ -48,7 +48,7 @@ static bool stage(const GpuSurvey &S, Plan &P,
   return P.Overlaps = !P.StagedLoads.empty();
 }
 
-Candidate GpuSurvey::draftTile() const {
+Candidate GpuSurvey::draftTile(unsigned Side) const {
   std::optional<unsigned> Second = secondDimension();
   if (!Second)
     return refusePlan(
@@ -66,12 +66,13 @@ Candidate GpuSurvey::draftTile() const {
   }
 
   Spacing &Across = P.Dims[Fast], &Down = P.Dims[*Second];
-  Across = {16, 1, 8};
-  Down = {16, 1, 8};
+  Across = {16, 1, Side};
+  Down = {16, 1, Side};
   auto IsTooLarge = [&] {
     unsigned Each = Across.Repeats * Down.Repeats;
     return Each * Words > Gpu.carriedWords() ||
            Each * sizeOf(Loop.L->getBlocks()) > MaxJammedSize / 2 ||
+           Each * issuesOf(Loop.L->getBlocks()) > MaxJammedSize / 3 ||
            iterations() / (Each * PreferredGroupSize) < K.Limits.ComputeUnits;
   };
   for (unsigned Dim : {Fast, *Second})

@@ -146,6 +146,27 @@ public:
                     Args);
   }
 
+  /// These keep nearly all their digits. A rough sine would lose those of a
+  /// small angle, and a rough power has no negative bases.
+  Value *approximateMath(IRBuilder<> &B, const MathFunction &Math,
+                         ArrayRef<Value *> Args) const override {
+    if (!is_contained({"exp", "exp10", "log", "log2", "log10", "pow"},
+                      Math.Name))
+      return nullptr;
+    Type *Ty = B.getFloatTy();
+    auto Rough = [&] {
+      return emitCall(B, LibdevicePrefix + "fast_" + Math.Name + "f", Ty, Args);
+    };
+    if (Math.Name != "pow")
+      return Rough();
+    AllocaInst *Result = emitLocal(B, Ty);
+    emitIf(
+        B, B.CreateFCmpOGT(Args[0], ConstantFP::getZero(Ty)),
+        [&] { B.CreateStore(Rough(), Result); },
+        [&] { B.CreateStore(callMath(B, Math, Ty, Args), Result); });
+    return B.CreateLoad(Ty, Result);
+  }
+
   bool hasAtomicFloatAdd() const override { return Sm >= 60; }
 
 private:

@@ -9,6 +9,7 @@
 // What surrounds the loop runs once for each of its trips, so it may only read
 // what nothing writes, and hand a reduction's accumulator to the loop and back.
 #include "jit/analysis/Dependence.h"
+#include "jit/analysis/Locals.h"
 #include "jit/transforms/Transforms.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -39,7 +40,8 @@ findHandover(PHINode &Phi, const InnerLoop &Loop, const Kernel &K) {
 
 bool canJoin(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow) {
   if (K.Rank == GFX_MAX_RANK || !K.iterations() || !Loop.constantTrips() ||
-      !Loop.L->isOutermost() || !hasIndependentMemory(Loop, K, Flow))
+      !Loop.L->isOutermost() || !hasIndependentMemory(Loop, K, Flow) ||
+      !findWrittenLocals(Loop).empty())
     return false;
   SmallVector<Instruction *> Handovers;
   for (PHINode *Phi : Loop.carried()) {

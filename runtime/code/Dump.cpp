@@ -62,6 +62,9 @@ Dump::Dump(const Options &Settings, const Image &Source,
   write(".bc", Bitcode);
   write(".sh", asBytes(quoteForShell(Settings.JitProgram) + Words +
                        " --emit=code \"$@\" < \"${0%.sh}.bc\"\n"));
+  // Each member of a fused kernel has its own files.
+  if (Words.find("--member=") != std::string::npos)
+    return;
   try {
     write(".ll", runFilter({Settings.JitProgram, "--disassemble"}, Bitcode,
                            std::chrono::seconds(Settings.JitTimeout)));

@@ -48,6 +48,8 @@ std::string Fact::option() const {
     return "--limit=" + Pair;
   case Kind::Same:
     return "--same=" + Pair;
+  case Kind::Finish:
+    return "--finish=" + Which;
   case Kind::Extent:
     return "--extent=" + Pair;
   case Kind::Near:

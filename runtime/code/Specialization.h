@@ -25,6 +25,7 @@ struct Fact {
     Member,
     Limit,
     Same,
+    Finish,
     Required
   };
 

@@ -48,6 +48,11 @@ bool Mirror::isResident(Span Bytes) {
   return isEmpty(Resident.firstGapIn(Bytes));
 }
 
+bool Mirror::isNewer(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  return isEmpty(Newer.firstGapIn(Bytes));
+}
+
 void Mirror::adopt(Mirror &Part) {
   std::lock_guard Lock(Part.Mutex);
   Owner->wait(Owner->device().copy(

@@ -36,6 +36,7 @@ public:
 
   bool retainsAny();
   bool isResident(Span Bytes);
+  bool isNewer(Span Bytes);
   /// Takes over a smaller mirror's bytes and their state, within one device.
   /// Both must be placed copies, and no other thread may know of this one.
   void adopt(Mirror &Part);

@@ -149,6 +149,12 @@ bool Registry::isClaimed(Span Bytes) {
   return false;
 }
 
+bool Registry::isNewerOnDevice(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  Range *Home = rangeCovering(Bytes);
+  return Home && !Home->Claims.empty() && Home->Copy.isNewer(Bytes);
+}
+
 bool Registry::isBusy(Span Bytes) {
   return std::ranges::any_of(overlapping(Bytes),
                              [](const auto &Home) { return Home->Users != 0; });

@@ -81,6 +81,8 @@ public:
 
   /// Whether any of these bytes are resident or shared.
   bool isClaimed(Span Bytes);
+  /// Whether all are claimed, and the host's copy of each is out of date.
+  bool isNewerOnDevice(Span Bytes);
 
   /// Makes the host's copy current.
   void download(Span Bytes, Costs &Spent);

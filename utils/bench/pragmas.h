@@ -34,6 +34,20 @@
   PRAGMA(offload target(gfx)) PRAGMA(simd reduction(min : lo) reduction(max : hi))
 #define SIMD_MAX(m) PRAGMA(simd reduction(max : m))
 #endif
+/* An outer loop whose inner loops are parallel too. */
+#if defined(OMP_HOST)
+#define TEAMS PRAGMA(omp parallel for)
+#define THREADS for
+#define THREADS_SUM(s) SIMD_SUM(s)
+#elif defined(OMP_TARGET)
+#define TEAMS PRAGMA(omp target teams distribute)
+#define THREADS PRAGMA(omp parallel for) for
+#define THREADS_SUM(s) PRAGMA(omp parallel for reduction(+ : s))
+#else
+#define TEAMS OFFLOAD(1)
+#define THREADS cilk_for
+#define THREADS_SUM(s) SIMD_SUM(s)
+#endif
 #ifndef OFFLOAD_FLAT
 #define OFFLOAD_FLAT OFFLOAD(1)
 #endif

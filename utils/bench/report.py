@@ -108,7 +108,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where run.sh left its JSON files")
     parser.add_argument("--plot", type=Path, metavar="FILE.svg")
     options = parser.parse_args()
-    paths = [options.folder / f"{name}.json" for name in ("core", "more", "program")]
+    paths = [options.folder / f"{name}.json" for name in ("core", "more", "shapes", "program")]
     rates = options.folder / "ceilings.json"
     sets = [read_times(path) for path in paths if path.exists()]
     if not sets:

@@ -26,14 +26,16 @@ else
   out=$build/bench/cpu size=small
   export GFX_DEVICE=cpu
 fi
-mkdir -p "$out"/{core,more,program}
+mkdir -p "$out"/{core,more,shapes,program}
 rm -f "$out"/*.json
 
 # Sorts the named loops into their sets.
-core=() more=() program=()
+core=() more=() shapes=() program=()
 for kernel; do
   if grep -qF "wanted(\"$kernel\")" "$bench/more-main.c"; then
     more+=("--kernel=$kernel")
+  elif grep -qF "wanted(\"$kernel\")" "$bench/shapes-main.c"; then
+    shapes+=("--kernel=$kernel")
   elif [[ $kernel == conduction ]]; then
     program+=("--kernel=$kernel")
   else
@@ -43,6 +45,7 @@ done
 sets=()
 if (($# == 0 || ${#core[@]})); then sets+=(core); fi
 if (($# == 0 || ${#more[@]})); then sets+=(more); fi
+if (($# == 0 || ${#shapes[@]})); then sets+=(shapes); fi
 if (($# == 0 || ${#program[@]})); then sets+=(program); fi
 
 up_to_date() {
@@ -80,7 +83,7 @@ for set in "${sets[@]}"; do
     start_build gcc-omp gcc "${openmp[@]}" "${prefix}loops.c" main.o
   else
     start_build cuda "${cuda[@]}" "${prefix}kernels.cu" main.o
-    [[ $set == more ]] ||
+    [[ $set != core ]] ||
       start_build cuda-libs "${cuda[@]}" "${prefix}kernels.cu" main.o -DLIBRARY -lcublas -lcusparse
   fi
   start_build gfx "$build/bin/gfxcc" -O2 "${prefix}loops.c" main.o
@@ -102,7 +105,7 @@ for set in "${sets[@]}"; do
   case $target/$set in
     */program) contenders=(./clang-omp ./gfx) backup=1 ;;
     gpu/core) contenders=(./cuda ./cuda-libs ./gfx ./gfx-omp) ;;
-    gpu/more) contenders=(./cuda ./gfx ./gfx-omp) ;;
+    gpu/*) contenders=(./cuda ./gfx ./gfx-omp) ;;
     *) contenders=(./clang-omp ./gcc-omp ./gfx) ;;
   esac
   declare -n only=$set

@@ -215,8 +215,8 @@ const Variant *chooseHostCode(const Options &Settings, Loop &State,
           priceOfRecompiling(Settings, *Launch.Code))
     return nullptr;
   return &findHostCode(Settings, State, *Launch.Code,
-                       gatherFacts(Settings, Launch), Launch.work(),
-                       Launch.Spent);
+                       gatherFacts(Settings, Launch, /*ForGpu=*/false),
+                       Launch.work(), Launch.Spent);
 }
 
 void runSerially(const Frame &Launch) {

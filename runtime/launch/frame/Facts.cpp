@@ -15,6 +15,10 @@ constexpr uint64_t Reach32 = uint64_t{1} << 31;
 /// What malloc and the stack promise. Anything more varies from run to run.
 constexpr uint64_t MostAlignment = 16;
 
+/// A few long iterations keep a GPU's threads for as long as many would, unless
+/// the code knows that they are few and spreads them.
+constexpr uint64_t LongIteration = 256, LeastWorkIfLong = 1 << 14;
+
 /// Larger arrays fit in no group's memory.
 constexpr uint64_t MostTableBytes = 32768;
 
@@ -78,12 +82,14 @@ void addParamFacts(std::span<const GfxParam> Params, const GfxArg *Args,
   }
 }
 
-Facts gatherFacts(const Options &Settings, const Frame &Launch,
+Facts gatherFacts(const Options &Settings, const Frame &Launch, bool ForGpu,
                   std::optional<uint64_t> PieceLength) {
   std::span<const GfxParam> Params = Launch.params();
   Facts True(Launch.Memory.resource());
   True.reserve(2 + Launch.Region.Rank + 3 * Params.size());
-  bool Heavy = Settings.ForceHeavy || Launch.work() >= LeastWorkForSizes;
+  bool Heavy = Settings.ForceHeavy || Launch.work() >= LeastWorkForSizes ||
+               (ForGpu && Launch.Cost >= LongIteration &&
+                Launch.work() >= LeastWorkIfLong);
 
   if (Launch.iterations() < Reach32)
     True.push_back({Kind::Small, 0, 0});

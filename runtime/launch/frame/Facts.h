@@ -11,7 +11,7 @@ constexpr uint64_t LeastWorkForSizes = uint64_t{1} << 22;
 
 /// For a launch in pieces, PieceLength is the length that the code is for, or 0
 /// for any length.
-Facts gatherFacts(const Options &Settings, const Frame &Launch,
+Facts gatherFacts(const Options &Settings, const Frame &Launch, bool ForGpu,
                   std::optional<uint64_t> PieceLength = {});
 
 /// The part of those that is about parameters.

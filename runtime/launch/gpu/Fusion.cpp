@@ -25,7 +25,8 @@ bool conflict(const Footprint &A, const Footprint &B) {
 bool canBeMember(const Frame &Launch) {
   return Launch.Code->hasResultFlags(GFX_RESULTS_STEADY |
                                      GFX_RESULTS_STRAIGHT) &&
-         Launch.isBounded() && Launch.params().size() <= MostParams;
+         Launch.Reductions.empty() && Launch.isBounded() &&
+         Launch.params().size() <= MostParams;
 }
 
 } // namespace

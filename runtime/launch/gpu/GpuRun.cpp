@@ -16,11 +16,16 @@ namespace gfx {
 namespace {
 
 std::span<Use> listUses(const Frame &Launch, const Placement &Place,
-                        bool ZeroCopy) {
+                        bool ZeroCopy, bool WithReductions) {
   std::span<Use> Uses = Launch.Memory.array<Use>(Launch.Footprints.size());
   if (!Place.InPlace.empty())
     return Uses;
+  auto Reduction = Launch.Reductions.begin();
   for (size_t I = 0; I < Uses.size(); ++I) {
+    if (WithReductions && Launch.params()[I].Kind == GFX_PARAM_REDUCTION) {
+      Uses[I] = {Reduction++->Bytes, true, false, nullptr};
+      continue;
+    }
     const Footprint &Reached = Launch.Footprints[I];
     if (Reached.InHeap ||
         (Place.Split && Place.Split->arrayOf(Reached.touched())))
@@ -38,7 +43,10 @@ public:
       : Tools(Tools), State(State), Launch(Launch), Place(Place), Where(Where),
         All(All), Code(All.Main),
         Groups(countGroups(Code->Plan, Launch.counts())),
-        Uses(listUses(Launch, Place, Tools.Settings.ZeroCopy)),
+        Folds(Place.Split || !Place.InPlace.empty() || !Code->IsFromBitcode
+                  ? std::span<const Variant *>()
+                  : Tools.Folds.find(Launch, Where)),
+        Uses(listUses(Launch, Place, Tools.Settings.ZeroCopy, !Folds.empty())),
         Leased(Launch.Ranges, Where, Uses, Launch.Spent) {}
 
   void placeData();
@@ -56,6 +64,12 @@ private:
   std::optional<Argument> splitArgument(size_t Index) const;
   Argument pointerArgument(size_t Index) const;
   Command writeCommand() const;
+  std::pmr::vector<Command> writeFinishes(const Command &Order) const;
+  Span writtenBy(size_t Index) const {
+    return Launch.params()[Index].Kind == GFX_PARAM_REDUCTION
+               ? Uses[Index].Bytes
+               : Launch.Footprints[Index].Written;
+  }
 
   GpuTools &Tools;
   Loop &State;
@@ -68,6 +82,8 @@ private:
   uint32_t Groups;
   uint64_t Work = Launch.work();
 
+  /// For each reduction, if the device finishes them.
+  const std::span<const Variant *> Folds;
   const std::span<Use> Uses; ///< One for each parameter.
   Lease Leased;
   Gpu::Memory Partials; ///< For each reduction, each group's accumulator.
@@ -110,7 +126,7 @@ void GpuRun::placeData() {
     Uses[I].Home->Copy.upload(Reached.Read, Launch.Spent);
     // All of Written comes back, so what the loop skips needs its old value.
     if (!Reached.Overwritten)
-      Uses[I].Home->Copy.upload(Reached.Written, Launch.Spent);
+      Uses[I].Home->Copy.upload(writtenBy(I), Launch.Spent);
   }
 }
 
@@ -120,7 +136,7 @@ void GpuRun::allocateResults() {
     Size += partialsSize(I);
   Partials.reset();
   if (Size != 0)
-    Partials = Where.allocateHost(Size);
+    Partials = Folds.empty() ? Where.allocateHost(Size) : Where.allocate(Size);
   Logs.allocate(Launch, Where);
 }
 
@@ -186,6 +202,18 @@ Command GpuRun::writeCommand() const {
   return {Code->OnGpu.get(), Groups, Code->Plan.GroupSize, std::move(List)};
 }
 
+std::pmr::vector<Command> GpuRun::writeFinishes(const Command &Order) const {
+  std::pmr::vector<Command> List(Launch.Memory.resource());
+  for (size_t I = 0; List.size() < Folds.size(); ++I)
+    if (const GfxParam &Param = Launch.params()[I];
+        Param.Kind == GFX_PARAM_REDUCTION)
+      List.push_back(writeFinish(
+          *Folds[List.size()], Param, Order.Arguments[Launch.Region.Rank + I],
+          Uses[I].Home->Copy.translate(Uses[I].Bytes.Begin), Groups,
+          Launch.Memory));
+  return List;
+}
+
 template <typename Fn> auto GpuRun::start(Fn Submit) {
   Where.driver().requireAlive();
   try {
@@ -200,14 +228,19 @@ template <typename Fn> auto GpuRun::start(Fn Submit) {
 void GpuRun::execute() {
   allocateResults();
   const Command Order = writeCommand();
-  const ReadyLaunch Ready = {Tools.Settings, State, Launch, Place,
-                             Uses,           Where, *Code,  Order};
+  const std::pmr::vector<Command> Finishes = writeFinishes(Order);
+  const ReadyLaunch Ready = {Tools.Settings, State, Launch, Place,   Uses,
+                             Where,          *Code, Order,  Finishes};
   if (start([&] { return tryRunAhead(Ready, Tools.Joins); }))
     return;
   const Attendance Waiting(Ready);
   Stopwatch Timer(Launch.Spent, &Costs::Kernel);
   const Event Done = start([&] { return Where.launch(Order, Work); });
   Started = true;
+  if (!Finishes.empty()) {
+    Ready.submitFinishes(/*MayLinger=*/false);
+    Where.settle();
+  }
   Where.wait(Done);
   Waiting.finish();
 }
@@ -270,8 +303,8 @@ void GpuRun::collectResults() {
     Launch.Ranges.invalidate(AllMemory);
   for (size_t I = 0; I < Uses.size(); ++I)
     if (Uses[I].Written)
-      Uses[I].Home->Copy.commit(Launch.Footprints[I].Written, Launch.Spent);
-  if (!Buffers)
+      Uses[I].Home->Copy.commit(writtenBy(I), Launch.Spent);
+  if (!Buffers && Folds.empty())
     collectReductionsAndLogs();
 }
 
@@ -297,7 +330,9 @@ void GpuRun::collectReductionsAndLogs() {
 GpuCode findLaunchCode(GpuTools &Tools, Loop &State, const Frame &Launch,
                        const Pieces *Split, Gpu &Where) {
   auto FindFor = [&](std::optional<uint64_t> Length) {
-    auto Gather = [&] { return gatherFacts(Tools.Settings, Launch, Length); };
+    auto Gather = [&] {
+      return gatherFacts(Tools.Settings, Launch, /*ForGpu=*/true, Length);
+    };
     auto Time = [&] { return timeOnDevice(Launch, {Launch, Where}); };
     return &findGpuCode(Tools.Settings, Tools.Expected, State, Where,
                         {*Launch.Code, std::ref(Gather), Length > 0,

@@ -25,7 +25,8 @@ bool isSelfContained(const ReadyLaunch &Ready) {
   const Frame &Launch = Ready.Launch;
   // The host may touch the heap without a word.
   if (!Ready.Settings.RunAhead || Launch.Spent.Timed ||
-      Launch.Spent.ReadsHost || Launch.reducesOrLogs() || InsideTask ||
+      Launch.Spent.ReadsHost ||
+      (Launch.reducesOrLogs() && Ready.Finishes.empty()) || InsideTask ||
       !Ready.Place.Parts.empty() || !Ready.Place.InPlace.empty())
     return false;
   for (size_t I = 0; I < Ready.Uses.size(); ++I)
@@ -50,6 +51,16 @@ bool ReadyLaunch::isShort() const {
   return Estimate <= LaunchTime + LongestShort;
 }
 
+void ReadyLaunch::submitFinishes(bool MayLinger) const {
+  try {
+    for (const Command &Each : Finishes)
+      Where.Ahead.add(Each, {&State.where(), 0, 0, MayLinger});
+  } catch (const Error &Problem) {
+    Where.abandon(Problem.what());
+    throw;
+  }
+}
+
 bool tryRunAhead(const ReadyLaunch &Ready, Fuser &Joins) {
   // Small tests have few launches to spare.
   const double Slowness = Ready.Settings.ForceHeavy ? 1 : +Ready.State.Slowness;
@@ -63,9 +74,10 @@ bool tryRunAhead(const ReadyLaunch &Ready, Fuser &Joins) {
   if (!IsFree)
     Ready.Place.Held->noteRunning();
   HasLeftWork = true;
-  Joins.submit(Ready,
-               {&Ready.State.where(), Ready.Launch.work(), IsFree ? Time : 0,
-                Ready.Where.info().Replays && Ready.isShort()});
+  const bool MayLinger = Ready.Where.info().Replays && Ready.isShort();
+  Joins.submit(Ready, {&Ready.State.where(), Ready.Launch.work(),
+                       IsFree ? Time : 0, MayLinger});
+  Ready.submitFinishes(MayLinger);
   return true;
 }
 

@@ -19,10 +19,14 @@ struct ReadyLaunch {
   Gpu &Where;
   const Variant &Code;
   const Command &Order;
+  /// What finishes its reductions, unless the host does.
+  std::span<const Command> Finishes;
   const double Estimate = timeOnDevice(Launch, {Launch, Where});
 
   /// A longer kernel hides the call that starts the next.
   bool isShort() const;
+  /// Follows the kernel, which cannot be undone, so a failure loses the device.
+  void submitFinishes(bool MayLinger) const;
 };
 
 /// Gives the launch to the device's backlog, if the host can go on without it.

@@ -108,7 +108,9 @@ def intel_cpu_devices(build: Path) -> list[Device]:
     })
     return [device, device.with_settings("copy", GFX_ZERO_COPY="0"),
             replace(device.with_settings("heavy", GFX_FORCE_HEAVY="1"),
-                    only_build="O2", assumes="--count=")]
+                    only_build="O2", assumes="--count="),
+            replace(device.with_settings("plans", GFX_FORCE_HEAVY="1",
+                                         GFX_PLAN="random:1"), only_build="O2")]
 
 
 def test_driver_devices(build: Path) -> list[Device]:
