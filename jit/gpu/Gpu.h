@@ -83,6 +83,7 @@ llvm::Error buildGrid(Kernel &K, const GpuTarget &Gpu);
 /// Creates Kernel::Entry, on which the rest work.
 llvm::Error buildGpuEntry(Kernel &K, const GpuTarget &Gpu);
 llvm::Error expandWideOperations(Kernel &K);
+llvm::Error gatherAtomics(Kernel &K, const GpuTarget &Gpu);
 llvm::Error lowerAtomics(Kernel &K, const GpuTarget &Gpu);
 llvm::Error lowerMath(Kernel &K, const GpuTarget &Gpu);
 

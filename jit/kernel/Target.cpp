@@ -1,8 +1,8 @@
 // The parts of a target that are the same for all, or for all GPUs.
 #include "jit/kernel/Target.h"
+#include "jit/kernel/BackEnd.h"
 #include "jit/kernel/Builder.h"
 #include "passes/common/Compat.h"
-#include "llvm/IR/LegacyPassManager.h"
 
 using namespace llvm;
 
@@ -16,7 +16,7 @@ void Target::adoptLayout(Module &M) const {
 Expected<std::string> Target::write(Module &M) const {
   SmallString<0> Code;
   raw_svector_ostream Stream(Code);
-  legacy::PassManager Passes;
+  BackEndPasses Passes(M);
   if (Machine->addPassesToEmitFile(Passes, Stream, nullptr, fileType()))
     return refuse("this LLVM cannot write code for the target");
   Passes.run(M);

@@ -69,6 +69,11 @@ public:
   /// a cluster of adjacent \p ClusterSize that all take part.
   llvm::Value *exchange(llvm::IRBuilder<> &B, llvm::Value *V, unsigned Distance,
                         unsigned ClusterSize) const;
+  /// Whether all threads of a sub-group run this together; null if the device
+  /// cannot tell.
+  virtual llvm::Value *isSubGroupWhole(llvm::IRBuilder<> & /*B*/) const {
+    return nullptr;
+  }
   /// Waits for such a cluster, and makes its writes visible to it. A cluster of
   /// more than subGroupSize() is a whole group.
   virtual void synchronizeCluster(llvm::IRBuilder<> &B,

@@ -19,10 +19,14 @@ public:
       : S(S), Loops(innerLoops(S.Flow)) {}
 
   void run(std::vector<Candidate> &Into) {
-    auto Pays = [&](const InnerLoop &Loop) { return S.shouldSpread(Loop); };
     auto IsFree = [&](const InnerLoop &Loop) { return S.isSpreadable(Loop); };
+    // Keeping the order repays only long rows, and ragged ones may be short.
     auto IsPossible = [&](const InnerLoop &Loop) {
-      return IsFree(Loop) || S.isSpreadableInOrder(Loop);
+      return IsFree(Loop) ||
+             (S.isSpreadableInOrder(Loop) && !S.Varies.of(Loop.trips()));
+    };
+    auto Pays = [&](const InnerLoop &Loop) {
+      return IsPossible(Loop) && S.shouldSpread(Loop);
     };
     auto IsDeep = [&](const InnerLoop &Loop) {
       return Loop.L->isInnermost() && IsPossible(Loop);

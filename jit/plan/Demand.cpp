@@ -18,7 +18,8 @@ constexpr double MostThreads = 2048, MostGroups = 32, Registers = 65536,
                  OwnCacheBytes = 131072, CacheShareBytes = 262144;
 constexpr double AssumedIterations = 1 << 20;
 /// A launch is seldom made for fewer trips in all than this.
-constexpr double LeastTrips = 1 << 21;
+constexpr double LeastTrips = 1 << 20;
+constexpr double FewTrips = 4;
 /// Finding a thread's place, and the branch of a loop.
 constexpr double IssuesPerThread = 12, IssuesPerRound = 2;
 
@@ -137,12 +138,13 @@ double DemandModel::tripsOf(const Loop *L) const {
     return AssumedTrips;
   if (std::optional<uint64_t> Known = Counted->constantTrips())
     return double(*Known);
-  // One that is the same for all is the size of something.
-  const double Usual =
-      S.Varies.of(Counted->trips()) ? AssumedTrips : 8 * AssumedTrips;
-  return L->isOutermost() && L->isInnermost()
-             ? std::max(Usual, LeastTrips / Iterations)
-             : AssumedTrips;
+  // Threads that share a short loop lose more than those that walk a long one
+  // alone. A count that is the same for all is the size of something.
+  const bool Varies = S.Varies.of(Counted->trips());
+  if (!L->isOutermost() || !L->isInnermost())
+    return Varies ? FewTrips : AssumedTrips;
+  return std::max(Varies ? 3 * FewTrips : 8 * AssumedTrips,
+                  LeastTrips / Iterations);
 }
 
 /// How often a thread goes round \p L, for one of its iterations.

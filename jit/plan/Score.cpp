@@ -9,21 +9,21 @@ using namespace llvm;
 namespace gfx {
 
 /// In nanoseconds for each unit of demand.
-constexpr Demand Rates = {.Issues = 0.15,
-                          .Lines = 0.6,
-                          .Sectors = 0.8,
-                          .Bytes = 0.035,
-                          .Chain = 2,
-                          .Waits = 300,
-                          .Exchanges = 15,
-                          .Barriers = 60,
-                          .Groups = 5};
+constexpr Demand Rates = {.Issues = 0.166,
+                          .Lines = 0.531,
+                          .Sectors = 0.499,
+                          .Bytes = 0.0279,
+                          .Chain = 2.15,
+                          .Waits = 255,
+                          .Exchanges = 15.3,
+                          .Barriers = 61.1,
+                          .Groups = 4.9};
 /// The higher it is, the more fully the busiest part hides the others.
-constexpr double Overlap = 3;
+constexpr double Overlap = 2.31;
 constexpr double StartTime = 2000;
 /// The first plan of each kind has been shaped by rules that know more of the
 /// body than the model does, so another must be this much faster to replace it.
-constexpr double Margin = 1.1;
+constexpr double Margin = 1.13;
 
 static double timeOf(const Demand &Asked) {
   const double Latency = Asked.Chain * Rates.Chain + Asked.Waits * Rates.Waits +

@@ -66,6 +66,27 @@ void pairSinesWithCosines(Function &F, StringRef Suffix) {
   }
 }
 
+/// libdevice's own is right only for a positive base. A branch to the exact
+/// function would keep the trips of a loop from overlapping.
+Value *roughPower(IRBuilder<> &B, Value *Base, Value *Exponent) {
+  Type *Ty = B.getFloatTy();
+  auto Number = [&](double N) { return ConstantFP::get(Ty, N); };
+  auto IsWhole = [&](Value *V) {
+    return B.CreateFCmpOEQ(V, B.CreateUnaryIntrinsic(Intrinsic::trunc, V));
+  };
+  Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, Base);
+  Value *Power = B.CreateSelect(
+      B.CreateOr(B.CreateFCmpOEQ(Exponent, Number(0)),
+                 B.CreateFCmpOEQ(Size, Number(1))),
+      Number(1),
+      emitCall(B, LibdevicePrefix + "fast_powf", Ty, {Size, Exponent}));
+  Value *IfNegative = B.CreateSelect(
+      IsWhole(B.CreateFMul(Exponent, Number(0.5))), Number(1),
+      B.CreateSelect(IsWhole(Exponent), Number(-1), ConstantFP::getQNaN(Ty)));
+  return B.CreateSelect(B.CreateFCmpOLT(Base, Number(0)),
+                        B.CreateFMul(Power, IfNegative), Power);
+}
+
 class PtxTarget final : public GpuTarget {
 public:
   PtxTarget(std::unique_ptr<TargetMachine> Machine, unsigned Sm,
@@ -120,6 +141,13 @@ public:
                              {clusterMask(B, ClusterSize), Word,
                               B.getInt32(Distance), B.getInt32(WarpSize - 1)});
   }
+  Value *isSubGroupWhole(IRBuilder<> &B) const override {
+    if (Sm < 75)
+      return nullptr;
+    return B.CreateICmpEQ(
+        B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_activemask, {}),
+        clusterMask(B, WarpSize));
+  }
   void synchronizeCluster(IRBuilder<> &B, unsigned ClusterSize) const override {
     if (ClusterSize > subGroupSize())
       barrier(B);
@@ -147,24 +175,15 @@ public:
   }
 
   /// These keep nearly all their digits. A rough sine would lose those of a
-  /// small angle, and a rough power has no negative bases.
+  /// small angle.
   Value *approximateMath(IRBuilder<> &B, const MathFunction &Math,
                          ArrayRef<Value *> Args) const override {
-    if (!is_contained({"exp", "exp10", "log", "log2", "log10", "pow"},
-                      Math.Name))
+    if (Math.Name == "pow")
+      return roughPower(B, Args[0], Args[1]);
+    if (!is_contained({"exp", "exp10", "log", "log2", "log10"}, Math.Name))
       return nullptr;
-    Type *Ty = B.getFloatTy();
-    auto Rough = [&] {
-      return emitCall(B, LibdevicePrefix + "fast_" + Math.Name + "f", Ty, Args);
-    };
-    if (Math.Name != "pow")
-      return Rough();
-    AllocaInst *Result = emitLocal(B, Ty);
-    emitIf(
-        B, B.CreateFCmpOGT(Args[0], ConstantFP::getZero(Ty)),
-        [&] { B.CreateStore(Rough(), Result); },
-        [&] { B.CreateStore(callMath(B, Math, Ty, Args), Result); });
-    return B.CreateLoad(Ty, Result);
+    return emitCall(B, LibdevicePrefix + "fast_" + Math.Name + "f",
+                    B.getFloatTy(), Args);
   }
 
   bool hasAtomicFloatAdd() const override { return Sm >= 60; }

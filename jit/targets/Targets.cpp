@@ -52,6 +52,7 @@ std::vector<Stage> gpuStages(const GpuTarget &Gpu) {
       {"widen", widenAccesses},
       {"entry", With(buildGpuEntry)},
       {"inline", inlineBody},
+      {"sums", With(gatherAtomics)},
       {"atomics", With(lowerAtomics)},
   };
 }

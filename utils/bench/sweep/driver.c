@@ -13,9 +13,9 @@
 
 enum { MOST = 4096, BATCHES = 3, KEPT_LAUNCHES = 2 };
 static struct Block { CUdeviceptr start, copy; size_t size; } blocks[MOST];
-static struct Kernel { CUfunction function; unsigned long long key; int launches; } kernels[MOST];
+static struct Kernel { CUfunction function; unsigned key; int launches; } kernels[MOST];
 static int block_count, kernel_count;
-static __thread unsigned long long latest_key;
+static __thread unsigned latest_key;
 
 static void *driver(void) { return dlopen(getenv("SWEEP_DRIVER"), RTLD_NOW); }
 #define SPELL(name) #name
@@ -43,6 +43,7 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
   CUresult status = REAL(cuModuleGetFunction)(function, module, name);
   if (!status && kernel_count < MOST)
     kernels[kernel_count++] = (struct Kernel){*function, latest_key, 0};
+  latest_key = 0;
   return status;
 }
 
@@ -89,14 +90,17 @@ static float time_cubin(const char *path, void **arguments, CUstream stream) {
   return 1000 * least;
 }
 
-static void sweep(const struct Kernel *kernel, void **arguments, CUstream stream, FILE *times) {
+static void sweep(const struct Kernel *kernel, unsigned groups, void **arguments, CUstream stream,
+                  FILE *times) {
   char pattern[4096];
   glob_t found;
-  snprintf(pattern, sizeof pattern, "%s/%016llx/*.cubin", getenv("SWEEP_FOLDER"), kernel->key);
+  snprintf(pattern, sizeof pattern, "%s/%08x-%u/*.cubin", getenv("SWEEP_FOLDER"), kernel->key,
+           groups);
   if (glob(pattern, 0, NULL, &found)) return;
   save(kernel->function, arguments, stream);
   for (size_t i = 0; i < found.gl_pathc; i++)
-    fprintf(times, "%016llx %d %g\n", kernel->key, atoi(strrchr(found.gl_pathv[i], '/') + 1),
+    fprintf(times, "%08x-%u %d %g\n", kernel->key, groups,
+            atoi(strrchr(found.gl_pathv[i], '/') + 1),
             time_cubin(found.gl_pathv[i], arguments, stream));
   restore(stream);
   REAL(cuStreamSynchronize)(stream);
@@ -114,7 +118,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned groups, unsigned y, unsign
   /* The lock gives processes their turns. */
   FILE *times = fopen(getenv("SWEEP_TIMES"), "a");
   flock(fileno(times), LOCK_EX);
-  if (k->launches == 1) sweep(k, arguments, stream, times);
+  if (k->launches == 1) sweep(k, groups, arguments, stream, times);
   CUresult status = REAL(cuLaunchKernel)(function, groups, y, z, size, size_y, size_z, bytes, stream,
                                          arguments, extra);
   REAL(cuStreamSynchronize)(stream);

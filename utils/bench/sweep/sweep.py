@@ -19,6 +19,8 @@ NAMES = ["Issues", "Lines", "Sectors", "Bytes", "Chain", "Waits", "Exchanges", "
 START = 2000
 # A plan that is slower than this many times the best says nothing about a close choice.
 RELEVANT = 4
+# Few kernels depend on some of the rates, so a change must earn this much.
+DRIFT = 0.01
 
 
 @dataclass
@@ -41,17 +43,24 @@ def list_plans(script: Path) -> list[tuple[str, ...]]:
     return re.findall(r"(?m)^. *\d+  (.*) \| (.*)$", jit(script, "--plans", "--demands"))
 
 
+def grid(script: Path, *options: str) -> list[str]:
+    """The size of a group, and the number of them."""
+    return re.findall(r"=(\d+)", jit(script, *options, "--emit=plan"))[:2]
+
+
 def prepare(script: Path, folder: Path, arch: str) -> None:
     if not script.with_suffix(".ptx").exists():
         return
     plans = [text for text, _ in list_plans(script)]
-    home = folder / f"{zlib.crc32(script.with_suffix('.ptx').read_bytes()):016x}"
+    # Launches of different sizes may have the same code.
+    checksum = zlib.crc32(script.with_suffix(".ptx").read_bytes())
+    home = folder / f"{checksum:08x}-{grid(script)[1]}"
     if len(plans) < 3 or "--count=" not in script.read_text() or home.exists():
         return
     home.mkdir(parents=True)
     (home / "kernel.json").write_text(json.dumps({"script": str(script), "plans": plans}))
     for number, text in enumerate(plans):
-        size, groups = re.findall(r"=(\d+)", jit(script, f"--plan={text}", "--emit=plan"))[:2]
+        size, groups = grid(script, f"--plan={text}")
         source = home / "plan.ptx"
         source.write_text(jit(script, f"--plan={text}"))
         subprocess.run(["ptxas", f"-arch={arch}", source, "-o",
@@ -64,7 +73,7 @@ def read(folder: Path, times: Path) -> Kernels:
     measured: dict[str, dict[int, float]] = {}
     for key, number, time in map(str.split, times.read_text().splitlines()):
         if float(time) > 0:
-            measured.setdefault(key, {})[int(number)] = float(time)
+            measured.setdefault(key, {}).setdefault(int(number), float(time))
     kernels = {}
     for key, row in measured.items():
         record = json.loads((folder / key / "kernel.json").read_text())
@@ -97,14 +106,18 @@ def loss(plans: list[Plan], rates: list[float]) -> float:
             + statistics.mean(abs(error - middle) for error in errors))
 
 
-def fit(kernels: list[list[Plan]], rates: list[float]) -> list[float]:
+def fit(kernels: list[list[Plan]], start: list[float]) -> list[float]:
+    def cost(rates: list[float]) -> float:
+        drift = sum(math.log(new / old) ** 2 for new, old in zip(rates, start))
+        return statistics.mean(loss(plans, rates) for plans in kernels) + DRIFT * drift
+
     dice = random.Random(1)
-    least = sum(loss(plans, rates) for plans in kernels)
+    rates, least = start, cost(start)
     for _ in range(1500):
         trial = [rate * math.exp(dice.gauss(0, 0.25)) if dice.random() < 0.25 else rate
                  for rate in rates]
         trial[9:] = [min(max(trial[9], 1), 8), max(rates[10] * dice.gauss(1, 0.01), 1)]
-        if (total := sum(loss(plans, trial) for plans in kernels)) < least:
+        if (total := cost(trial)) < least:
             rates, least = trial, total
     return rates
 
