@@ -114,6 +114,7 @@ template <typename T> static T check(Expected<T> Result) {
 
 /// Makes LLVM's own errors end like ours, with one line and status 1.
 static void catchErrors(LLVMContext &Context) {
+  remove_fatal_error_handler();
   install_fatal_error_handler(
       [](void *, const char *Reason, bool) { fail(Reason); });
   Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *Info, void *) {
@@ -245,8 +246,57 @@ filter(function_ref<Error(StringRef, LLVMContext &, raw_ostream &)> Job) {
   return 0;
 }
 
+static void compile(MemoryBufferRef Input, const gfx::Target &T) {
+  LLVMContext Context;
+  catchErrors(Context);
+  Kernel K = check(makeKernel(Input, Context));
+  K.Limits = parseLimits();
+  K.WantedPlan = WantedPlan;
+  for (const Stage &Step : selectStages(T))
+    check(Step.Run(K));
+
+  if (ListPlans) {
+    printPlans(K, ListDemands, outs());
+  } else if (!LastStage.empty()) {
+    outs() << *K.M;
+  } else if (Emit == Output::Plan) {
+    printGrid(K);
+  } else {
+    std::string Code = generateCode(*K.M, T);
+    if (Emit == Output::Both)
+      printAnswer(bytesOf(K.Map.Grid) + Code);
+    else
+      outs() << Code;
+  }
+}
+
+/// Takes jobs until the caller hangs up, or one fails. docs/ir.md has the form.
+static int serve() {
+  constexpr int Line = 3;
+  for (char Signal = 0; read(Line, &Signal, 1) == 1;) {
+    for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+      lseek(Stream, 0, SEEK_SET);
+    const auto Job = check(errorOrToExpected(MemoryBuffer::getSTDIN()));
+    StringRef Rest = Job->getBuffer();
+    SmallVector<const char *> Words;
+    for (; !Rest.empty() && Rest.front() != 0; Rest = Rest.split('\0').second)
+      Words.push_back(Rest.data());
+    if (Words.empty() || Rest.empty())
+      fail("a job needs a command, and then an empty word");
+    cl::ResetAllOptionOccurrences();
+    cl::ParseCommandLineOptions(Words.size(), Words.data());
+    compile(*MemoryBuffer::getMemBufferCopy(Rest.drop_front(), "<stdin>"),
+            *check(createTarget(TargetName)));
+    outs().flush();
+    // That back end's output depends on what it has compiled before.
+    if (TargetName == "spirv" || write(Line, &Signal, 1) != 1)
+      break;
+  }
+  std::_Exit(0);
+}
+
 /// The signal comes when the thread that started this process ends, but the
-/// runtime's thread waits for it.
+/// runtime's thread outlasts it.
 static void endWithParent(StringRef Id) {
   pid_t Parent = 0;
   if (Id.getAsInteger(10, Parent) || Parent <= 0)
@@ -278,32 +328,13 @@ int main(int Argc, char **Argv) {
     Out << "gfx-jit " GFX_VERSION "\nLLVM " LLVM_VERSION_STRING
         << "\nSPIR-V writer: " << describeSpirvWriter() << '\n';
   });
+  if (Argc == 2 && StringRef(Argv[1]) == "--serve")
+    return serve();
   cl::ParseCommandLineOptions(Argc, Argv, "Compiles one gfx-offload kernel\n");
-  LLVMContext Context;
-  catchErrors(Context);
-
   std::unique_ptr<gfx::Target> T = check(createTarget(TargetName));
   auto Input = MemoryBuffer::getFileOrSTDIN(InputName);
   if (!Input)
     fail("cannot read " + InputName + ": " + Input.getError().message());
-  Kernel K = check(makeKernel(**Input, Context));
-  K.Limits = parseLimits();
-  K.WantedPlan = WantedPlan;
-  for (const Stage &Step : selectStages(*T))
-    check(Step.Run(K));
-
-  if (ListPlans) {
-    printPlans(K, ListDemands, outs());
-  } else if (!LastStage.empty()) {
-    outs() << *K.M;
-  } else if (Emit == Output::Plan) {
-    printGrid(K);
-  } else {
-    std::string Code = generateCode(*K.M, *T);
-    if (Emit == Output::Both)
-      printAnswer(bytesOf(K.Map.Grid) + Code);
-    else
-      outs() << Code;
-  }
+  compile(**Input, *T);
   return 0;
 }

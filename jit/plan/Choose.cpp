@@ -100,7 +100,7 @@ Error choosePlan(Kernel &K) {
 
 void printPlans(const Kernel &K, bool WithDemands, raw_ostream &Out) {
   for (const Candidate &Each : K.Candidates) {
-    Out << (Each.Chosen ? '*' : ' ')
+    Out << (Each.Chosen ? "* " : "  ")
         << right_justify(Each.Score ? itostr(*Each.Score) : "no", 5) << "  "
         << describe(Each.What);
     if (Each.Remark)

@@ -12,6 +12,8 @@ using Carry = Plan::Carry;
 using Selection = SmallVector<unsigned>;
 
 constexpr unsigned LargestCluster = 1024;
+/// Each has its steps in the code once for every thread of the cluster.
+constexpr unsigned MostOrdered = 4;
 
 class ClusterDrafts {
 public:
@@ -80,12 +82,16 @@ private:
     for (AllocaInst *Local : findWrittenLocals(Chosen))
       SharedBytes += sharedBytes(*Local);
     unsigned Usual = S.Gpu.smallestCluster();
-    bool KeepsOrder = false;
+    unsigned Ordered = 0;
     for (const InnerLoop &Loop : Chosen) {
       Usual = std::max(Usual, usualSize(Loop, Chosen.size() > 1));
       Longest = std::max(Longest, Loop.constantTrips().value_or(UINT64_MAX));
-      KeepsOrder |= !S.isSpreadable(Loop);
+      Ordered += !S.isSpreadable(Loop);
     }
+    const bool KeepsOrder = Ordered != 0;
+    Obstacle = "too many loops must keep their order";
+    if (Ordered > MostOrdered)
+      return;
 
     // Threads beyond a shuffle's reach combine through a word of group memory.
     const uint64_t Spare = S.spareMemory(S.startPlan(PlanKind::Cluster));

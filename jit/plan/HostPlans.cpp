@@ -19,8 +19,6 @@ namespace gfx {
 
 /// Limits on code size, in the instructions of sizeOf.
 constexpr double MaxVectorizedSize = 20000;
-/// The time of LLVM's vectoriser grows with the square of the size.
-constexpr double MaxPlainSize = 2000;
 constexpr double MaxJammedSize = 100;
 /// An access that is not contiguous needs this much other work to pay for it.
 constexpr double WorkPerGather = 12;
@@ -170,11 +168,6 @@ Error planForHost(Kernel &K) {
     return Failure;
 
   Mapping &Map = K.Map;
-  if (const double Size = sizeOf(to_vector(make_pointer_range(*K.Body)));
-      Map.Kind == PlanKind::Plain && Size > MaxPlainSize)
-    return refuse("its body has " + Twine(uint64_t(Size)) +
-                  " instructions, and the limit for recompiling it is " +
-                  Twine(uint64_t(MaxPlainSize)));
   if (Map.Kind == PlanKind::Vector) {
     std::exchange(K.Body, Counted)->eraseFromParent();
   } else if (Counted) {

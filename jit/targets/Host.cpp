@@ -6,8 +6,10 @@
 #include "jit/prepare/Prepare.h"
 #include "jit/targets/Targets.h"
 #include "passes/common/Team.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -25,6 +27,19 @@ Error checkLocals(const Kernel &K) {
                   " bytes, and the limit for recompiling is " +
                   Twine(MaxLocalBytes));
   return Error::success();
+}
+
+/// The time of LLVM's vectoriser grows with the square of a loop's size.
+void exemptLargeLoops(Function &F) {
+  constexpr size_t MostInstructions = 2000;
+  const LoopInfo Loops{DominatorTree(F)};
+  for (Loop *L : Loops.getLoopsInPreorder()) {
+    size_t Size = 0;
+    for (const BasicBlock *Block : L->blocks())
+      Size += Block->size();
+    if (Size > MostInstructions)
+      addStringMetadataToLoop(L, "llvm.loop.isvectorized", 1);
+  }
 }
 
 class HostTarget final : public Target {
@@ -46,7 +61,10 @@ public:
         {"loops", buildHostLoops},
         {"inline", inlineBody},
         {"optimize",
-         [this](Kernel &K) { return runPasses(K, "default<O3>", &machine()); }},
+         [this](Kernel &K) {
+           exemptLargeLoops(*K.Entry);
+           return runPasses(K, "default<O3>", &machine());
+         }},
     };
   }
 

@@ -72,7 +72,7 @@ void compile(const Options &Settings, const Image &Source, const Target &For,
   if (!MayCompile)
     throw Error("its code is not in the cache");
   std::vector<std::byte> Output =
-      runFilter(Command, Bitcode, std::chrono::seconds(Settings.JitTimeout));
+      runJob(Command, Bitcode, std::chrono::seconds(Settings.JitTimeout));
   Accept(Output, "jit");
   Cache.store(Key, Output);
 }

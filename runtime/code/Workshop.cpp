@@ -2,6 +2,7 @@
 #include "runtime/code/Workshop.h"
 
 #include "runtime/device/DriverUse.h"
+#include "runtime/support/Subprocess.h"
 
 namespace gfx {
 
@@ -42,9 +43,17 @@ void Workshop::place(const std::shared_ptr<Commission> &New, Need How) {
 }
 
 void Workshop::serve() {
+  constexpr std::chrono::seconds Patience(1);
+  KeptHelper Compiler;
+  auto IsCalled = [&] { return Closing || !Waiting.empty(); };
   for (std::unique_lock Lock(Mutex);; Lock.lock()) {
     ++Idle;
-    Placed.wait(Lock, [&] { return Closing || !Waiting.empty(); });
+    if (!Placed.wait_for(Lock, Patience, IsCalled)) {
+      Lock.unlock();
+      Compiler.dismiss();
+      Lock.lock();
+      Placed.wait(Lock, IsCalled);
+    }
     --Idle;
     if (Closing)
       return;

@@ -11,15 +11,16 @@
 ; RUN: sed 's/llvm.sqrt/llvm.exp/' %s | %{ir} | FileCheck %s --check-prefix=TEAM --implicit-check-not=%found
 ; RUN: sed 's/llvm.sqrt/llvm.exp/; s/ogt/oge/' %s | %{ir} | FileCheck %s --check-prefix=TEAM
 
-; These take in a NaN, or keep the last of two zeros.
-; RUN: sed 's/ogt/ugt/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
-; RUN: sed 's/ogt/oge/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
-; RUN: sed 's/float %%x, float %%best/float %%best, float %%x/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
-; ALONE: @gfx.body
-; ALONE-NOT: %place
+; These take in a NaN, or keep the last of two zeros, so they keep their order.
+; RUN: sed 's/ogt/ugt/' %s | %{ir} | FileCheck %s --check-prefix=TURNS
+; RUN: sed 's/ogt/oge/' %s | %{ir} | FileCheck %s --check-prefix=TURNS
+; RUN: sed 's/float %%x, float %%best/float %%best, float %%x/' %s | %{ir} | FileCheck %s --check-prefix=TURNS
+; TURNS: {{^}}turns:
 
 ; Threads could see a flag change between their loads of it, and part at a barrier.
 ; RUN: sed 's/load float, ptr %%own/load float, ptr %%y/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
+; ALONE: @gfx.body
+; ALONE-NOT: %place
 
 define void @gfx.body(i64 %i, ptr readonly %a, ptr %y) "gfx-rank"="1" {
 entry:

@@ -1,4 +1,4 @@
-; A cluster shares the trips of a loop along a row, if its sum may be reordered.
+; A cluster shares the trips of a loop along a row.
 ; DEFINE: %{facts} = --count=0:9000 --disjoint=0 --disjoint=1 --near=0
 ; DEFINE: %{ir} = %gfx-jit --target=sm_90 --ir-after=spread %{facts}
 ; RUN: %{ir} %s | FileCheck %s
@@ -19,7 +19,10 @@
 ; SUM: icmp eq i32 %place, 0
 ; SUM: store float {{.*}} %best
 
-; RUN: sed 's/fadd reassoc/fadd/' %s | %{ir} | FileCheck %s --check-prefix=ALONE
+; A sum that may not be reordered is added in turns.
+; RUN: sed 's/fadd reassoc/fadd/' %s | %{ir} | FileCheck %s --check-prefix=TURNS
+; TURNS: {{^}}turns:
+
 ; A store through a pointer of unknown origin may be to a thread's own local.
 ; RUN: sed 's/= getelementptr float, ptr %%y, i64 %%i/= inttoptr i64 %%i to ptr/' %s \
 ; RUN:   | %{ir} | FileCheck %s --check-prefix=ALONE

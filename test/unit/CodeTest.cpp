@@ -1,5 +1,6 @@
 // Specialisation, the helper process and the cache.
 #include "runtime/launch/frame/Facts.h"
+#include "runtime/support/Subprocess.h"
 #include "test/unit/Fixture.h"
 
 #include <csignal>
@@ -55,6 +56,16 @@ TEST_F(Kernels, AChangingSizeStopsCausingCompiles) {
   EXPECT_EQ(lastFacts().find("--count"), std::string::npos);
 }
 
+TEST_F(Kernels, ASizeThatKeepsComingBackEarnsItsOwnCode) {
+  for (uint64_t Count = 1; Count < 10; ++Count)
+    launch(Count, Heavy);
+  launch(20, Heavy);
+  EXPECT_EQ(lastFacts().find("--count"), std::string::npos);
+  for (int Repeat = 0; Repeat < 10; ++Repeat)
+    launch(20, uint64_t{1} << 31);
+  EXPECT_NE(lastFacts().find("--count=0:20 "), std::string::npos);
+}
+
 TEST_F(Kernels, VariantsAreCapped) {
   for (size_t Shift = 0; Shift < 64; ++Shift)
     launch(1 + Shift / 16, Heavy, 100 + Shift % 4, Shift / 4 % 4);
@@ -97,6 +108,25 @@ TEST_F(Kernels, AFailedCompileIsRememberedAndEmbeddedCodeRuns) {
     launch();
     EXPECT_EQ(compiles().size(), Before + 1) << Script;
   }
+}
+
+TEST_F(Kernels, AKeptHelperServesUntilItFailsOrIsDismissed) {
+  setCompiler("while [ $(head -c1 <&3 | wc -c) = 1 ]; do\n"
+              "  grep -q bad /dev/stdin && echo no good >&2 && exit 1\n"
+              "  cat output > /dev/stdout; printf . >&3\n"
+              "done");
+  auto Run = [&](const char *Word) {
+    return runJob({Settings.JitProgram, Word}, {}, std::chrono::seconds(20));
+  };
+  KeptHelper Kept;
+  const std::vector<std::byte> First = Run("good");
+  EXPECT_EQ(Run("good"), First);
+  EXPECT_EQ(compiles().size(), 1U);
+  EXPECT_THROW(Run("bad"), Error);
+  EXPECT_EQ(Run("good"), First);
+  Kept.dismiss();
+  EXPECT_EQ(Run("good"), First);
+  EXPECT_EQ(compiles().size(), 3U);
 }
 
 using KernelsDeathTest = Kernels;

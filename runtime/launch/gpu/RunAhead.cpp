@@ -48,7 +48,9 @@ bool mayOutlastCall(const ReadyLaunch &Ready) {
 } // namespace
 
 bool ReadyLaunch::isShort() const {
-  return Estimate <= LaunchTime + LongestShort;
+  const double Slowness = State.Slowness;
+  return Estimate * (Slowness == 0 ? 1 : std::min(Slowness, 1.0)) <=
+         LaunchTime + LongestShort;
 }
 
 void ReadyLaunch::submitFinishes(bool MayLinger) const {

@@ -30,7 +30,7 @@ static void ragged(void) {
   SHOW(wide);
 }
 
-// Two values that feed each other, one under a condition, and the last index.
+// Two values that feed each other, one under a condition, and an index.
 static void tangled(int n) {
 #pragma offload target(gfx)
   cilk_for (int i = 0; i < ROWS; i++) {
@@ -42,8 +42,8 @@ static void tangled(int n) {
       if (value > 2) {
         high ^= low + (unsigned)(1000 / value);
         out[i * n + j] = value;
+        last = j;
       }
-      last = j;
     }
     hashes[i] = low + high + last;
   }

@@ -93,7 +93,8 @@ ROWS(entered_midway, {
   } while (++pass < 5);
 })
 
-// Extremes of rows that hold NaNs, and zeros of both signs.
+// Extremes of rows that hold NaNs, and zeros of both signs. A device may change
+// the sign of a NaN.
 #define EXTREME(name, seed, update)                                            \
   ROWS(name, {                                                                 \
     float best = seed;                                                         \
@@ -101,7 +102,7 @@ ROWS(entered_midway, {
       float x = a[AT];                                                         \
       best = update;                                                           \
     }                                                                          \
-    RESULT = best;                                                             \
+    RESULT = isnan(best) ? NAN : best;                                         \
   })
 EXTREME(greater, a[i * m], x > best ? x : best)
 EXTREME(not_less, a[i * m], best <= -x ? best : -x)
