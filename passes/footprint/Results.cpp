@@ -55,12 +55,17 @@ bool isSteady(Function &F, ArrayRef<Parameter> Parameters, bool HasMarkedLoop) {
     if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
       return HasMarkedLoop || I.getFastMathFlags().any() ||
              I.getType()->getScalarType()->is16bitFPTy();
+    if (Call && is_contained({Intrinsic::minnum, Intrinsic::maxnum},
+                             Call->getIntrinsicID()))
+      return I.hasNoNaNs() || I.hasNoInfs();
     return mayRound(I, HasMarkedLoop);
   };
   return none_of(instructions(F), MayVary) &&
          none_of(Parameters, [](const Parameter &P) {
            const GfxParam &Is = P.Description;
-           return Is.Kind == GFX_PARAM_REDUCTION && Is.Op != GFX_OP_PRIVATE &&
+           return Is.Kind == GFX_PARAM_REDUCTION &&
+                  !is_contained<uint32_t>(
+                      {GFX_OP_PRIVATE, GFX_OP_FMIN, GFX_OP_FMAX}, Is.Op) &&
                   (Is.Type < GFX_TYPE_I8 || Is.Type > GFX_TYPE_U64 ||
                    Is.Op == GFX_OP_LAST || Is.Op == GFX_OP_RECORD);
          });

@@ -84,12 +84,14 @@ static int ascending(const void *a, const void *b) {
 
 static int wanted(const char *name) { return state = 1, !only || !strcmp(only, name); }
 
-/* Runs the call `runs` times to warm up and as often again on the clock. */
+/* Runs the call `runs` times to warm up and as often again on the clock. On a GPU, code that is
+   being compiled meanwhile gets time to arrive. */
 #define TIME(name, runs, call)                                                                     \
   do {                                                                                             \
     static double ms[runs];                                                                        \
     double result = 1;                                                                             \
     for (int run = 0; run < 2 * runs; run++) {                                                     \
+      if (large && run == runs - 1) nanosleep(&(struct timespec){0, 400000000}, NULL);             \
       double start = now_ms();                                                                     \
       call;                                                                                        \
       ms[run % runs] = now_ms() - start;                                                           \
