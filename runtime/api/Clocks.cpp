@@ -8,6 +8,7 @@
 #include "runtime/support/Override.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -18,10 +19,27 @@ namespace {
 /// No clock has this number.
 constexpr clockid_t Probe = 0x676678;
 
+/// Drivers and allocators read clocks with locks held that a wait would need,
+/// also as a thread ends, and when the program itself calls them.
+bool isBeneathUs(void *Code) {
+  constexpr std::string_view Names[] = {
+      "/libcuda.so",   "/libnvidia-", "/libze_", "/libigdrcl.",
+      "/libintelocl.", "/libpocl",    "malloc",  "san.so"};
+  dl_find_object Found = {};
+  if (_dl_find_object(Code, &Found) != 0)
+    return false;
+  const std::string_view Path = Found.dlfo_link_map->l_name;
+  const std::string_view File =
+      Path.substr(std::min(Path.rfind('/'), Path.size()));
+  return std::ranges::any_of(Names, [&](std::string_view Name) {
+    return File.find(Name) != File.npos;
+  });
+}
+
 /// A driver's own threads read clocks too, and must not wait for their driver.
-void beforeReading() {
+void beforeReading(void *Caller) {
   if (Backlog::isAnyBusy() && !DriverUse::isOnThisThread() &&
-      (hasRunAhead() || gettid() == getpid()))
+      (hasRunAhead() || gettid() == getpid()) && !isBeneathUs(Caller))
     settleDevices();
 }
 
@@ -64,30 +82,30 @@ using namespace gfx;
 GFX_EXPORT int clock_gettime(clockid_t Clock, timespec *Now) noexcept {
   if (Clock == Probe)
     return 0;
-  // Allocators read these with their locks held, and they tick too seldom to
-  // show what is left running.
+  // An allocator that is linked into the program reads these, and they tick too
+  // seldom to show what is left running.
   if (Clock != CLOCK_MONOTONIC_COARSE && Clock != CLOCK_REALTIME_COARSE)
-    beforeReading();
+    beforeReading(__builtin_return_address(0));
   return theirs<clock_gettime>("clock_gettime")(Clock, Now);
 }
 
 GFX_EXPORT int gettimeofday(timeval *Now, void *Zone) noexcept {
-  beforeReading();
+  beforeReading(__builtin_return_address(0));
   return theirs<gettimeofday>("gettimeofday")(Now, Zone);
 }
 
 GFX_EXPORT int timespec_get(timespec *Now, int Base) noexcept {
-  beforeReading();
+  beforeReading(__builtin_return_address(0));
   return theirs<timespec_get>("timespec_get")(Now, Base);
 }
 
 GFX_EXPORT clock_t clock() noexcept {
-  beforeReading();
+  beforeReading(__builtin_return_address(0));
   return theirs<clock>("clock")();
 }
 
 GFX_EXPORT int getrusage(int Who, rusage *Used) noexcept {
-  beforeReading();
+  beforeReading(__builtin_return_address(0));
   return theirs<getrusage>("getrusage")(Who, Used);
 }
 // NOLINTEND(readability-identifier-naming,
