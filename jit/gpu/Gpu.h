@@ -84,6 +84,10 @@ llvm::Error buildGrid(Kernel &K, const GpuTarget &Gpu);
 llvm::Error buildGpuEntry(Kernel &K, const GpuTarget &Gpu);
 llvm::Error expandWideOperations(Kernel &K);
 llvm::Error gatherAtomics(Kernel &K, const GpuTarget &Gpu);
+/// The device's estimate of 1 / X, or of 1 / sqrt(X).
+using Seeder = llvm::Value *(*)(llvm::IRBuilder<> & B, llvm::Value *X,
+                                bool OfRoot);
+llvm::Error hastenQuotients(Kernel &K, Seeder Seed);
 llvm::Error lowerAtomics(Kernel &K, const GpuTarget &Gpu);
 llvm::Error lowerMath(Kernel &K, const GpuTarget &Gpu);
 

@@ -315,8 +315,10 @@ void DemandModel::addStream(const Stream &Used, const Layout &Now,
           ? std::max(std::floor(SectorBytes / Walk), 1.0)
           : 1;
   Tile.push_back({Walk, Steps});
-  const double Halo =
-      P.Order.size() > 1 ? 1 + (Rows - 1) / P.Dims[P.Order[1]].tile() : Rows;
+  // The other rows are taken to lie along each slower dimension alike.
+  double Halo = P.Order.size() > 1 ? 1 : Rows;
+  for (unsigned Dim : drop_begin(P.Order))
+    Halo += (Rows - 1) / double(P.Order.size() - 1) / P.Dims[Dim].tile();
   const double Shared = Halo * Rounds / Steps *
                         blocksTouched(Tile, Close, SectorBytes) * RowThreads /
                         std::max(P.groupSize(), RowThreads);

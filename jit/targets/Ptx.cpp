@@ -87,6 +87,13 @@ Value *roughPower(IRBuilder<> &B, Value *Base, Value *Exponent) {
                         B.CreateFMul(Power, IfNegative), Power);
 }
 
+Value *seedInverse(IRBuilder<> &B, Value *X, bool OfRoot) {
+  return B.CreateIntrinsic(X->getType(),
+                           OfRoot ? Intrinsic::nvvm_rsqrt_approx_ftz_f
+                                  : Intrinsic::nvvm_rcp_approx_ftz_f,
+                           {X});
+}
+
 class PtxTarget final : public GpuTarget {
 public:
   PtxTarget(std::unique_ptr<TargetMachine> Machine, unsigned Sm,
@@ -101,6 +108,11 @@ public:
     Stages.push_back({"optimize", [this](Kernel &K) {
                         compat::lowerPtxFences(*K.Entry);
                         return runPasses(K, "default<O3>", &machine());
+                      }});
+    // For older GPUs, NVIDIA's own steps from the seed may be others.
+    Stages.push_back({"quotients", [this](Kernel &K) {
+                        return Sm >= 75 ? hastenQuotients(K, seedInverse)
+                                        : Error::success();
                       }});
     Stages.push_back({"wide", expandWideOperations});
     return Stages;
