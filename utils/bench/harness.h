@@ -15,6 +15,7 @@ static struct Array { void *host, *device; enum Type type; long n; } arrays[8];
 static int array_count;
 static uint64_t state;
 static const char *only;
+static int large;
 
 static double uniform(void) {
   state = state * 6364136223846793005u + 1442695040888963407u;

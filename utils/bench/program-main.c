@@ -14,7 +14,8 @@ static void run_program(double *result, const double *start, int side, int steps
 
 int main(int argc, char **argv) {
   if (argc < 2) return fprintf(stderr, "usage: %s small|large [kernel]\n", argv[0]), 2;
-  int large = !strcmp(argv[1], "large"), side = large ? 3000 : 300;
+  large = !strcmp(argv[1], "large");
+  int side = large ? 3000 : 300;
   only = argv[2];
 
   if (wanted("conduction")) {

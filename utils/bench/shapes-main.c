@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv) {
   if (argc < 2) return fprintf(stderr, "usage: %s small|large [kernel]\n", argv[0]), 2;
-  int large = !strcmp(argv[1], "large");
+  large = !strcmp(argv[1], "large");
   only = argv[2];
 
   if (wanted("sgemm_tiled")) {
