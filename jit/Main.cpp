@@ -280,7 +280,7 @@ static int serve() {
     StringRef Rest = Job->getBuffer();
     SmallVector<const char *> Words;
     for (; !Rest.empty() && Rest.front() != 0; Rest = Rest.split('\0').second)
-      Words.push_back(Rest.data());
+      Words.push_back(Rest.begin());
     if (Words.empty() || Rest.empty())
       fail("a job needs a command, and then an empty word");
     cl::ResetAllOptionOccurrences();

@@ -124,8 +124,9 @@ def fit(kernels: list[list[Plan]], start: list[float]) -> list[float]:
 
 def summarize(title: str, kernels: list[list[Plan]], rates: list[float]) -> None:
     def speed(picks: list[Plan]) -> float:
-        return statistics.geometric_mean(min(plan.microseconds for plan in plans) / pick.microseconds
-                                         for plans, pick in zip(kernels, picks))
+        return statistics.geometric_mean(
+            min(plan.microseconds for plan in plans) / pick.microseconds
+            for plans, pick in zip(kernels, picks))
 
     print(f"{title}: {len(kernels)} kernels; of the best plan's speed, the model gets "
           f"{speed([choose(plans, rates) for plans in kernels]):.1%}, the first usual plan "
