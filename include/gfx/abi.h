@@ -144,10 +144,13 @@ enum GfxResultFlags {
   GFX_RESULTS_ROUNDED = 8,
   /* It has a GFX_OP_LAST variable. */
   GFX_RESULTS_LAST = 16,
-  /* On one GPU, code for any facts and any plan gives the same bits. */
+  /* On one GPU, code for any facts and any plan gives the same bits, but see
+     GFX_RESULTS_EXTREMES. */
   GFX_RESULTS_STEADY = 32,
   /* It has no inner loop, atomic, reduction or team. */
-  GFX_RESULTS_STRAIGHT = 64
+  GFX_RESULTS_STRAIGHT = 64,
+  /* It has fmin or fmax, so it is steady only where those put -0 below +0. */
+  GFX_RESULTS_EXTREMES = 128
 };
 
 /* Size bytes that recur every Stride bytes, from Offset bytes after a pointer
@@ -445,9 +448,9 @@ void __gfx_launch(const GfxRegion *Region, const GfxClause *Clauses,
                   uint32_t ClauseCount, const void *Captures, uint64_t Count);
 
 /* Called by a constructor of the object file and by its destructor, for each
-   loop that may go to a GPU, so that its code can be made ahead. */
-void __gfx_register_region(const GfxRegion *Region);
-void __gfx_unregister_region(const GfxRegion *Region);
+   image that a GPU can run as it is, so that its code can be made ahead. */
+void __gfx_register_image(const GfxImage *Image);
+void __gfx_unregister_image(const GfxImage *Image);
 /* Called by a constructor, if a pragma of the object file asks for a GPU. */
 void __gfx_expect_device(void);
 

@@ -47,6 +47,17 @@ bool mayRound(const Instruction &I, bool HasMarkedLoop) {
          I.getType()->isFPOrFPVectorTy();
 }
 
+bool isExtreme(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && is_contained({Intrinsic::minnum, Intrinsic::maxnum},
+                              Call->getIntrinsicID());
+}
+
+bool isExtremeReduction(const Parameter &P) {
+  return P.Description.Kind == GFX_PARAM_REDUCTION &&
+         is_contained<uint32_t>({GFX_OP_FMIN, GFX_OP_FMAX}, P.Description.Op);
+}
+
 /// gfx-jit fuses each multiply-add outside marked loops. But LLVM may fold a
 /// math call, or add up in another order, for some facts and not for others.
 bool isSteady(Function &F, ArrayRef<Parameter> Parameters, bool HasMarkedLoop) {
@@ -55,17 +66,15 @@ bool isSteady(Function &F, ArrayRef<Parameter> Parameters, bool HasMarkedLoop) {
     if (Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
       return HasMarkedLoop || I.getFastMathFlags().any() ||
              I.getType()->getScalarType()->is16bitFPTy();
-    if (Call && is_contained({Intrinsic::minnum, Intrinsic::maxnum},
-                             Call->getIntrinsicID()))
+    if (isExtreme(I))
       return I.hasNoNaNs() || I.hasNoInfs();
     return mayRound(I, HasMarkedLoop);
   };
   return none_of(instructions(F), MayVary) &&
          none_of(Parameters, [](const Parameter &P) {
            const GfxParam &Is = P.Description;
-           return Is.Kind == GFX_PARAM_REDUCTION &&
-                  !is_contained<uint32_t>(
-                      {GFX_OP_PRIVATE, GFX_OP_FMIN, GFX_OP_FMAX}, Is.Op) &&
+           return Is.Kind == GFX_PARAM_REDUCTION && Is.Op != GFX_OP_PRIVATE &&
+                  !isExtremeReduction(P) &&
                   (Is.Type < GFX_TYPE_I8 || Is.Type > GFX_TYPE_U64 ||
                    Is.Op == GFX_OP_LAST || Is.Op == GFX_OP_RECORD);
          });
@@ -93,6 +102,9 @@ uint32_t findFlags(Function &F, ArrayRef<Parameter> Parameters) {
   uint32_t Flags =
       (isSteady(F, Parameters, HasMarkedLoop) ? GFX_RESULTS_STEADY : 0) |
       (isStraight(F, Parameters) ? GFX_RESULTS_STRAIGHT : 0);
+  if (any_of(instructions(F), isExtreme) ||
+      any_of(Parameters, isExtremeReduction))
+    Flags |= GFX_RESULTS_EXTREMES;
   for (Instruction &I : instructions(F))
     if (mayRound(I, HasMarkedLoop))
       Flags |= GFX_RESULTS_ROUNDED;

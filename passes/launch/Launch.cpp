@@ -19,7 +19,14 @@ namespace {
 constexpr StringLiteral LaunchName = "gfx.launch";
 constexpr StringLiteral HeldAttribute = "gfx-held";
 /// Places in a GfxRegion.
-enum RegionField { FlagsField = 1, HostField = 9 };
+enum RegionField {
+  FlagsField = 1,
+  HostField = 9,
+  ImageField,
+  ObstacleField = 12,
+  ImportsField = 14,
+  OnGpuField
+};
 enum LaunchOperand {
   RegionOperand,
   CountOperand,
@@ -274,9 +281,24 @@ void markHeld(CallBase &Launch) {
   Launch.addFnAttr(Attribute::get(Launch.getContext(), HeldAttribute));
 }
 
-/// Lets the runtime get ready for the launches that optimisation has left.
-static void announceRegions(Module &M) {
-  SetVector<Constant *> Regions;
+/// The image that a GPU would run as it is, or null.
+static Constant *findGpuImage(const Constant &Fields) {
+  auto Has = [&](RegionField Field) {
+    return !Fields.getAggregateElement(Field)->isNullValue();
+  };
+  if (Has(OnGpuField))
+    return findGpuImage(
+        *cast<GlobalVariable>(Fields.getAggregateElement(OnGpuField))
+             ->getInitializer());
+  return Has(ImageField) && !Has(ObstacleField) && !Has(ImportsField)
+             ? Fields.getAggregateElement(ImageField)
+             : nullptr;
+}
+
+/// Lets the runtime get ready for the launches that optimisation has left. An
+/// image refers to nothing, so the linker can still drop a loop that is unused.
+static void announceImages(Module &M) {
+  SetVector<Constant *> Images;
   bool IsAsked = false;
   for (CallBase *Launch : launchesIn(M)) {
     auto *Region =
@@ -287,14 +309,15 @@ static void announceRegions(Module &M) {
               ->getZExtValue() &
           (GFX_REGION_OFFLOAD | GFX_REGION_KERNEL)))
       continue;
-    Regions.insert(Region);
+    if (Constant *Image = findGpuImage(*Fields))
+      Images.insert(Image);
     IsAsked |= none_of(
         clauseOperands(*Launch, marker::ClauseFlags), [](Value *Operand) {
           auto *Flags = dyn_cast<ConstantInt>(Operand);
           return Flags && (Flags->getZExtValue() & GFX_CLAUSE_OPTIONAL);
         });
   }
-  registerWithRuntime(M, "region", Regions.getArrayRef(), EarlyPriority);
+  registerWithRuntime(M, "image", Images.getArrayRef(), EarlyPriority);
   if (IsAsked)
     callAtStart(M, "__gfx_expect_device");
 }
@@ -303,7 +326,7 @@ bool lowerLaunches(Module &M) {
   Function *Abstract = M.getFunction(LaunchName);
   if (!Abstract)
     return false;
-  announceRegions(M);
+  announceImages(M);
   for (CallBase *Launch : launchesIn(M))
     lowerLaunch(*Launch);
   Abstract->eraseFromParent();

@@ -5,6 +5,7 @@
 #include "runtime/device/DriverUse.h"
 #include "runtime/queue/KernelTable.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -124,6 +125,16 @@ __attribute__((destructor)) void printTimesAtExit() {
 }
 
 } // namespace
+
+/// Only the main thread has a variable whose destructor tells of exit. On
+/// another, a driver's handlers would run under the threads that work aside.
+GFX_EXPORT void exit(int Status) noexcept {
+  if (Session *Started = Instance; Started && !DriverUse::isOnThisThread())
+    Started->Shared.Tools.Expected.finish();
+  DriverUse::endWorkAside();
+  reinterpret_cast<decltype(&exit)>(dlsym(RTLD_NEXT, "exit"))(Status);
+  __builtin_unreachable();
+}
 
 Session &gfx::session() {
   if (Session *Started = Instance)

@@ -5,6 +5,8 @@
 #include "runtime/code/DiskCache.h"
 #include "runtime/code/Exports.h"
 #include "runtime/code/GpuCode.h"
+#include "runtime/report/Report.h"
+#include "runtime/support/Habits.h"
 
 #include <cstring>
 #include <unistd.h>
@@ -24,19 +26,17 @@ constexpr size_t MostGuessedBytes = 65536;
 constexpr unsigned MostThreads = 32;
 
 /// Never destroyed, since files unregister in their destructors.
-std::vector<const GfxRegion *> &regions() {
-  static auto *const Only = new std::vector<const GfxRegion *>;
+std::vector<const GfxImage *> &images() {
+  static auto *const Only = new std::vector<const GfxImage *>;
   return *Only;
 }
 
 /// The caller holds exportsMutex for as long as it uses these.
 std::vector<Image> listImages() {
   std::vector<Image> Found;
-  for (const GfxRegion *Region : regions()) {
-    const GfxRegion &Side = Region->OnGpu ? *Region->OnGpu : *Region;
+  for (const GfxImage *Header : images()) {
     try {
-      if (Side.Image && !Side.Obstacle && !Side.Imports)
-        Found.emplace_back(*Side.Image);
+      Found.emplace_back(*Header);
     } catch (const Error &) {
       continue; // Its launch will say so.
     }
@@ -108,10 +108,14 @@ unsigned chooseThreads(const Options &Settings, const Gpu &Where) {
   const bool HasSpare = Where.info().IsGpu &&
                         countCores() >= Forecast::LeastCores &&
                         Settings.LocalRank == 0;
-  return !Settings.Jit
-             ? 0
-             : Settings.JitThreads.value_or(
-                   HasSpare ? std::min(countCores(), MostThreads) : 0);
+  const unsigned Wanted = Settings.JitThreads.value_or(
+      HasSpare ? std::min(countCores(), MostThreads) : 0);
+  if (!Settings.Jit || Wanted == 0)
+    return 0;
+  const std::string_view Bar = findBarToCompilingAside();
+  if (!Bar.empty() && Settings.Log)
+    say("no code is made ahead, because the program calls " + std::string(Bar));
+  return Bar.empty() ? Wanted : 0;
 }
 
 std::shared_ptr<Commission> writeOrder(const Options &Settings, Gpu &Where,
@@ -128,17 +132,16 @@ std::shared_ptr<Commission> writeOrder(const Options &Settings, Gpu &Where,
 
 } // namespace
 
-void addRegion(const GfxRegion *Region) {
+void addImage(const GfxImage *Header) {
   std::lock_guard Lock(exportsMutex());
-  if (Region->Version <= GFX_ABI_VERSION)
-    regions().push_back(Region);
+  images().push_back(Header);
 }
 
-void removeRegion(const GfxRegion *Region) {
+void removeImage(const GfxImage *Header) {
   std::lock_guard Lock(exportsMutex());
-  const auto Found = std::find(regions().rbegin(), regions().rend(), Region);
-  if (Found != regions().rend())
-    regions().erase(std::next(Found).base());
+  const auto Found = std::find(images().rbegin(), images().rend(), Header);
+  if (Found != images().rend())
+    images().erase(std::next(Found).base());
 }
 
 Facts likelyFacts(const Image &Source) {
@@ -161,10 +164,11 @@ void Forecast::expect(const Image &Source, const Facts &Assumed,
 }
 
 void Forecast::startOnce(Gpu &Where) {
+  const unsigned Threads = chooseThreads(Settings, Where);
   std::scoped_lock Lock(Mutex, exportsMutex());
   if (Gpu *None = nullptr; !Device.compare_exchange_strong(None, &Where))
     return;
-  Shop.allowThreads(chooseThreads(Settings, Where));
+  Shop.allowThreads(Threads);
   if (!hasThreads())
     return;
   Process = getpid();

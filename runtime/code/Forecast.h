@@ -6,15 +6,16 @@
 #include "runtime/code/Image.h"
 #include "runtime/code/Workshop.h"
 #include "runtime/device/Gpu.h"
+#include "runtime/support/Library.h"
 #include "runtime/support/Options.h"
 
 #include <set>
 
 namespace gfx {
 
-/// The loops of the object files that are loaded, under exportsMutex.
-void addRegion(const GfxRegion *Region);
-void removeRegion(const GfxRegion *Region);
+/// The kernels of the object files that are loaded, under exportsMutex.
+void addImage(const GfxImage *Header);
+void removeImage(const GfxImage *Header);
 
 /// What is true of most light launches.
 Facts likelyFacts(const Image &Source);
@@ -26,9 +27,10 @@ public:
 
   explicit Forecast(const Options &Settings) : Settings(Settings) {}
 
-  /// Only the first call counts, and the forecast is for that device.
+  /// The forecast is for the device of the first call that counts. One from a
+  /// library's constructor does not, since a driver may need the loader's lock.
   void start(Gpu &Where) {
-    if (!Device)
+    if (!Device && !isCalledByLoader())
       startOnce(Where);
   }
   /// Whether the program ended without wanting a device the last time.

@@ -188,8 +188,7 @@ const Variant *findInterim(const Options &Settings, Forecast &Expected,
                            const CodeRequest &Wanted) {
   constexpr double CompileTime = 5e4;
   if (Chosen.Ready || !Expected.hasThreads() || Settings.ForceHeavy ||
-      !Settings.DumpDir.empty() ||
-      !Wanted.Source.hasResultFlags(GFX_RESULTS_STEADY))
+      !Settings.DumpDir.empty() || !isSteady(Wanted.Source, Where))
     return nullptr;
   std::lock_guard Lock(Chosen.Loading);
   Chosen.InterimTime += Wanted.Time();
@@ -217,6 +216,13 @@ const Variant *findInterim(const Options &Settings, Forecast &Expected,
 }
 
 } // namespace
+
+/// PTX says that -0 is below +0, and OpenCL lets either be chosen.
+bool isSteady(const Image &Source, const Gpu &Where) {
+  return Source.hasResultFlags(GFX_RESULTS_STEADY) &&
+         !(Source.hasResultFlags(GFX_RESULTS_EXTREMES) &&
+           Where.info().takesSpirv());
+}
 
 void makeGpuCode(const Options &Settings, const Image &Source, Gpu &Where,
                  const Facts &Assumed, Variant &Result, bool MayCompile) {

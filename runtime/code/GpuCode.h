@@ -25,6 +25,9 @@ struct CodeRequest {
 const Variant &findGpuCode(const Options &Settings, Forecast &Expected,
                            Loop &State, Gpu &Where, const CodeRequest &Wanted);
 
+/// Whether code for any facts and any plan gives the same bits there.
+bool isSteady(const Image &Source, const Gpu &Where);
+
 /// Tries the disk cache, and then gfx-jit if it may. Throws Error.
 void makeGpuCode(const Options &Settings, const Image &Source, Gpu &Where,
                  const Facts &Assumed, Variant &Result, bool MayCompile);

@@ -2,6 +2,7 @@
 #include "runtime/code/Workshop.h"
 
 #include "runtime/device/DriverUse.h"
+#include "runtime/support/StandardStreams.h"
 #include "runtime/support/Subprocess.h"
 
 namespace gfx {
@@ -61,8 +62,10 @@ void Workshop::serve() {
     Waiting.pop_front();
     Lock.unlock();
     const DriverUse InDriver;
-    if (!DriverUse::refusal() && !Next->isStarted())
-      Next->await();
+    if (DriverUse::refusal() || Next->isStarted())
+      continue;
+    const ReserveStandardStreams Reserved;
+    Next->await();
   }
 }
 

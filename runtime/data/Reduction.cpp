@@ -51,16 +51,14 @@ uint64_t applyArithmetic(uint32_t Op, uint64_t Total, uint64_t Part) {
 }
 
 template <typename T> T applyToFloats(uint32_t Op, T Total, T Part) {
-  switch (Op) {
-  case GFX_OP_ADD:
+  if (Op == GFX_OP_ADD)
     return Total + Part;
-  case GFX_OP_MUL:
+  if (Op == GFX_OP_MUL)
     return Total * Part;
-  case GFX_OP_FMIN:
-    return std::fmin(Total, Part);
-  default:
-    return std::fmax(Total, Part);
-  }
+  // With -0 below +0, the order of the parts does not matter.
+  if (Total == Part)
+    return std::signbit(Total) == (Op == GFX_OP_FMIN) ? Total : Part;
+  return Op == GFX_OP_FMIN ? std::fmin(Total, Part) : std::fmax(Total, Part);
 }
 
 template <typename T> T apply(uint32_t Op, T Total, T Part) {

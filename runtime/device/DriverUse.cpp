@@ -17,8 +17,8 @@ constexpr const char *ExitReason =
 constexpr const char *ForkReason =
     "the process was forked while another thread was in a driver";
 
-std::atomic<unsigned> Uses = 0;
-std::atomic<bool> Exiting = false;
+std::atomic<unsigned> Uses = 0, UsesAside = 0;
+std::atomic<bool> Exiting = false, NoMoreAside = false;
 std::atomic<const char *> ClosedBecause = nullptr;
 
 // Plain data, which is still there for static destructors.
@@ -33,12 +33,17 @@ DriverUse::DriverUse() {
   if (OwnUses++ != 0 || refusal())
     return;
   ++Uses;
+  if (WorksAside)
+    ++UsesAside;
   Counted = true;
 }
 
 DriverUse::~DriverUse() noexcept(false) {
-  if (--OwnUses == 0 && std::exchange(Counted, false))
-    --Uses;
+  if (--OwnUses != 0 || !std::exchange(Counted, false))
+    return;
+  if (WorksAside)
+    --UsesAside;
+  --Uses;
 }
 
 bool DriverUse::isOnThisThread() { return OwnUses != 0; }
@@ -46,6 +51,8 @@ bool DriverUse::isOnThisThread() { return OwnUses != 0; }
 const char *DriverUse::refusal() {
   if (const char *Reason = ClosedBecause)
     return Reason;
+  if (WorksAside && NoMoreAside)
+    return ExitReason;
   return Exiting && !InExit && !InsideTask ? ExitReason : nullptr;
 }
 
@@ -60,6 +67,17 @@ void DriverUse::beginExit() {
 
 bool DriverUse::isExitingThread() { return InExit; }
 
+void DriverUse::endWorkAside() {
+  PostponeCancel Waiting;
+  NoMoreAside = true;
+  // In a signal handler, this thread may have locked what they need.
+  const auto Deadline =
+      std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  while (!WorksAside && UsesAside != 0 &&
+         (!Counted || std::chrono::steady_clock::now() < Deadline))
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+}
+
 void DriverUse::closeAtExit() {
   std::atexit([] {
     DrainQueue();
@@ -69,6 +87,7 @@ void DriverUse::closeAtExit() {
 }
 
 void DriverUse::afterForkInChild() {
+  UsesAside = 0;
   if (Uses.exchange(0) != 0)
     ClosedBecause = ForkReason;
 }

@@ -30,6 +30,8 @@ public:
   /// work. Waits for the other threads' uses.
   static void beginExit();
   static bool isExitingThread();
+  /// Refuses the threads that work aside from now on, and waits for their uses.
+  static void endWorkAside();
   /// Makes exit wait for the queue, refuse all threads and wait for their uses,
   /// before it runs the handlers that have been registered so far.
   static void closeAtExit();

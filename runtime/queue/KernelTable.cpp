@@ -1,7 +1,7 @@
 // Chooses among kernels of one name: the nearest, then the best fit.
 #include "runtime/queue/KernelTable.h"
 
-#include "runtime/queue/Library.h"
+#include "runtime/support/Library.h"
 
 #include <algorithm>
 #include <cstring>

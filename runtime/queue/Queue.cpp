@@ -2,8 +2,8 @@
 #include "runtime/queue/Queue.h"
 
 #include "runtime/device/DriverUse.h"
-#include "runtime/queue/Library.h"
 #include "runtime/queue/Status.h"
+#include "runtime/support/Library.h"
 #include "runtime/support/Override.h"
 
 namespace gfx {

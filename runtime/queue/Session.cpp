@@ -3,7 +3,7 @@
 #include "runtime/queue/Session.h"
 
 #include "runtime/device/DriverUse.h"
-#include "runtime/queue/Library.h"
+#include "runtime/support/Library.h"
 #include "runtime/support/Override.h"
 
 namespace gfx {

@@ -2,8 +2,8 @@
 #include "runtime/queue/Signals.h"
 
 #include "runtime/launch/gpu/Hold.h"
-#include "runtime/queue/Library.h"
 #include "runtime/support/Cancellation.h"
+#include "runtime/support/Library.h"
 #include "runtime/support/Version.h"
 
 #include <cstring>

@@ -89,6 +89,9 @@ public:
     posix_spawn_file_actions_adddup2(&Actions, Err.descriptor(), STDERR_FILENO);
     if (Line >= 0)
       posix_spawn_file_actions_adddup2(&Actions, Line, LineNumber);
+    // It would keep the program's pipes open, and its files locked.
+    posix_spawn_file_actions_addclosefrom_np(&Actions,
+                                             LineNumber + (Line >= 0));
     int Problem = posix_spawn(&Child, Arguments[0], &Actions, nullptr,
                               Arguments.data(), environ);
     posix_spawn_file_actions_destroy(&Actions);

@@ -107,7 +107,10 @@ std::unique_ptr<Thread> Thread::startAside(std::function<void()> Body) {
   sigset_t All, Before;
   sigfillset(&All);
   pthread_sigmask(SIG_SETMASK, &All, &Before);
-  std::unique_ptr<Thread> New = start(LeastStack, std::move(Body));
+  std::unique_ptr<Thread> New = start(LeastStack, [Body = std::move(Body)] {
+    WorksAside = true;
+    Body();
+  });
   pthread_sigmask(SIG_SETMASK, &Before, nullptr);
   return New;
 }

@@ -9,6 +9,8 @@ namespace gfx {
 
 /// This thread works for a task of the queue, so it must never wait for that.
 inline thread_local bool InsideTask = false;
+/// Thread::startAside has started this thread.
+inline thread_local bool WorksAside = false;
 /// The cores that this process may use.
 unsigned countCores();
 

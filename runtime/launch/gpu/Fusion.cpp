@@ -2,6 +2,7 @@
 // told of those, and refuses unless each iteration keeps to its own elements.
 #include "runtime/launch/gpu/Fusion.h"
 
+#include "runtime/code/GpuCode.h"
 #include "runtime/launch/frame/Estimate.h"
 #include "runtime/launch/frame/Facts.h"
 #include "runtime/launch/gpu/RunAhead.h"
@@ -22,9 +23,9 @@ bool conflict(const Footprint &A, const Footprint &B) {
   return overlap(A.Written, B.touched()) || overlap(B.Written, A.touched());
 }
 
-bool canBeMember(const Frame &Launch) {
-  return Launch.Code->hasResultFlags(GFX_RESULTS_STEADY |
-                                     GFX_RESULTS_STRAIGHT) &&
+bool canBeMember(const Frame &Launch, const Gpu &Where) {
+  return isSteady(*Launch.Code, Where) &&
+         Launch.Code->hasResultFlags(GFX_RESULTS_STRAIGHT) &&
          Launch.Reductions.empty() && Launch.isBounded() &&
          Launch.params().size() <= MostParams;
 }
@@ -184,8 +185,8 @@ void Fuser::submit(const ReadyLaunch &Ready, Backlog::Terms Given) {
   Backlog &Ahead = Ready.Where.Ahead;
   const std::unique_lock Lock(Mutex, std::try_to_lock);
   // A native binary is there so that nothing need be compiled.
-  const bool Qualifies =
-      Lock && Ready.Code.IsFromBitcode && canBeMember(Ready.Launch);
+  const bool Qualifies = Lock && Ready.Code.IsFromBitcode &&
+                         canBeMember(Ready.Launch, Ready.Where);
   if (Qualifies && tryJoin(Ready, Given))
     return;
   if (Lock && !Last.IsShort && Last.Where == &Ready.Where)

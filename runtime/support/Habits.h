@@ -1,0 +1,16 @@
+// Tells from what a program imports whether it could notice work that the
+// runtime does behind its back.
+#pragma once
+
+#include <string_view>
+
+namespace gfx {
+
+/// A function by which it could notice threads that run gfx-jit and load code,
+/// or nothing.
+std::string_view findBarToCompilingAside();
+
+/// Whether it could notice that, or a driver that starts before it is wanted.
+bool couldNoticeEarlyStart();
+
+} // namespace gfx
