@@ -88,6 +88,24 @@ static bool isProvenIndependent(Instruction &Write,
   });
 }
 
+/// A parallel mark does not show this, since a loop may reduce into the local.
+static bool keepsToOwnElements(Instruction &Write,
+                               ArrayRef<Instruction *> Accesses,
+                               const InnerLoop &Loop, const Kernel &K,
+                               const ControlFlow &Flow) {
+  std::optional<Access> Store = Access::of(Write, K, /*OrLocal=*/true);
+  return Store && isMovable(*cast<AllocaInst>(Store->Root)) &&
+         all_of(Accesses,
+                [&](Instruction *I) {
+                  if (!is_contained(objectsOf(*I), Store->Root))
+                    return true;
+                  std::optional<Access> Other =
+                      Access::of(*I, K, /*OrLocal=*/true);
+                  return Other && staysInOwnSlice(*Store, *Other, Loop, Flow);
+                }) &&
+         (Store->Offset.Bits == 64 || !mayWrap(*Store, Loop, Flow));
+}
+
 bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
                           const ControlFlow &Flow) {
   SmallVector<Instruction *> Accesses;
@@ -101,11 +119,11 @@ bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
     }
 
   return all_of(make_filter_range(Accesses, IsaPred<StoreInst>), [&](auto *I) {
-    auto [Root, Offset] = splitPointer(I->getOperand(1), I->getDataLayout());
+    Value *Root = splitPointer(I->getOperand(1), I->getDataLayout()).first;
     if (auto *Local = dyn_cast<AllocaInst>(Root))
       return belongsToTrip(*Local, Loop) ||
-             (Loop.isParallel() && isMovable(*Local) &&
-              Offset.factorOf(Loop.Index) != 0);
+             (Loop.isParallel() &&
+              keepsToOwnElements(*I, Accesses, Loop, K, Flow));
     // The mark does not cover what all iterations write, such as a sum.
     bool IsShared =
         Loop.L->isLoopInvariant(I->getOperand(1)) ||

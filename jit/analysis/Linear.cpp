@@ -143,7 +143,8 @@ static void normalize(Linear &Sum) {
   Sum.Terms.remove_if([](const auto &Term) { return Term.second == 0; });
 }
 
-std::optional<Access> Access::of(Instruction &I, const Kernel &K) {
+std::optional<Access> Access::of(Instruction &I, const Kernel &K,
+                                 bool OrLocal) {
   Value *Pointer = getLoadStorePointerOperand(&I);
   if (!Pointer || I.isAtomic() || I.isVolatile())
     return std::nullopt;
@@ -151,7 +152,9 @@ std::optional<Access> Access::of(Instruction &I, const Kernel &K) {
   std::optional<unsigned> Param;
   if (auto *Arg = dyn_cast<Argument>(Root))
     Param = Arg->getArgNo() - K.Rank;
-  bool Near = Param ? K.Known.Near.contains(*Param) : isa<GlobalVariable>(Root);
+  bool Near =
+      Param ? K.Known.Near.contains(*Param)
+            : isa<GlobalVariable>(Root) || (OrLocal && isa<AllocaInst>(Root));
   if (Param ? K.Reductions.contains(*Param) : !Near)
     return std::nullopt;
   if (Offset.Bits < (Near ? LeastBits : 64))

@@ -34,9 +34,11 @@ struct Access {
   /// The parameter that Root is, if it is one.
   std::optional<unsigned> Param;
 
-  /// Fails for volatile and atomic accesses, and for those whose offset is not
+  /// Fails for volatile and atomic accesses, for those to a local unless
+  /// \p OrLocal, and for those whose offset is not
   /// known exactly.
-  static std::optional<Access> of(llvm::Instruction &I, const Kernel &K);
+  static std::optional<Access> of(llvm::Instruction &I, const Kernel &K,
+                                  bool OrLocal = false);
 
   bool isStore() const { return llvm::isa<llvm::StoreInst>(I); }
   /// Whether nothing in the launch writes what it reads.

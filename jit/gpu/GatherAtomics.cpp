@@ -38,12 +38,21 @@ static void gather(AtomicRMWInst &Add, const GpuTarget &Gpu) {
   });
 }
 
+/// Whether a thread could learn from \p I that another has yet to add its part.
+static bool showsOrder(const Instruction &I) {
+  if (!I.isAtomic())
+    return false;
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  return !Update || Update->getOrdering() != AtomicOrdering::Monotonic ||
+         (!I.use_empty() && !I.getType()->isIntegerTy());
+}
+
 Error gatherAtomics(Kernel &K, const GpuTarget &Gpu) {
+  if (any_of(instructions(*K.Entry), showsOrder))
+    return Error::success();
   for (AtomicRMWInst *Add : collect<AtomicRMWInst>(*K.Entry))
-    if (Add->getOperation() == AtomicRMWInst::FAdd && Add->use_empty() &&
-        !Add->isVolatile() && !Add->getType()->is16bitFPTy() &&
-        Add->getOrdering() == AtomicOrdering::Monotonic &&
-        hasCommonAddress(*Add))
+    if (Add->getOperation() == AtomicRMWInst::FAdd && !Add->isVolatile() &&
+        !Add->getType()->is16bitFPTy() && hasCommonAddress(*Add))
       gather(*Add, Gpu);
   return Error::success();
 }

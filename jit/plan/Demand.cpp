@@ -170,7 +170,8 @@ double DemandModel::threadsAtOnce(const Layout &Now) const {
       std::min({MostThreads / Size, MostGroups,
                 Registers / std::clamp(20 + Words, 32.0, 255.0) / Size,
                 4.0 * S.K.Limits.LocalMemory / Shared});
-  return Size * std::max<double>(std::floor(Groups), Now.P.LeastResidentGroups);
+  return Size * std::max<double>(
+                    {std::floor(Groups), double(Now.P.LeastResidentGroups), 1});
 }
 
 void DemandModel::addWork(const Layout &Now, Demand &Each) const {

@@ -186,8 +186,8 @@ public:
                     Args);
   }
 
-  /// These keep nearly all their digits. A rough sine would lose those of a
-  /// small angle.
+  /// These err about as much as the rounding of their argument already has. A
+  /// rough sine would lose the digits of a small angle.
   Value *approximateMath(IRBuilder<> &B, const MathFunction &Math,
                          ArrayRef<Value *> Args) const override {
     if (Math.Name == "pow")

@@ -79,14 +79,22 @@ void dropIrrelevant(Function &F) {
 /// Promotion ignores where a variable's life starts. So one that some path
 /// leaves unset would seem to carry its value from trip to trip of a loop.
 void blankNewVariables(Function &F) {
+  constexpr uint64_t MostStoredBytes = 128;
   for (Instruction &I : instructions(F)) {
     auto *Start = dyn_cast<LifetimeIntrinsic>(&I);
     if (!Start || Start->getIntrinsicID() != Intrinsic::lifetime_start)
       continue;
     auto *Local = dyn_cast<AllocaInst>(*std::prev(Start->arg_end()));
+    const auto Size =
+        Local ? Local->getAllocationSize(F.getDataLayout()) : std::nullopt;
+    if (!Size)
+      continue;
+    // Promotion makes a constant of a fill, which would then count in spans.
     IRBuilder<> B(I.getNextNode());
-    if (auto Size =
-            Local ? Local->getAllocationSize(F.getDataLayout()) : std::nullopt)
+    if (*Size <= MostStoredBytes)
+      B.CreateAlignedStore(UndefValue::get(Local->getAllocatedType()), Local,
+                           Local->getAlign());
+    else
       B.CreateMemSet(Local, UndefValue::get(B.getInt8Ty()), *Size,
                      Local->getAlign());
   }
@@ -94,9 +102,9 @@ void blankNewVariables(Function &F) {
 
 void dropBlanks(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (auto *Fill = dyn_cast<MemSetInst>(&I);
-        Fill && isa<UndefValue>(Fill->getValue()))
-      Fill->eraseFromParent();
+    if (isa<MemSetInst, StoreInst>(I) && !I.isVolatile() && !I.isAtomic() &&
+        isa<UndefValue>(I.getOperand(isa<StoreInst>(I) ? 0 : 1)))
+      I.eraseFromParent();
 }
 
 } // namespace

@@ -12,6 +12,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
+#include <unwind.h>
 
 namespace gfx {
 namespace {
@@ -36,11 +37,27 @@ bool isBeneathUs(void *Code) {
   });
 }
 
+/// A handler may read a clock, though it has interrupted malloc, which a wait
+/// may need. Looking takes microseconds, so only a program with handlers does.
+bool isInSignalHandler() {
+  bool Found = false;
+  auto Visit = [](_Unwind_Context *Caller, void *Result) {
+    int WasInterrupted = 0;
+    _Unwind_GetIPInfo(Caller, &WasInterrupted);
+    *static_cast<bool *>(Result) = WasInterrupted != 0;
+    return WasInterrupted ? _URC_END_OF_STACK : _URC_NO_REASON;
+  };
+  if (runtime().Settings.MayHandleSignals)
+    _Unwind_Backtrace(Visit, &Found);
+  return Found;
+}
+
 /// A driver's own threads read clocks too, and must not wait for their driver.
 void beforeReading(void *Caller) {
   if (Backlog::isAnyBusy() && !DriverUse::isOnThisThread() &&
-      (hasRunAhead() || gettid() == getpid()) && !isBeneathUs(Caller))
-    settleDevices();
+      (hasRunAhead() || gettid() == getpid()) && !isBeneathUs(Caller) &&
+      !isInSignalHandler())
+    settleDevices(/*OnlyUnannounced=*/!hasRunAhead());
 }
 
 /// Another library's constructor may call before ours have run.
@@ -60,14 +77,14 @@ bool ownsClocks() {
   return First && First(Probe, &Unused) == 0;
 }
 
-void settleDevices() {
+void settleDevices(bool OnlyUnannounced) {
   if (!Backlog::isAnyBusy())
     return;
   KeepErrno Guard;
   DriverUse InDriver;
   try {
     if (!DriverUse::refusal())
-      runtime().Devices.settle();
+      runtime().Devices.settle(OnlyUnannounced);
   } catch (const Error &Problem) {
     stop("", Problem.what());
   }

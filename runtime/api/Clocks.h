@@ -8,6 +8,8 @@ namespace gfx {
 bool ownsClocks();
 
 /// Waits for the work that has been left on any device.
-void settleDevices();
+/// With OnlyUnannounced, it passes over a device where all that is left will be
+/// waited for by the thread that launched it.
+void settleDevices(bool OnlyUnannounced = false);
 
 } // namespace gfx

@@ -4,6 +4,7 @@
 #include "runtime/code/Exports.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/queue/KernelTable.h"
+#include "runtime/support/Habits.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -102,6 +103,7 @@ void start() {
   try {
     Options Settings = readOptions();
     Settings.ClocksWait = ownsClocks();
+    Settings.MayHandleSignals = mayHandleSignals();
     New = new Runtime(std::move(Settings), Backends);
     startTrace(New->Settings);
   } catch (const Error &Problem) {

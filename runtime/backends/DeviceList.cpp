@@ -138,10 +138,11 @@ void DeviceList::discover() {
       say("found " + Found->label() + ", " + Found->info().Name);
 }
 
-void DeviceList::settle() {
+void DeviceList::settle(bool OnlyUnannounced) {
   if (Now == Phase::Ready)
     for (const std::unique_ptr<Gpu> &Each : Gpus)
-      if (!Each->isLost())
+      if (!Each->isLost() &&
+          (!OnlyUnannounced || Each->Ahead.unannounced() > 0))
         Each->settle();
 }
 

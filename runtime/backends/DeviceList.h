@@ -48,7 +48,7 @@ public:
   /// Choices depend on this, so it leaves that out.
   bool hasStarted() const { return Asked; }
   /// Waits for the backlog of each device that is not lost.
-  void settle();
+  void settle(bool OnlyUnannounced);
   /// Why find gave null.
   std::string whyNone() const;
 

@@ -6,6 +6,7 @@
 #include "runtime/report/Report.h"
 
 #include <unistd.h>
+#include <utility>
 
 namespace gfx {
 namespace {
@@ -176,8 +177,8 @@ Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
   } catch (const Error &Problem) {
     if (Problem.kind() != ErrorKind::OutOfMemory)
       throw;
-    device();
     emptyPool();
+    driver();
     Result = Allocate();
   }
   return {Result.release(), {this, true}};
@@ -237,6 +238,11 @@ void Gpu::recycle(Buffer *Used, bool Pooled) {
     Idle.erase(Idle.begin());
   }
   Lock.unlock();
+  discard(std::move(Surplus));
+}
+
+/// A launch that has yet to be sent may refer to them.
+void Gpu::discard(std::vector<std::unique_ptr<Buffer>> Surplus) {
   try {
     if (!Surplus.empty())
       device();
@@ -247,10 +253,11 @@ void Gpu::recycle(Buffer *Used, bool Pooled) {
 }
 
 void Gpu::emptyPool() {
-  std::vector<std::unique_ptr<Buffer>> Surplus;
-  std::lock_guard Lock(PoolMutex);
-  Surplus.swap(Idle);
+  std::unique_lock Lock(PoolMutex);
+  std::vector<std::unique_ptr<Buffer>> Surplus = std::exchange(Idle, {});
   IdleBytes = 0;
+  Lock.unlock();
+  discard(std::move(Surplus));
 }
 
 } // namespace gfx

@@ -84,6 +84,7 @@ private:
   std::unique_ptr<Buffer> takeIdle(size_t Size, bool OnHost);
   void recycle(Buffer *Used, bool Pooled);
   void emptyPool();
+  void discard(std::vector<std::unique_ptr<Buffer>> Surplus);
   template <typename Fn> void loseOnFailure(Fn Step);
 
   std::unique_ptr<Device> Driver;

@@ -72,6 +72,10 @@ constexpr std::string_view NoticeStarting[] = {"fork",
                                                "sched_setaffinity",
                                                "pthread_setaffinity_np"};
 
+constexpr std::string_view HandleSignals[] = {
+    "signal",      "sigaction",     "sigset", "bsd_signal",
+    "sysv_signal", "__sysv_signal", "dlopen", "dlmopen"};
+
 /// These do such things only when the program asks by name.
 constexpr std::string_view Trusted[] = {
     "/ld-linux",   "/libc.so", "/libc++",    "/libgcc_s.so",  "/libgfxrt.so",
@@ -110,6 +114,18 @@ std::string_view findImport(const dl_phdr_info &File, Names Wanted) {
   return {};
 }
 
+bool anyFileImports(Names Wanted) {
+  auto Visit = [](dl_phdr_info *File, size_t, void *List) -> int {
+    const std::string_view Path = File->dlpi_name;
+    return std::ranges::none_of(Trusted,
+                                [&](std::string_view Name) {
+                                  return Path.find(Name) != Path.npos;
+                                }) &&
+           !findImport(*File, *static_cast<Names *>(List)).empty();
+  };
+  return dl_iterate_phdr(Visit, &Wanted) != 0;
+}
+
 } // namespace
 
 std::string_view findBarToCompilingAside() {
@@ -124,16 +140,9 @@ std::string_view findBarToCompilingAside() {
 }
 
 bool couldNoticeEarlyStart() {
-  auto Visit = [](dl_phdr_info *File, size_t, void *) -> int {
-    const std::string_view Path = File->dlpi_name;
-    return std::ranges::none_of(Trusted,
-                                [&](std::string_view Name) {
-                                  return Path.find(Name) != Path.npos;
-                                }) &&
-           !findImport(*File, NoticeStarting).empty();
-  };
-  return !findBarToCompilingAside().empty() ||
-         dl_iterate_phdr(Visit, nullptr) != 0;
+  return !findBarToCompilingAside().empty() || anyFileImports(NoticeStarting);
 }
+
+bool mayHandleSignals() { return anyFileImports(HandleSignals); }
 
 } // namespace gfx

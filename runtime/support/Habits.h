@@ -13,4 +13,7 @@ std::string_view findBarToCompilingAside();
 /// Whether it could notice that, or a driver that starts before it is wanted.
 bool couldNoticeEarlyStart();
 
+/// Whether it, or a library that it has or may load, can install a handler.
+bool mayHandleSignals();
+
 } // namespace gfx

@@ -28,6 +28,8 @@ struct Options {
   bool RunAhead = true;
   /// The C library's clocks wait for launches. No variable sets this.
   bool ClocksWait = false;
+  /// A signal handler may be what reads one.
+  bool MayHandleSignals = false;
   unsigned Workers = 0; ///< 0 means one for each core.
   unsigned MaxThreads = MostWorkers;
   unsigned JitTimeout = 120;          ///< In seconds.

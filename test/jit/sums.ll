@@ -10,6 +10,9 @@
 ; RUN: sed 's/ptr %%sum, i64 3/ptr %%sum, i64 %%i/' %s | %{ir} | %{alone}
 ; RUN: sed 's/store float 0.0/store float %%old/' %s | %{ir} | %{alone}
 ; RUN: sed 's/%%x monotonic/%%x seq_cst/' %s | %{ir} | %{alone}
+; Nor if the thread goes on to read the sum.
+; RUN: sed 's/^  ret void/%%y = load atomic float, ptr %%cell monotonic, align 4 ret void/' %s \
+; RUN:   | %{ir} | %{alone}
 ; ALONE: atomicrmw fadd
 
 define void @gfx.body(i64 %i, ptr %a, ptr %sum) "gfx-rank"="1" {

@@ -64,16 +64,28 @@ std::optional<uint64_t> Fuser::unify(size_t First, Facts &True) {
   for (uint32_t P = 0; P < All.size(); ++P)
     for (uint32_t Q = 0; Q < P && !isEmpty(All[P].touched()); ++Q) {
       const Span Common = intersect(All[P].touched(), All[Q].touched());
-      if (isEmpty(Common) || Last.Arguments[P] != Last.Arguments[Q])
+      if (isEmpty(Common) || Last.Arguments[P] != Last.Arguments[Q] ||
+          Last.Args[P].Value != Last.Args[Q].Value)
         continue;
       Shared += P >= First && Q < First ? sizeOf(Common) : 0;
       All[Q].Read = hull(All[Q].Read, std::exchange(All[P].Read, {}));
       All[Q].Written = hull(All[Q].Written, std::exchange(All[P].Written, {}));
       True.push_back({Kind::Same, P, Q});
     }
+  // A buffer that one launch has given up may hold another array for the next.
+  auto InBuffer = [&](size_t P) {
+    const uint64_t Shift = Last.Arguments[P].Value - Last.Args[P].Value;
+    Footprint Moved = All[P];
+    for (Span *Bytes : {&Moved.Read, &Moved.Written})
+      if (!isEmpty(*Bytes))
+        *Bytes = {Bytes->Begin + Shift, Bytes->End + Shift};
+    return Moved;
+  };
   for (size_t P = 0; P < All.size(); ++P)
     for (size_t Q = 0; Q < P; ++Q)
-      if (conflict(All[P], All[Q]))
+      if (conflict(All[P], All[Q]) ||
+          (Last.Arguments[P].Memory == Last.Arguments[Q].Memory &&
+           conflict(InBuffer(P), InBuffer(Q))))
         return std::nullopt;
   addParamFacts(Last.Params, Last.Args.data(), All, /*Heavy=*/true,
                 /*Bounded=*/true, /*Iterations=*/0, True);

@@ -257,9 +257,9 @@ void GpuRun::selectPiece(size_t Number) {
 /// While a piece runs, the next goes up and the one before it comes down.
 void GpuRun::executePieces() {
   const size_t Count = Place.Split->Indices.size();
+  Buffers.emplace(*Place.Split, Where);
   // Other streams will fill memory that an earlier launch may still be using.
   Where.settle();
-  Buffers.emplace(*Place.Split, Where);
   Buffers->exchange(0, std::nullopt, Launch.Spent);
   for (size_t I = 0; I < Count; ++I) {
     selectPiece(I);

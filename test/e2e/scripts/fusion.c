@@ -57,6 +57,17 @@ static void work(unsigned *a, unsigned *b, unsigned *c, unsigned *d, int n,
       a[y * columns + x] += c[x * ROWS + y];
   clock();
 
+  // Different arrays, which take turns in one buffer of the device.
+  static unsigned first[N], second[N];
+  for (int i = 0; i < n; i++)
+    first[i] = i;
+#pragma omp target teams distribute parallel for map(to : first) if (device)
+  for (int i = 0; i < n; i++)
+    c[i] += first[n - 1 - i];
+#pragma omp target data map(alloc : second) if (device)
+  LOOP for (int i = 0; i < n; i++) second[i] = 7777;
+  clock();
+
   // A repeat is really run.
   for (int again = 0; again < 2; again++)
     LOOP for (int i = 0; i < n; i++) d[i] = a[i];
