@@ -2,17 +2,16 @@
 // that each first waits for the launches that have run ahead.
 #include "runtime/api/Clocks.h"
 
+#include "runtime/api/ClockReaders.h"
 #include "runtime/api/Process.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/launch/gpu/RunAhead.h"
 #include "runtime/support/Override.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
-#include <unwind.h>
 
 namespace gfx {
 namespace {
@@ -20,43 +19,11 @@ namespace {
 /// No clock has this number.
 constexpr clockid_t Probe = 0x676678;
 
-/// Drivers and allocators read clocks with locks held that a wait would need,
-/// also as a thread ends, and when the program itself calls them.
-bool isBeneathUs(void *Code) {
-  constexpr std::string_view Names[] = {
-      "/libcuda.so",   "/libnvidia-", "/libze_", "/libigdrcl.",
-      "/libintelocl.", "/libpocl",    "malloc",  "san.so"};
-  dl_find_object Found = {};
-  if (_dl_find_object(Code, &Found) != 0)
-    return false;
-  const std::string_view Path = Found.dlfo_link_map->l_name;
-  const std::string_view File =
-      Path.substr(std::min(Path.rfind('/'), Path.size()));
-  return std::ranges::any_of(Names, [&](std::string_view Name) {
-    return File.find(Name) != File.npos;
-  });
-}
-
-/// A handler may read a clock, though it has interrupted malloc, which a wait
-/// may need. Looking takes microseconds, so only a program with handlers does.
-bool isInSignalHandler() {
-  bool Found = false;
-  auto Visit = [](_Unwind_Context *Caller, void *Result) {
-    int WasInterrupted = 0;
-    _Unwind_GetIPInfo(Caller, &WasInterrupted);
-    *static_cast<bool *>(Result) = WasInterrupted != 0;
-    return WasInterrupted ? _URC_END_OF_STACK : _URC_NO_REASON;
-  };
-  if (runtime().Settings.MayHandleSignals)
-    _Unwind_Backtrace(Visit, &Found);
-  return Found;
-}
-
 /// A driver's own threads read clocks too, and must not wait for their driver.
 void beforeReading(void *Caller) {
   if (Backlog::isAnyBusy() && !DriverUse::isOnThisThread() &&
-      (hasRunAhead() || gettid() == getpid()) && !isBeneathUs(Caller) &&
-      !isInSignalHandler())
+      (hasRunAhead() || gettid() == getpid()) &&
+      isReadByProgram(Caller, runtime().Settings.MayHandleSignals))
     settleDevices(/*OnlyUnannounced=*/!hasRunAhead());
 }
 

@@ -32,6 +32,7 @@ void Backlog::markBusy() {
 void Backlog::note(const Terms &Given) {
   markBusy();
   Unannounced.store(Unannounced + Given.Unannounced, std::memory_order_relaxed);
+  ++RunningCount;
   if (Running.size() <= MostNamed &&
       std::ranges::find(Running, Given.Where) == Running.end())
     Running.push_back(Given.Where);
@@ -140,6 +141,7 @@ void Backlog::notePassed(Event Until) {
   std::lock_guard Lock(Mutex);
   if (HasUnsent || Until.Serial < Last.Serial)
     return;
+  Alone = std::exchange(RunningCount, 0) == 1 ? Running.front() : nullptr;
   Running.clear();
   ++Tickets;
   Unannounced = 0;

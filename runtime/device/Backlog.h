@@ -54,6 +54,11 @@ public:
   void notePassed(Event Until);
 
   bool isBusy() const { return Busy; }
+  /// Whether this loop's launch would begin the backlog, and was all of the
+  /// last. If that one lingered, it only kept the device idle.
+  bool isLikelyAlone(const std::string *Where) const {
+    return !Busy && Where == Alone;
+  }
   static bool isAnyBusy() { return BusyCount != 0; }
   /// The time that the launches may take for which no compiler has promised a
   /// wait.
@@ -86,6 +91,8 @@ private:
   std::vector<uint64_t> UnsentWork;
   size_t UnsentCount = 0;
   std::vector<const std::string *> Running;
+  size_t RunningCount = 0;
+  std::atomic<const std::string *> Alone = nullptr;
   std::map<std::vector<const Kernel *>, Sequence> Sequences;
 
   std::vector<std::byte> Copies;

@@ -70,6 +70,18 @@ TEST_F(BacklogTest, ASequenceThatRepeatsIsReplayedWithItsNewArguments) {
   EXPECT_FALSE(gpu().Ahead.isBusy());
 }
 
+TEST_F(BacklogTest, ALaunchThatWasWaitedForAloneIsExpectedToBeAgain) {
+  add(0);
+  gpu().settle();
+  EXPECT_TRUE(gpu().Ahead.isLikelyAlone(&Places[0]));
+  EXPECT_FALSE(gpu().Ahead.isLikelyAlone(&Places[1]));
+  add(0);
+  EXPECT_FALSE(gpu().Ahead.isLikelyAlone(&Places[0]));
+  add(0);
+  gpu().settle();
+  EXPECT_FALSE(gpu().Ahead.isLikelyAlone(&Places[0]));
+}
+
 TEST_F(BacklogTest, OtherWorkKeepsItsTurn) {
   const uint64_t Ticket = add(0);
   EXPECT_TRUE(Ran.empty());

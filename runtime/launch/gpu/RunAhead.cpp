@@ -76,7 +76,8 @@ bool tryRunAhead(const ReadyLaunch &Ready, Fuser &Joins) {
   if (!IsFree)
     Ready.Place.Held->noteRunning();
   HasLeftWork = true;
-  const bool MayLinger = Ready.Where.info().Replays && Ready.isShort();
+  const bool MayLinger = Ready.Where.info().Replays && Ready.isShort() &&
+                         !Ready.Where.Ahead.isLikelyAlone(&Ready.State.where());
   Joins.submit(Ready, {&Ready.State.where(), Ready.Launch.work(),
                        IsFree ? Time : 0, MayLinger});
   Ready.submitFinishes(MayLinger);
