@@ -3,6 +3,7 @@
 #include "runtime/api/Clocks.h"
 
 #include "runtime/api/ClockReaders.h"
+#include "runtime/api/Interpose.h"
 #include "runtime/api/Process.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/launch/gpu/RunAhead.h"
@@ -25,14 +26,6 @@ void beforeReading(void *Caller) {
       (hasRunAhead() || gettid() == getpid()) &&
       isReadByProgram(Caller, runtime().Settings.MayHandleSignals))
     settleDevices(/*OnlyUnannounced=*/!hasRunAhead());
-}
-
-/// Another library's constructor may call before ours have run.
-template <auto *Ours> auto *theirs(const char *Name) {
-  static std::atomic<decltype(Ours)> Next = nullptr;
-  if (!Next)
-    Next = reinterpret_cast<decltype(Ours)>(dlsym(RTLD_NEXT, Name));
-  return Next.load();
 }
 
 } // namespace

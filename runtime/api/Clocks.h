@@ -3,8 +3,8 @@
 
 namespace gfx {
 
-/// Whether the program's calls reach our clocks. They do not if this library
-/// was opened after the C library.
+/// Whether the program's calls reach our clocks, and so our exit and strtok.
+/// They do not if this library was opened after the C library.
 bool ownsClocks();
 
 /// Waits for the work that has been left on any device.

@@ -1,4 +1,5 @@
 // Starts the driver while a program is still setting up, if it cannot tell.
+#include "runtime/api/Clocks.h"
 #include "runtime/api/Process.h"
 #include "runtime/code/Forecast.h"
 #include "runtime/device/DriverUse.h"
@@ -47,7 +48,7 @@ void __gfx_expect_device() {
   KeepErrno Guard;
   const EarlyOptions Settings = EarlyOptions::fromEnvironment();
   if (Settings.MayWorkAside && mayHaveDevice(Settings.Backend) &&
-      !couldNoticeEarlyStart() &&
+      ownsClocks() && !couldNoticeEarlyStart() &&
       (countCores() >= Forecast::LeastCores || std::getenv("GFX_JIT_THREADS")))
     std::ignore = Thread::startAside(startDriver).release();
 }

@@ -1,12 +1,12 @@
 // Starts the one runtime of the process, and sees it through fork and exit.
 #include "runtime/api/Process.h"
 #include "runtime/api/Clocks.h"
+#include "runtime/api/Interpose.h"
 #include "runtime/code/Exports.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/queue/KernelTable.h"
 #include "runtime/support/Habits.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -134,7 +134,7 @@ GFX_EXPORT void exit(int Status) noexcept {
   if (Session *Started = Instance; Started && !DriverUse::isOnThisThread())
     Started->Shared.Tools.Expected.finish();
   DriverUse::endWorkAside();
-  reinterpret_cast<decltype(&exit)>(dlsym(RTLD_NEXT, "exit"))(Status);
+  theirs<exit>("exit")(Status);
   __builtin_unreachable();
 }
 

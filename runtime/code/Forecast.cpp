@@ -112,7 +112,7 @@ unsigned chooseThreads(const Options &Settings, const Gpu &Where) {
       HasSpare ? std::min(countCores(), MostThreads) : 0);
   if (!Settings.Jit || Wanted == 0)
     return 0;
-  const std::string_view Bar = findBarToCompilingAside();
+  const std::string_view Bar = findBarToCompilingAside(Settings.ClocksWait);
   if (!Bar.empty() && Settings.Log)
     say("no code is made ahead, because the program calls " + std::string(Bar));
   return Bar.empty() ? Wanted : 0;

@@ -12,14 +12,13 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-/// With these it could reap a compiler, close its files, share strtok's state
-/// with a driver, fork while one is busy, or hold the loader's lock against it.
-/// Only the program's own file counts: a library that waited for any child, or
-/// closed every file, would break its callers too.
+/// With these it could reap a compiler, close its files, fork while a driver is
+/// busy, or hold the loader's lock against one. Only the program's own file
+/// counts: a library that waited for any child, or closed every file, would
+/// break its callers too.
 constexpr std::string_view NoticeCompiling[] = {
-    "wait",      "wait3",       "wait4",  "waitid", "waitpid",
-    "closefrom", "close_range", "strtok", "fork",   "_Fork",
-    "forkpty",   "daemon",      "dlopen", "dlmopen"};
+    "wait", "wait3", "wait4",   "waitid", "waitpid", "closefrom", "close_range",
+    "fork", "_Fork", "forkpty", "daemon", "dlopen",  "dlmopen"};
 
 /// With these it could leave the driver behind, or change what the driver and
 /// the runtime read as they start.
@@ -66,7 +65,6 @@ constexpr std::string_view NoticeStarting[] = {"fork",
                                                "prlimit",
                                                "prlimit64",
                                                "prctl",
-                                               "strtok",
                                                "thrd_exit",
                                                "pthread_exit",
                                                "sched_setaffinity",
@@ -128,7 +126,10 @@ bool anyFileImports(Names Wanted) {
 
 } // namespace
 
-std::string_view findBarToCompilingAside() {
+std::string_view findBarToCompilingAside(bool PrecedesLibc) {
+  constexpr std::string_view Shared[] = {"strtok"};
+  if (!PrecedesLibc && anyFileImports(Shared))
+    return Shared[0];
   std::string_view Found;
   auto VisitFirst = [](dl_phdr_info *Program, size_t, void *Result) {
     *static_cast<std::string_view *>(Result) =
@@ -140,7 +141,8 @@ std::string_view findBarToCompilingAside() {
 }
 
 bool couldNoticeEarlyStart() {
-  return !findBarToCompilingAside().empty() || anyFileImports(NoticeStarting);
+  return !findBarToCompilingAside(/*PrecedesLibc=*/true).empty() ||
+         anyFileImports(NoticeStarting);
 }
 
 bool mayHandleSignals() { return anyFileImports(HandleSignals); }

@@ -7,8 +7,8 @@
 namespace gfx {
 
 /// A function by which it could notice threads that run gfx-jit and load code,
-/// or nothing.
-std::string_view findBarToCompilingAside();
+/// or nothing. PrecedesLibc says that its calls reach the runtime's strtok.
+std::string_view findBarToCompilingAside(bool PrecedesLibc);
 
 /// Whether it could notice that, or a driver that starts before it is wanted.
 bool couldNoticeEarlyStart();

@@ -1,4 +1,4 @@
-/* Stands in front of libcuda.so.1. At a kernel's first launch, it times each cubin that sweep.py
+/* Stands in front of libcuda.so.1. At a kernel's first launch, it times each cubin that plans.py
    has made for it, on that launch's own data, and then puts the data back. To save time, it drops
    all but a kernel's first launches, so the program's results are wrong. */
 #define _GNU_SOURCE
