@@ -11,18 +11,22 @@ namespace gfx {
 /// The index of GfxKernelFunction::Address.
 constexpr unsigned AddressField = 7;
 
+static IRBuilder<> startFunction(Module &M, const Twine &Name) {
+  LLVMContext &Context = M.getContext();
+  Function *F =
+      Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
+                       Function::InternalLinkage, Name, M);
+  return IRBuilder<>(BasicBlock::Create(Context, "entry", F));
+}
+
 /// A function that calls the runtime's \p Entry with each descriptor.
 static Function *callForEach(Module &M, const std::string &Entry,
                              ArrayRef<Constant *> Descriptors) {
-  IRBuilder<> B(M.getContext());
-  Function *F = Function::Create(FunctionType::get(B.getVoidTy(), false),
-                                 Function::InternalLinkage, Entry + "s", M);
-  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "entry", F));
+  IRBuilder<> B = startFunction(M, Entry + "s");
   for (Constant *Descriptor : Descriptors)
     B.CreateCall(M.getOrInsertFunction(Entry, B.getVoidTy(), B.getPtrTy()),
                  Descriptor);
-  B.CreateRetVoid();
-  return F;
+  return B.CreateRetVoid()->getFunction();
 }
 
 void registerWithRuntime(Module &M, StringRef Kind,
@@ -38,9 +42,10 @@ void registerWithRuntime(Module &M, StringRef Kind,
 
 void callAtStart(Module &M, StringRef Entry) {
   constexpr int DefaultPriority = 65535;
-  FunctionCallee Callee =
-      M.getOrInsertFunction(Entry, Type::getVoidTy(M.getContext()));
-  appendToGlobalCtors(M, cast<Function>(Callee.getCallee()), DefaultPriority);
+  // AddressSanitizer takes each constructor to have a body.
+  IRBuilder<> B = startFunction(M, Entry + ".start");
+  B.CreateCall(M.getOrInsertFunction(Entry, B.getVoidTy()));
+  appendToGlobalCtors(M, B.CreateRetVoid()->getFunction(), DefaultPriority);
 }
 
 bool registerKernels(Module &M) {

@@ -7,10 +7,12 @@
 #include "runtime/api/Process.h"
 #include "runtime/device/DriverUse.h"
 #include "runtime/launch/gpu/RunAhead.h"
+#include "runtime/support/Library.h"
 #include "runtime/support/Override.h"
 
 #include <dlfcn.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -20,10 +22,21 @@ namespace {
 /// No clock has this number.
 constexpr clockid_t Probe = 0x676678;
 
+/// An allocator may read a clock before this library's constructors have run,
+/// and must not be called back from the search for the C library's.
+std::atomic<bool> AreFound = false;
+
+__attribute__((constructor)) void findClocks() {
+  theirs<clock_gettime>("clock_gettime");
+  theirs<gettimeofday>("gettimeofday");
+  AreFound = true;
+}
+
 /// A driver's own threads read clocks too, and must not wait for their driver.
 void beforeReading(void *Caller) {
   if (Backlog::isAnyBusy() && !DriverUse::isOnThisThread() &&
       (hasRunAhead() || gettid() == getpid()) &&
+      runtime().Settings.ClocksWait &&
       isReadByProgram(Caller, runtime().Settings.MayHandleSignals))
     settleDevices(/*OnlyUnannounced=*/!hasRunAhead());
 }
@@ -34,7 +47,9 @@ bool ownsClocks() {
   auto *First = reinterpret_cast<decltype(&clock_gettime)>(
       dlsym(RTLD_DEFAULT, "clock_gettime"));
   timespec Unused = {};
-  return First && First(Probe, &Unused) == 0;
+  // The clocks of an allocator in the program's own file look like any other's.
+  const link_map *Allocator = libraryOf(findNext("malloc"));
+  return First && First(Probe, &Unused) == 0 && Allocator && *Allocator->l_name;
 }
 
 void settleDevices(bool OnlyUnannounced) {
@@ -59,14 +74,17 @@ using namespace gfx;
 GFX_EXPORT int clock_gettime(clockid_t Clock, timespec *Now) noexcept {
   if (Clock == Probe)
     return 0;
-  // An allocator that is linked into the program reads these, and they tick too
-  // seldom to show what is left running.
+  if (!AreFound)
+    return static_cast<int>(syscall(SYS_clock_gettime, Clock, Now));
+  // These tick too seldom to show what is left running.
   if (Clock != CLOCK_MONOTONIC_COARSE && Clock != CLOCK_REALTIME_COARSE)
     beforeReading(__builtin_return_address(0));
   return theirs<clock_gettime>("clock_gettime")(Clock, Now);
 }
 
 GFX_EXPORT int gettimeofday(timeval *Now, void *Zone) noexcept {
+  if (!AreFound)
+    return static_cast<int>(syscall(SYS_gettimeofday, Now, Zone));
   beforeReading(__builtin_return_address(0));
   return theirs<gettimeofday>("gettimeofday")(Now, Zone);
 }

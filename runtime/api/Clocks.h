@@ -3,8 +3,9 @@
 
 namespace gfx {
 
-/// Whether the program's calls reach our clocks, and so our exit and strtok.
-/// They do not if this library was opened after the C library.
+/// Whether our clocks can wait for launches. They cannot if the program has an
+/// allocator in its own file, or if this library comes after the C library.
+/// When they can, the program's calls reach our exit and strtok too.
 bool ownsClocks();
 
 /// Waits for the work that has been left on any device.

@@ -2,8 +2,8 @@
 // it. A block goes back to whichever allocator has its address.
 #include "runtime/api/Process.h"
 
+#include "runtime/api/Interpose.h"
 #include "runtime/heap/Callers.h"
-#include "runtime/support/Linked.h"
 #include "runtime/support/Override.h"
 
 #include <bit>
@@ -14,35 +14,9 @@
 
 using namespace gfx;
 
-/// Each object with our allocator has this, which looks a name up in the
-/// objects after it. A program exports it only because we refer to it.
-// NOLINTNEXTLINE(readability-identifier-naming)
-GFX_IF_LINKED void *__gfx_heap_next(const char *Name);
-
 namespace {
 
 constexpr uint64_t MallocAlignment = alignof(std::max_align_t);
-
-bool inOneObject(const void *A, const void *B) {
-  Dl_info OfA = {}, OfB = {};
-  return dladdr(A, &OfA) && dladdr(B, &OfB) && OfA.dli_fbase == OfB.dli_fbase;
-}
-
-/// The definition that the program would have had without ours.
-void *findNext(const char *Name) {
-  // A lookup that fails allocates its message, and can do without.
-  static std::atomic<pthread_t> Searching = {};
-  if (Searching.exchange(pthread_self()) == pthread_self())
-    return nullptr;
-  void *Found = dlsym(RTLD_DEFAULT, Name);
-  for (auto *Search = __gfx_heap_next;
-       Search && inOneObject(Found, reinterpret_cast<void *>(Search));
-       Search = reinterpret_cast<decltype(Search)>(Search("__gfx_heap_next")))
-    Found = Search(Name);
-  dlerror();
-  Searching = {};
-  return Found;
-}
 
 /// It may be called before any constructor has run.
 template <typename Result, typename... Types> class Next {

@@ -6,8 +6,12 @@
 
 namespace gfx {
 
-/// The C library's own. Another library's constructor may call before ours have
-/// run.
+bool inOneObject(const void *A, const void *B);
+
+/// The part of an allocator that the program would have had without ours.
+void *findNext(const char *Name);
+
+/// The C library's own. The first call may allocate.
 template <auto *Ours> auto *theirs(const char *Name) {
   static std::atomic<decltype(Ours)> Next = nullptr;
   if (!Next)

@@ -15,6 +15,8 @@ BAD = {
     "GFX_LOG_OFFLOAD": FLAG,
     "GFX_VERIFY": FLAG,
     "GFX_FORCE_HEAVY": FLAG,
+    "GFX_RUN_AHEAD": FLAG,
+    "GFX_JIT_THREADS": ("many", "a number from 0 to 256"),
     "GFX_PLAN": ("tile", "plain or random:SEED"),
     "GFX_SHOW_TIME": FLAG,
     "GFX_DEVICE_MEMORY": ("1G", "a number from 1 to"),

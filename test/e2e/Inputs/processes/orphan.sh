@@ -5,6 +5,7 @@
 # script, which kills its parent and becomes PROGRAM, with input that never
 # ends. If LATE is set, PROGRAM has time to start first.
 if [[ $PROGRAM ]]; then
+  exec 3>alive
   echo "killing the parent of ${0##*/}" >&3
   if [[ $LATE ]]; then
     (sleep 1 && kill -KILL $PPID) &
@@ -16,5 +17,6 @@ if [[ $PROGRAM ]]; then
 fi
 
 export PROGRAM=$1
-rm -f endless && mkfifo endless && exec 4<>endless
-timeout 30 cat <("${@:2}" 3>&1 4>&-)
+rm -f alive endless && mkfifo alive endless && exec 4<>endless
+"${@:2}" 3>alive >&3 4>&- &
+timeout 30 cat alive
