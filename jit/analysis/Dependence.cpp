@@ -69,41 +69,32 @@ static bool mayWrap(const Access &Store, const InnerLoop &Loop,
   return TripBits + Log2_64_Ceil(Stride) > Store.Offset.Bits;
 }
 
+/// Whether no other trip touches what \p Write does, in a parameter or a local.
 static bool isProvenIndependent(Instruction &Write,
                                 ArrayRef<Instruction *> Accesses,
                                 const InnerLoop &Loop, const Kernel &K,
                                 const ControlFlow &Flow) {
-  std::optional<Access> Store = Access::of(Write, K);
-  if (!Store || !Store->Param || !K.Known.Disjoint.contains(*Store->Param) ||
-      mayWrap(*Store, Loop, Flow))
+  std::optional<Access> Store = Access::of(Write, K, /*OrLocal=*/true);
+  if (!Store)
     return false;
+  const auto *Local = dyn_cast<AllocaInst>(Store->Root);
+  const bool IsUnaliased =
+      Local ? isMovable(*Local)
+            : Store->Param && K.Known.Disjoint.contains(*Store->Param);
+  const bool IsExact = Local && Store->Offset.Bits == 64;
+  if (!IsUnaliased || (!IsExact && mayWrap(*Store, Loop, Flow)))
+    return false;
+  // A movable local's address is never stored, so no unknown pointer holds it.
+  auto MayBeRoot = [&](const Value *Object) {
+    return Object == Store->Root ||
+           (!Local && !isa<Argument, AllocaInst, GlobalVariable>(Object));
+  };
   return all_of(Accesses, [&](Instruction *I) {
-    if (none_of(objectsOf(*I), [&](const Value *Object) {
-          return Object == Store->Root ||
-                 !isa<Argument, AllocaInst, GlobalVariable>(Object);
-        }))
+    if (none_of(objectsOf(*I), MayBeRoot))
       return true;
-    std::optional<Access> Other = Access::of(*I, K);
+    std::optional<Access> Other = Access::of(*I, K, /*OrLocal=*/true);
     return Other && staysInOwnSlice(*Store, *Other, Loop, Flow);
   });
-}
-
-/// A parallel mark does not show this, since a loop may reduce into the local.
-static bool keepsToOwnElements(Instruction &Write,
-                               ArrayRef<Instruction *> Accesses,
-                               const InnerLoop &Loop, const Kernel &K,
-                               const ControlFlow &Flow) {
-  std::optional<Access> Store = Access::of(Write, K, /*OrLocal=*/true);
-  return Store && isMovable(*cast<AllocaInst>(Store->Root)) &&
-         all_of(Accesses,
-                [&](Instruction *I) {
-                  if (!is_contained(objectsOf(*I), Store->Root))
-                    return true;
-                  std::optional<Access> Other =
-                      Access::of(*I, K, /*OrLocal=*/true);
-                  return Other && staysInOwnSlice(*Store, *Other, Loop, Flow);
-                }) &&
-         (Store->Offset.Bits == 64 || !mayWrap(*Store, Loop, Flow));
 }
 
 bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
@@ -120,10 +111,11 @@ bool hasIndependentMemory(const InnerLoop &Loop, const Kernel &K,
 
   return all_of(make_filter_range(Accesses, IsaPred<StoreInst>), [&](auto *I) {
     Value *Root = splitPointer(I->getOperand(1), I->getDataLayout()).first;
+    // The mark alone is not enough, since a loop may reduce into a local.
     if (auto *Local = dyn_cast<AllocaInst>(Root))
       return belongsToTrip(*Local, Loop) ||
              (Loop.isParallel() &&
-              keepsToOwnElements(*I, Accesses, Loop, K, Flow));
+              isProvenIndependent(*I, Accesses, Loop, K, Flow));
     // The mark does not cover what all iterations write, such as a sum.
     bool IsShared =
         Loop.L->isLoopInvariant(I->getOperand(1)) ||

@@ -35,8 +35,7 @@ struct Access {
   std::optional<unsigned> Param;
 
   /// Fails for volatile and atomic accesses, for those to a local unless
-  /// \p OrLocal, and for those whose offset is not
-  /// known exactly.
+  /// \p OrLocal, and for those whose offset is not known exactly.
   static std::optional<Access> of(llvm::Instruction &I, const Kernel &K,
                                   bool OrLocal = false);
 

@@ -4,9 +4,6 @@
 
 #include "runtime/support/Library.h"
 
-#include <algorithm>
-#include <string_view>
-
 namespace gfx {
 namespace {
 
@@ -15,15 +12,6 @@ constexpr std::string_view BeneathUs[] = {
     "/libintelocl.", "/libpocl",    "malloc",  "san.so"};
 constexpr std::string_view CxxLibraries[] = {"/libstdc++.so", "/libc++.so"};
 
-bool isOneOf(const link_map &Library, std::span<const std::string_view> Names) {
-  const std::string_view Path = Library.l_name;
-  const std::string_view File =
-      Path.substr(std::min(Path.rfind('/'), Path.size()));
-  return std::ranges::any_of(Names, [&](std::string_view Name) {
-    return File.find(Name) != File.npos;
-  });
-}
-
 struct Walk {
   /// Returns whether that settles it.
   bool visit(const void *Code) {
@@ -31,9 +19,9 @@ struct Walk {
     if (!Library || IsInProgram)
       return false;
     // The runtime also calls the bodies of loops, which are the program's.
-    IsRefused = isOneOf(*Library, BeneathUs) ||
+    IsRefused = isOneOf(Library->l_name, BeneathUs) ||
                 (!HasReader && Library == libraryOf(&BeneathUs));
-    HasReader |= !isOneOf(*Library, CxxLibraries);
+    HasReader |= !isOneOf(Library->l_name, CxxLibraries);
     IsInProgram = !*Library->l_name;
     return IsRefused || (IsInProgram && !MayHandleSignals);
   }

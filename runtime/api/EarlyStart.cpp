@@ -47,6 +47,8 @@ void __gfx_expect_device() {
     return;
   KeepErrno Guard;
   const EarlyOptions Settings = EarlyOptions::fromEnvironment();
+  // Counting the cores fixes them, so it must follow the search for programs
+  // that set their own affinity.
   if (Settings.MayWorkAside && mayHaveDevice(Settings.Backend) &&
       ownsClocks() && !couldNoticeEarlyStart() &&
       (countCores() >= Forecast::LeastCores || std::getenv("GFX_JIT_THREADS")))

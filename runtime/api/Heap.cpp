@@ -4,6 +4,7 @@
 
 #include "runtime/api/Interpose.h"
 #include "runtime/heap/Callers.h"
+#include "runtime/support/Library.h"
 #include "runtime/support/Override.h"
 
 #include <bit>

@@ -1,6 +1,7 @@
 // Asks the dynamic loader where a name is defined.
 #include "runtime/api/Interpose.h"
 
+#include "runtime/support/Library.h"
 #include "runtime/support/Linked.h"
 
 #include <pthread.h>
@@ -11,11 +12,6 @@
 GFX_IF_LINKED void *__gfx_heap_next(const char *Name);
 
 namespace gfx {
-
-bool inOneObject(const void *A, const void *B) {
-  Dl_info OfA = {}, OfB = {};
-  return dladdr(A, &OfA) && dladdr(B, &OfB) && OfA.dli_fbase == OfB.dli_fbase;
-}
 
 void *findNext(const char *Name) {
   // A lookup that fails allocates its message, and can do without.

@@ -6,8 +6,6 @@
 
 namespace gfx {
 
-bool inOneObject(const void *A, const void *B);
-
 /// The part of an allocator that the program would have had without ours.
 void *findNext(const char *Name);
 

@@ -178,7 +178,7 @@ Gpu::Memory Gpu::take(size_t Size, bool OnHost) {
     if (Problem.kind() != ErrorKind::OutOfMemory)
       throw;
     emptyPool();
-    driver();
+    driver(); // Throws if that has lost the device.
     Result = Allocate();
   }
   return {Result.release(), {this, true}};

@@ -1,7 +1,7 @@
 // Reads the names in the loaded files' relocations.
 #include "runtime/support/Habits.h"
 
-#include "runtime/support/Span.h"
+#include "runtime/support/Library.h"
 
 #include <algorithm>
 #include <link.h>
@@ -114,11 +114,7 @@ std::string_view findImport(const dl_phdr_info &File, Names Wanted) {
 
 bool anyFileImports(Names Wanted) {
   auto Visit = [](dl_phdr_info *File, size_t, void *List) -> int {
-    const std::string_view Path = File->dlpi_name;
-    return std::ranges::none_of(Trusted,
-                                [&](std::string_view Name) {
-                                  return Path.find(Name) != Path.npos;
-                                }) &&
+    return !isOneOf(File->dlpi_name, Trusted) &&
            !findImport(*File, *static_cast<Names *>(List)).empty();
   };
   return dl_iterate_phdr(Visit, &Wanted) != 0;

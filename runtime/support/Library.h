@@ -3,10 +3,13 @@
 
 #include "runtime/support/Span.h"
 
+#include <algorithm>
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <memory>
+#include <span>
+#include <string_view>
 #include <sys/auxv.h>
 #include <unwind.h>
 
@@ -17,6 +20,21 @@ inline const link_map *libraryOf(const void *Address) {
   return _dl_find_object(const_cast<void *>(Address), &Found) == 0
              ? Found.dlfo_link_map
              : nullptr;
+}
+
+inline bool inOneObject(const void *A, const void *B) {
+  const link_map *OfA = libraryOf(A);
+  return OfA && OfA == libraryOf(B);
+}
+
+/// Whether a library's own name, with the slash before it, holds one of Names.
+inline bool isOneOf(std::string_view Path,
+                    std::span<const std::string_view> Names) {
+  if (const size_t Slash = Path.rfind('/'); Slash != Path.npos)
+    Path.remove_prefix(Slash);
+  return std::ranges::any_of(Names, [&](std::string_view Name) {
+    return Path.find(Name) != Path.npos;
+  });
 }
 
 /// Postpones dlclose. Waiting in the library's destructor instead would hold
