@@ -11,9 +11,11 @@ namespace gfx {
 /// Whether the threads of a cluster can share the trips of an inner loop.
 bool canSpread(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow);
 /// Shares the trips of a loop with independent memory among a cluster that is
-/// no larger than a sub-group. \p Place is a thread's number in that.
+/// no larger than a sub-group. \p Place is a thread's number in that, and
+/// \p Meeting threads make each exchange together.
 void spreadInOrder(const InnerLoop &Loop, Recurrence Chain, bool Relays,
-                   const GpuTarget &Gpu, llvm::Value *Place, unsigned Size);
+                   const GpuTarget &Gpu, llvm::Value *Place, unsigned Size,
+                   unsigned Meeting);
 /// Whether a cluster can run together all that is outside the \p Spread loops.
 bool canRunAsCluster(llvm::ArrayRef<InnerLoop> Spread, const Kernel &K);
 /// Applies Mapping::ClusterSize and Mapping::Spread.

@@ -8,9 +8,11 @@
 //                           s = t
 #include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
+#include "jit/transforms/Transforms.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -115,12 +117,31 @@ static void hasten(BasicBlock &Block, Seeder Seed) {
   }
 }
 
-Error hastenQuotients(Kernel &K, Seeder Seed) {
+static SmallVector<BasicBlock *> loopsOfOneBlock(Function &F) {
   SmallVector<BasicBlock *> Loops;
-  for (BasicBlock &Block : *K.Entry)
+  for (BasicBlock &Block : F)
     if (is_contained(successors(&Block), &Block))
       Loops.push_back(&Block);
-  for (BasicBlock *Block : Loops)
+  return Loops;
+}
+
+/// No load moves up past the branch, so only the trips that share it overlap.
+static void joinTrips(BasicBlock &Block) {
+  const unsigned Operations =
+      count_if(findAffected(Block), [](Instruction *I) { return isSlow(*I); });
+  if (Operations == 0 || 2 * Operations > MostOperations)
+    return;
+  FunctionAnalyses Flow(*Block.getParent());
+  Loop *L = Flow.LI.getLoopFor(&Block);
+  simplifyLoop(L, &Flow.DT, &Flow.LI, &Flow.SE, &Flow.AC, nullptr, false);
+  unrollLoop(*L, bit_floor(MostOperations / Operations), Flow,
+             /*WithRemainder=*/true);
+}
+
+Error hastenQuotients(Kernel &K, Seeder Seed) {
+  for (BasicBlock *Block : loopsOfOneBlock(*K.Entry))
+    joinTrips(*Block);
+  for (BasicBlock *Block : loopsOfOneBlock(*K.Entry))
     hasten(*Block, Seed);
   return Error::success();
 }

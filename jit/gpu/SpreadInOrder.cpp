@@ -25,9 +25,10 @@ namespace {
 class OrderedSpread {
 public:
   OrderedSpread(const InnerLoop &Loop, Recurrence Chain, bool Relays,
-                const GpuTarget &Gpu, Value *Place, unsigned Size)
+                const GpuTarget &Gpu, Value *Place, unsigned Size,
+                unsigned Meeting)
       : Loop(Loop), Chain(std::move(Chain)), Relays(Relays), Gpu(Gpu),
-        Place(Place), Size(Size), Header(Loop.L->getHeader()),
+        Place(Place), Size(Size), Meeting(Meeting), Header(Loop.L->getHeader()),
         Latch(Loop.L->getLoopLatch()), Exit(Loop.L->getExitBlock()),
         B(Loop.L->getLoopPreheader()->getTerminator()) {}
 
@@ -140,7 +141,7 @@ private:
       for (Instruction *Input : Chain.Inputs)
         Now[Input] = Relays || Turn == 0
                          ? Own.at(Input)
-                         : Gpu.exchange(B, Own.at(Input), Turn, Size);
+                         : Gpu.exchange(B, Own.at(Input), Turn, Meeting);
       for (auto [Phi, Old] : zip(Chain.Carried, State))
         Now[Phi] = Old;
       for (Instruction *Step : Chain.Steps) {
@@ -154,7 +155,7 @@ private:
                              Now.contains(Result) ? Now[Result] : Result, Old);
         if (Relays)
           Old = Gpu.exchange(B, B.CreateFreeze(Old),
-                             std::min(~Turn & (Turn + 1), Size / 2), Size);
+                             std::min(~Turn & (Turn + 1), Size / 2), Meeting);
       }
     }
     return State;
@@ -170,7 +171,7 @@ private:
       for (unsigned Distance = 1; Distance < Size; Distance *= 2)
         Shared =
             B.CreateSelect(B.CreateIsNull(B.CreateAnd(Place, Distance)), Shared,
-                           Gpu.exchange(B, Shared, Distance, Size));
+                           Gpu.exchange(B, Shared, Distance, Meeting));
       for (Use *Each : Uses)
         Each->set(Shared);
     }
@@ -181,7 +182,7 @@ private:
   bool Relays;
   const GpuTarget &Gpu;
   Value *Place;
-  unsigned Size;
+  unsigned Size, Meeting;
   BasicBlock *Header, *Latch, *Exit;
   IRBuilder<> B;
   /// What a trip leaves for each carried value.
@@ -194,8 +195,10 @@ private:
 } // namespace
 
 void spreadInOrder(const InnerLoop &Loop, Recurrence Chain, bool Relays,
-                   const GpuTarget &Gpu, Value *Place, unsigned Size) {
-  OrderedSpread(Loop, std::move(Chain), Relays, Gpu, Place, Size).run();
+                   const GpuTarget &Gpu, Value *Place, unsigned Size,
+                   unsigned Meeting) {
+  OrderedSpread(Loop, std::move(Chain), Relays, Gpu, Place, Size, Meeting)
+      .run();
 }
 
 } // namespace gfx

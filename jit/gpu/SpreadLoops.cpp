@@ -10,6 +10,7 @@
 #include "jit/analysis/Dependence.h"
 #include "jit/analysis/Linear.h"
 #include "jit/analysis/Locals.h"
+#include "jit/analysis/Variance.h"
 #include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
 #include "llvm/ADT/SetVector.h"
@@ -73,23 +74,51 @@ static bool mayReadFlag(LoadInst &Load, const Kernel &K) {
   });
 }
 
+static bool isIn(ArrayRef<InnerLoop> Loops, const Instruction *I) {
+  return any_of(Loops,
+                [&](const InnerLoop &Loop) { return Loop.L->contains(I); });
+}
+
+static void addAllUsers(SetVector<Instruction *> &Set) {
+  for (unsigned Next = 0; Next < Set.size(); ++Next)
+    for (User *U : Set[Next]->users())
+      Set.insert(cast<Instruction>(U));
+}
+
 /// Whether threads may read a flag at different times, and so part ways before
 /// a barrier. There is none inside a spread loop.
 static bool mayPart(ArrayRef<InnerLoop> Spread, const Kernel &K) {
-  auto IsSpread = [&](Instruction *I) {
-    return any_of(Spread,
-                  [&](const InnerLoop &Loop) { return Loop.L->contains(I); });
-  };
   SetVector<Instruction *> Unsure;
   for (LoadInst *Load : collect<LoadInst>(*K.Body))
-    if (!IsSpread(Load) && mayReadFlag(*Load, K))
+    if (!isIn(Spread, Load) && mayReadFlag(*Load, K))
       Unsure.insert(Load);
-  for (unsigned Next = 0; Next < Unsure.size(); ++Next)
-    for (User *U : Unsure[Next]->users())
-      Unsure.insert(cast<Instruction>(U));
+  addAllUsers(Unsure);
   return any_of(Unsure, [&](Instruction *I) {
     return I->isTerminator() || isLocalStore(*I, K);
   });
+}
+
+/// Whether every thread of a group comes to the same exchanges in the same
+/// order, unless it has no iteration and ends at once.
+static bool clustersKeepStep(ArrayRef<InnerLoop> Spread, const Kernel &K) {
+  if (K.Map.Strided || !K.Reductions.empty() || !K.Map.Private.empty())
+    return false;
+  const Variance Varies(*K.Body, K.Rank);
+  SetVector<Instruction *> Results;
+  for (const InnerLoop &Loop : Spread)
+    for (PHINode &Result : Loop.L->getExitBlock()->phis())
+      Results.insert(&Result);
+  addAllUsers(Results);
+  auto IsCommon = [&](Value *V) {
+    return !Varies.of(V) && !Results.contains(dyn_cast<Instruction>(V));
+  };
+  return all_of(
+             Spread,
+             [&](const InnerLoop &Loop) { return IsCommon(Loop.trips()); }) &&
+         all_of(*K.Body, [&](BasicBlock &Block) {
+           Instruction *End = Block.getTerminator();
+           return isIn(Spread, End) || all_of(End->operand_values(), IsCommon);
+         });
 }
 
 bool canRunAsCluster(ArrayRef<InnerLoop> Spread, const Kernel &K) {
@@ -110,9 +139,10 @@ namespace {
 
 class Cluster {
 public:
-  Cluster(Kernel &K, const GpuTarget &Gpu)
+  Cluster(Kernel &K, const GpuTarget &Gpu, bool InStep)
       : K(K), Gpu(Gpu), Size(K.Map.ClusterSize),
         Shuffled(std::min(Size, Gpu.subGroupSize())),
+        Meeting(InStep ? Gpu.subGroupSize() : Shuffled),
         B(&*K.Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
         Place(B.CreateAnd(Gpu.threadId(B), Size - 1, "place")) {}
 
@@ -143,7 +173,7 @@ public:
     B.SetInsertPoint(Loop.L->getLoopPreheader()->getTerminator());
     if (Writes)
       synchronize();
-    spreadInOrder(Loop, std::move(Chain), Relays, Gpu, Place, Size);
+    spreadInOrder(Loop, std::move(Chain), Relays, Gpu, Place, Size, Meeting);
     B.SetInsertPoint(Exit->getFirstInsertionPt());
     if (Writes)
       synchronize();
@@ -289,7 +319,7 @@ private:
   /// Both partners must get the same bits, even from zeros and NaNs.
   Value *combineWithPartner(const Reduction &Kind, Value *Own,
                             unsigned Distance) {
-    Value *Other = Gpu.exchange(B, Own, Distance, Shuffled);
+    Value *Other = Gpu.exchange(B, Own, Distance, Meeting);
     if (Own->getType()->isIntegerTy() || Kind.Op == GFX_OP_ADD ||
         Kind.Op == GFX_OP_MUL)
       return Kind.combine(B, Own, Other);
@@ -315,12 +345,14 @@ private:
     return Total;
   }
 
-  void synchronize() { Gpu.synchronizeCluster(B, Size); }
+  void synchronize() { Gpu.synchronizeCluster(B, std::max(Size, Meeting)); }
 
   Kernel &K;
   const GpuTarget &Gpu;
   unsigned Size;
   unsigned Shuffled; ///< How many of them combine without memory.
+  /// How many make each exchange together. A whole sub-group is much faster.
+  unsigned Meeting;
   IRBuilder<> B;
   Value *Place;
   Value *Memory = nullptr;
@@ -339,7 +371,7 @@ Error spreadLoops(Kernel &K, const GpuTarget &Gpu) {
       Spread.push_back(Loop);
       Chains.push_back(Recurrence::find(Loop, Flow));
     }
-  Cluster Threads(K, Gpu);
+  Cluster Threads(K, Gpu, clustersKeepStep(Spread, K));
   for (AllocaInst *Local : findWrittenLocals(Spread))
     Threads.share(*Local);
 

@@ -66,7 +66,8 @@ public:
   /// the threads beside them go another way.
   virtual unsigned smallestCluster() const { return 2; }
   /// The \p V of the thread whose number differs by the bit \p Distance, among
-  /// a cluster of adjacent \p ClusterSize that all take part.
+  /// a cluster of adjacent \p ClusterSize that all take part, or have
+  /// ended.
   llvm::Value *exchange(llvm::IRBuilder<> &B, llvm::Value *V, unsigned Distance,
                         unsigned ClusterSize) const;
   /// Whether all threads of a sub-group run this together; null if the device

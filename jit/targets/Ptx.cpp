@@ -3,6 +3,7 @@
 #include "jit/kernel/Builder.h"
 #include "jit/kernel/Optimize.h"
 #include "jit/targets/Targets.h"
+#include "jit/transforms/Transforms.h"
 #include "passes/common/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -106,6 +107,7 @@ public:
         {"math", [this](Kernel &K) { return lowerMath(K, *this); }});
     Stages.push_back({"libdevice", [this](Kernel &K) { return link(K); }});
     Stages.push_back({"optimize", [this](Kernel &K) {
+                        unrollConvergentLoops(*K.Entry);
                         compat::lowerPtxFences(*K.Entry);
                         return runPasses(K, "default<O3>", &machine());
                       }});

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
@@ -116,17 +117,37 @@ Error countLoops(Kernel &K) {
   return runPasses(K, "function(instsimplify,adce,loop-simplify,lcssa)");
 }
 
-void unrollLoop(Loop &L, unsigned Times, FunctionAnalyses &Flow) {
+void unrollLoop(Loop &L, unsigned Times, FunctionAnalyses &Flow,
+                bool WithRemainder) {
   Function &F = *L.getHeader()->getParent();
   TargetTransformInfo Costs(F.getDataLayout());
   OptimizationRemarkEmitter Remarks(&F);
   UnrollLoopOptions Options = {};
   Options.Count = Times;
-  Options.Force = true;
+  Options.Force = !WithRemainder;
+  Options.Runtime = Options.AllowExpensiveTripCount = WithRemainder;
   formLCSSARecursively(*L.getOutermostLoop(), Flow.DT, &Flow.LI, &Flow.SE);
   UnrollLoop(&L, Options, &Flow.LI, &Flow.SE, &Flow.DT, &Flow.AC, &Costs,
              &Remarks,
              /*PreserveLCSSA=*/true);
+}
+
+void unrollConvergentLoops(Function &F) {
+  FunctionAnalyses Flow(F);
+  auto Meets = [](BasicBlock *Block) {
+    return any_of(*Block, [](Instruction &I) {
+      return isa<CallInst>(I) && cast<CallInst>(I).isConvergent();
+    });
+  };
+  SmallVector<Loop *, 4> Loops = Flow.LI.getLoopsInPreorder();
+  for (Loop *L : reverse(Loops)) {
+    int Times = getIntLoopAttribute(L, "llvm.loop.unroll.count");
+    if (Times < 2 || none_of(L->blocks(), Meets))
+      continue;
+    simplifyLoop(L, &Flow.DT, &Flow.LI, &Flow.SE, &Flow.AC, nullptr, false);
+    L->setLoopAlreadyUnrolled();
+    unrollLoop(*L, Times, Flow);
+  }
 }
 
 } // namespace gfx

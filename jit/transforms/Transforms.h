@@ -10,9 +10,16 @@ namespace gfx {
 /// Simplifies the body, and gives its loops the shape of an InnerLoop.
 llvm::Error countLoops(Kernel &K);
 
-/// Makes each trip of a loop do the work of \p Times. No remainder loop is
-/// made.
-void unrollLoop(llvm::Loop &L, unsigned Times, FunctionAnalyses &Flow);
+/// Makes each trip of a loop do the work of \p Times. Without a remainder
+/// loop, each copy keeps its test for the end. With one, a loop whose trips
+/// cannot be counted stays as it is.
+void unrollLoop(llvm::Loop &L, unsigned Times, FunctionAnalyses &Flow,
+                bool WithRemainder = false);
+
+/// Carries out the requests to unroll loops in which threads meet. LLVM makes
+/// no remainder for those, and in place of a count that does not divide the
+/// trips it takes one that does, however large.
+void unrollConvergentLoops(llvm::Function &F);
 
 /// Whether an inner loop can become one more dimension of the space.
 bool canJoin(const InnerLoop &Loop, const Kernel &K, const ControlFlow &Flow);

@@ -23,6 +23,20 @@
 ; RUN: sed 's/fadd reassoc/fadd/' %s | %{ir} | FileCheck %s --check-prefix=TURNS
 ; TURNS: {{^}}turns:
 
+; Clusters that cannot part ways exchange as a whole warp, and their rounds are
+; unrolled four times, though that does not divide them.
+; DEFINE: %{turns} = %gfx-jit --target=sm_90 --emit=code %{facts} \
+; DEFINE:   '--plan=cluster order=0 dims=16x1x1 spread=0:4:relayed cluster=8'
+; RUN: sed 's/fadd reassoc/fadd/; s/1001/1000/; s/ "gfx-reduction"="max f32 1"//' %s > %t.plain
+; RUN: sed '/%%old = /d; /%%greater = /d; s/br i1 %%greater.*/br label %%done/' %t.plain \
+; RUN:   | %{turns} | FileCheck %s --check-prefix=WARP
+; WARP-COUNT-32: shfl.sync.bfly.b32 {{.*}}, -1;
+; WARP-COUNT-3: shfl.sync.bfly.b32 {{.*}}, -1;
+; WARP-NOT: shfl
+; Threads without a row still have a part in a reduction.
+; RUN: sed 's/fadd reassoc/fadd/' %s | %{turns} | FileCheck %s --check-prefix=PARTS
+; PARTS: shfl.sync.bfly.b32 {{.*}}, 31, %r{{[0-9]+}};
+
 ; A store through a pointer of unknown origin may be to a thread's own local.
 ; RUN: sed 's/= getelementptr float, ptr %%y, i64 %%i/= inttoptr i64 %%i to ptr/' %s \
 ; RUN:   | %{ir} | FileCheck %s --check-prefix=ALONE
