@@ -42,15 +42,33 @@ cl::opt<bool> PrintKernels("gfx-print-kernels",
                            cl::desc("Print each loop's kernel bitcode"));
 
 /// The analyses advise in Intel's dialect.
-Problem inOpenMPTerms(Problem Why) {
-  constexpr std::pair<StringLiteral, StringLiteral> Terms[] = {
+Problem inDirectiveTerms(Problem Why, bool IsOpenACC) {
+  const std::pair<StringRef, StringRef> Terms[] = {
       {"#pragma simd reduction", "reduction"},
-      {"__declspec(target(gfx))", "omp declare target"}};
+      {"__declspec(target(gfx))",
+       IsOpenACC ? "acc routine" : "omp declare target"}};
   for (std::string *Text : {&Why.Reason, &Why.Note})
-    for (auto [Intel, OpenMP] : Terms)
+    for (auto [Intel, Other] : Terms)
       if (size_t At = Text->find(Intel); At != std::string::npos)
-        Text->replace(At, Intel.size(), OpenMP);
+        Text->replace(At, Intel.size(), Other);
   return Why;
+}
+
+/// A floating-point sum or product that nothing allows to be reordered.
+std::optional<Problem> findOrderedSum(const Variables &Shared) {
+  auto MayReorder = [](Instruction *I) {
+    auto *Update = dyn_cast<FPMathOperator>(I->getOperand(0));
+    return isa<StoreInst>(I) && Update && Update->hasAllowReassoc();
+  };
+  for (const Variable &V : Shared.Found)
+    if (V.IsInferred && is_contained({GFX_OP_ADD, GFX_OP_MUL}, V.Op) &&
+        is_contained({GFX_TYPE_F32, GFX_TYPE_F64}, V.Type) &&
+        none_of(V.Accesses, MayReorder))
+      return Problem{"another order would round " + quoted(V.Base) +
+                         " differently; name it in a 'reduction' clause",
+                     {},
+                     {}};
+  return std::nullopt;
 }
 
 class RegionBuilder {
@@ -172,6 +190,8 @@ class RegionBuilder {
     assumeRecursionReturns(F);
     C.simplify();
     hoistInvariantLoads(F);
+    if (!callsTo(F, marker::Serial).empty())
+      return Problem{"its body may change its counter or its limit", {}, {}};
     if (std::optional<Problem> Why = findObstacle(F))
       return Why;
     lowerMessages(C);
@@ -193,14 +213,19 @@ class RegionBuilder {
             Place::of(*Write->I), "it is written here; use 'inout'"});
   }
 
-  /// Whether the loop takes OpenMP's clauses, and not Intel's.
-  bool hasFlag(GfxClauseFlags Flag) const {
-    return any_of(Markers, [&](CallBase *Clause) {
-      auto *Flags =
-          dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseFlags));
-      return Flags && (Flags->getZExtValue() & Flag);
-    });
+  unsigned allFlags() const {
+    unsigned All = 0;
+    for (CallBase *Clause : Markers)
+      if (auto *Flags =
+              dyn_cast<ConstantInt>(Clause->getArgOperand(marker::ClauseFlags)))
+        All |= Flags->getZExtValue();
+    return All;
   }
+  bool hasFlag(GfxClauseFlags Flag) const { return allFlags() & Flag; }
+  /// Whether the program runs the loop in order, unless the launch proves that
+  /// it need not.
+  bool isUnproved() const { return firstClause(Markers, GFX_CLAUSE_UNPROVED); }
+  /// Whether the loop takes a directive's clauses, and not Intel's.
   bool isMapped() const {
     return hasFlag(GFX_CLAUSE_MAPPED) && !hasFlag(GFX_CLAUSE_HOST_LOOP);
   }
@@ -221,7 +246,7 @@ class RegionBuilder {
                      GFX_CLAUSE_PIN, GFX_CLAUSE_NOCOPY},
                     Name))
       return;
-    std::string Clause = adviseClause(Name, P.Description.Flags, isMapped());
+    std::string Clause = adviseClause(Name, P.Description.Flags, allFlags());
     OptimizationRemarkEmitter(Loop.call().getFunction())
         .emit(OptimizationRemarkMissed(RemarkName, "NoExtent", &Loop.call())
               << "the extent of '" << ore::NV("Array", Name)
@@ -240,7 +265,7 @@ class RegionBuilder {
 
   void addArguments(const Interface &Inputs, Invariants &Invariant) {
     SmallVector<Footprint, 0> Footprints =
-        findFootprints(C, Inputs.Parameters, Prepare);
+        findFootprints(C, Inputs.Parameters, Prepare, isUnproved());
     Evaluator Evaluate = Prepare.evaluator(Invariant);
     bool SaidTooLarge = false;
     for (auto [P, Reached] : zip(Inputs.Parameters, Footprints)) {
@@ -254,6 +279,10 @@ class RegionBuilder {
         Prepare.addConflict(Reached.Strays,
                             "it may update '" + R.ParamNames.back() +
                                 "' outside the section that is declared");
+      if (Reached.IsShared)
+        Prepare.addConflict(Reached.IsShared,
+                            "its iterations may share elements of '" +
+                                R.ParamNames.back() + "'");
       if (Reached.IsTooLarge && !std::exchange(SaidTooLarge, true) && ForGpu)
         warn(Context, R.Where,
              "this loop may need a clause for '" + R.ParamNames.back() + "'",
@@ -262,14 +291,20 @@ class RegionBuilder {
                   " steps, which '-mllvm -gfx-max-span-steps' raises",
               {},
               {}});
-      if (Reached.IsWild && ForGpu && !(R.Flags & GFX_REGION_KERNEL))
+      if (Reached.IsWild && ForGpu && !isUnproved() &&
+          !(R.Flags & GFX_REGION_KERNEL))
         suggestClause(P, R.ParamNames.back());
     }
   }
 
-  void addImage() {
+  /// Returns why it has not, if so.
+  std::optional<Problem> addImage() {
     Invariants Invariant(F);
     Interface Inputs = findInterface(F, Invariant);
+    if (isUnproved() && (Inputs.Needs & GFX_NEEDS_HOST_ADDRESSES))
+      return Problem{"it follows pointers that may lead anywhere", {}, {}};
+    if (isUnproved() && !findImports(F).empty())
+      return Problem{"it calls a function of another file", {}, {}};
     addArguments(Inputs, Invariant);
     R.Imports = findImports(F);
     if (For != Side::Device && R.Imports.empty())
@@ -302,13 +337,16 @@ class RegionBuilder {
     if (ForGpu)
       addDeviceCode(Packed, R, Double, Context);
     R.Image = &Packed.embed(*F.getParent());
+    return std::nullopt;
   }
 
   void explain(std::optional<Problem> Why, bool IsSerial) {
     if (Why && hasFlag(GFX_CLAUSE_MAPPED))
-      Why = inOpenMPTerms(*Why);
+      Why = inDirectiveTerms(*Why, hasFlag(GFX_CLAUSE_OPENACC));
     if (Why)
       R.Obstacle = Why->Reason;
+    if (Why && isUnproved())
+      return remarkOnRefusal(Loop, "this loop runs in order", *Why);
     if (!Why || (!ForGpu && !IsSerial))
       return Remarks.emit(ForGpu);
     explainRefusal(Loop,
@@ -346,8 +384,12 @@ public:
         Shared.Dependence = Certain->Why;
         RacingRead = Certain->Read;
       }
+    if (!Shared.Dependence && isUnproved())
+      if ((Shared.Dependence = findOrderedSum(Shared)) && For != Side::Host)
+        warn(Context, R.Where, "this loop runs in order", *Shared.Dependence);
     // In a parallel region, the variable may be the thread's own.
-    if (!Shared.Dependence && For != Side::Host && !isSharedByTeam())
+    if (!Shared.Dependence && For != Side::Host && !isSharedByTeam() &&
+        !isUnproved())
       for (const Problem &Doubt : Shared.Doubts)
         warn(Context, R.Where, "this loop may have a race", Doubt);
     Remarks.addVariables(F, Shared.Found);
@@ -360,9 +402,9 @@ public:
       Why = finishKernel(Shared);
     estimateCost(F, Prepare);
     if (!Why)
-      addImage();
+      Why = addImage();
     // Without an image, no launch checks what was guessed.
-    else if (any_of(Shared.Found, std::mem_fn(&Variable::IsGuessed)))
+    if (Why && any_of(Shared.Found, std::mem_fn(&Variable::IsGuessed)))
       R.Flags |= GFX_REGION_SERIAL_HOST;
     if (For != Side::Host)
       explain(Why, R.Flags & GFX_REGION_SERIAL_HOST);

@@ -89,9 +89,14 @@ Region buildSides(const ForCall &Loop, const Clauses &Markers) {
   bool InKernel = Parent.hasFnAttribute(KernelAttribute);
   if (InKernel && deviceVersion(Parent))
     return buildKernelSides(Loop, *deviceVersion(Parent), Markers);
-  if ((InKernel || Loop.wantsOffload()) && differsOnDevice(Loop.iteration()))
+  if (!(InKernel || Loop.wantsOffload()) || !differsOnDevice(Loop.iteration()))
+    return buildRegion(Loop, Markers);
+  if (!firstClause(Markers, GFX_CLAUSE_UNPROVED))
     return buildBothSides(Loop, Loop, Markers);
-  return buildRegion(Loop, Markers);
+  // A proof for the host's version says nothing about the device's.
+  Region R = buildRegion(Loop, Markers, Side::Host);
+  R.Obstacle = "a GPU runs other code for it than the host";
+  return R;
 }
 
 void analyse(Site &S) {

@@ -283,7 +283,11 @@ enum GfxClauseKind {
      Base is an int, which becomes 1 if the program is to run that instead, and
      else 0. If Count is 1, all threads of an OpenMP team make this launch and
      get one answer. With 0, the loop has then run once, as if by thread 0. */
-  GFX_CLAUSE_ORIGINAL
+  GFX_CLAUSE_ORIGINAL,
+  /* Nobody has declared the iterations of the outermost loop independent, so it
+     runs only if the launch proves that. Base is an int, which becomes 0 if the
+     loop has run, and else 1: the program then runs it in order. */
+  GFX_CLAUSE_UNPROVED
 };
 
 /* A grainsize of at least this asks for one thread: the launch is a serial run
@@ -308,7 +312,8 @@ enum GfxClauseFlags {
      written for the host, so of resident data it also sees what the host has
      changed, and the host sees what it writes. */
   GFX_CLAUSE_HOST_LOOP = 256,
-  /* With GFX_CLAUSE_MAPPED: unless it is present, the program stops. */
+  /* With GFX_CLAUSE_MAPPED, or on a loop's GFX_CLAUSE_NOCOPY: unless it is
+     present, the program stops. */
   GFX_CLAUSE_PRESENT = 512,
   /* On GFX_CLAUSE_TARGET, for the compiler: the host would like to go on. */
   GFX_CLAUSE_NOWAIT = 1024,
@@ -317,7 +322,15 @@ enum GfxClauseFlags {
   GFX_CLAUSE_DISCARD = 2048,
   /* On GFX_CLAUSE_TARGET: no pragma has asked for a device, so the loop goes
      where it is likely to be faster. */
-  GFX_CLAUSE_OPTIONAL = 4096
+  GFX_CLAUSE_OPTIONAL = 4096,
+  /* With GFX_CLAUSE_MAPPED: the reference is a region's, and no clause without
+     this flag removes it. */
+  GFX_CLAUSE_STRUCTURED = 8192,
+  /* On GFX_CLAUSE_TARGET: the program will say when it needs the kernel done.
+   */
+  GFX_CLAUSE_ASYNC = 16384,
+  /* On GFX_CLAUSE_TARGET: advice is to name OpenACC's clauses. */
+  GFX_CLAUSE_OPENACC = 32768
 };
 
 /* A data clause covers Count elements of Size bytes, from element First of

@@ -109,7 +109,8 @@ bool isOpaqueCall(Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
   return Call && !isa<IntrinsicInst>(Call) &&
          !Call->onlyAccessesInaccessibleMemory() && !isMathCall(*Call) &&
-         !asCallTo(Call, marker::Variable) && !isBarrier(Call) && !isEnding(I);
+         !asCallTo(Call, marker::Variable) && !asCallTo(Call, marker::Serial) &&
+         !isBarrier(Call) && !isEnding(I);
 }
 
 } // namespace gfx

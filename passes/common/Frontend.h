@@ -28,6 +28,8 @@ inline constexpr const char *ExportAllMetadata = "gfx.export_all";
 constexpr int CopyScalarsOp = -1;
 /// Each iteration has its own, unless the loop changes it atomically.
 constexpr int CopyScalarsEachOp = -5;
+/// Each iteration has its own of those that carry nothing into it or out of it.
+constexpr int OwnTemporariesOp = -6;
 /// But it changes this variable itself.
 constexpr int KeepScalarOp = -2;
 

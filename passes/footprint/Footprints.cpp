@@ -1,6 +1,7 @@
 #include "passes/footprint/Footprints.h"
 #include "passes/clone/Placeholders.h"
 #include "passes/footprint/Domain.h"
+#include "passes/footprint/Independence.h"
 #include "passes/footprint/Touches.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -74,6 +75,7 @@ class FootprintFinder {
   /// For an accumulator: where it goes, but for data that may lead into it.
   Span Foreseen = empty();
   Value *Bounded = B.getTrue();
+  SmallVector<std::pair<Independence::Reach, Span>, 0> Reaches;
   bool IsWild = false, IsTooLarge = false;
 
   Span empty() { return {B.number(INT64_MAX), B.number(INT64_MIN)}; }
@@ -138,6 +140,7 @@ class FootprintFinder {
     Span Reached = {First.Number, End.Number};
     Reached = choose(B.all({Known, D.mayRun(), B.CreateNot(isEmpty(Reached))}),
                      Reached, empty());
+    Reaches.push_back({{&D, Offset, Size, nullptr}, Reached});
     bool IsTight = D.atoms().isTight(Offset) && Size.Factors.empty();
     Span Sure =
         choose(IsTight ? D.isCertain() : B.getFalse(), Reached, empty());
@@ -219,8 +222,23 @@ public:
     return Result;
   }
 
-  Footprint run() {
+  /// Null if it is only read, or only updated atomically.
+  Value *findSharing() {
+    if (!(P.Description.Flags & GFX_PARAM_WRITTEN) ||
+        (!P.Escapes &&
+         all_of(P.Accesses, [](const Access &A) { return A.I->isAtomic(); })))
+      return nullptr;
+    SmallVector<Independence::Reach, 0> All;
+    for (auto [Each, Bytes] : Reaches)
+      All.emplace_back(Each).Counts =
+          B.CreateNot(isEmpty(clip(Bytes, Written)));
+    return B.CreateNot(
+        B.CreateAnd(Bounded, Independence(B, S.Indices[0]).prove(All)));
+  }
+
+  Footprint run(bool WithProof) {
     addAll();
+    Value *IsShared = WithProof ? findSharing() : nullptr;
     Value *IsExact = B.all(
         {Bounded, covers(SurelyRead, Read), covers(SurelyWritten, Written)});
     Value *IsOverwritten = B.all(
@@ -252,7 +270,12 @@ public:
         IsValid, B.number(0),
         B.min(B.max(Object.End, B.number(0)), B.number(INT32_MAX)));
     Flags = B.CreateOr(Flags, B.CreateShl(Whole, GFX_ARG_OBJECT_SHIFT));
-    return {{Flags, tidy(Read), tidy(Written)}, IsWild, Inferred, IsTooLarge};
+    return {{Flags, tidy(Read), tidy(Written)},
+            IsWild,
+            Inferred,
+            IsTooLarge,
+            nullptr,
+            IsShared};
   }
 };
 
@@ -260,7 +283,8 @@ public:
 
 SmallVector<Footprint, 0> findFootprints(const Clone &C,
                                          ArrayRef<Parameter> Parameters,
-                                         PrepareBuilder &Prepare) {
+                                         PrepareBuilder &Prepare,
+                                         bool WithProof) {
   Inductions Counters(C.function());
   Invariants Invariant(C.function());
   Evaluator Evaluate = Prepare.evaluator(Invariant);
@@ -280,7 +304,7 @@ SmallVector<Footprint, 0> findFootprints(const Clone &C,
   for (const Parameter &P : Parameters) {
     Footprint &Own = Found.emplace_back();
     if (P.Description.Kind == GFX_PARAM_POINTER)
-      Own = FootprintFinder(S, P).run();
+      Own = FootprintFinder(S, P).run(WithProof);
     else if (P.Description.Kind == GFX_PARAM_REDUCTION)
       Own = FootprintFinder(S, P).checkSection(Parameters);
   }

@@ -28,11 +28,14 @@ struct Footprint {
   /// For an accumulator, null or an i1: whether an access that was taken to be
   /// within its section may lie outside.
   llvm::Value *Strays = nullptr;
+  /// Null or an i1: whether iterations may share bytes that one of them writes.
+  llvm::Value *IsShared = nullptr;
 };
 
-/// Emits the fields of each of \p Parameters, in order.
+/// Emits the fields of each of \p Parameters, in order. Only \p WithProof
+/// does it find Footprint::IsShared.
 llvm::SmallVector<Footprint, 0>
 findFootprints(const Clone &C, llvm::ArrayRef<Parameter> Parameters,
-               PrepareBuilder &Prepare);
+               PrepareBuilder &Prepare, bool WithProof);
 
 } // namespace gfx

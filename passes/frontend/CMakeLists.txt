@@ -2,7 +2,7 @@
 add_library(GfxFrontend MODULE)
 set_target_properties(GfxFrontend PROPERTIES PREFIX "")
 gfx_add_layers(GfxFrontend
-  FOLDERS tokens sections reader construct teams "cilk openmp"
+  FOLDERS tokens sections reader construct teams "cilk openacc openmp"
   ABOVE passes/common
   LINKS gfx_llvm_headers
   PRECOMPILE <clang/Lex/Preprocessor.h>)

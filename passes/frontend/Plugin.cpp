@@ -104,6 +104,7 @@ public:
     Active = &CI;
     Tokens.OnDeclareTarget = [this](const Token &Name) { markByName(Name); };
     Tokens.IsVisible = [this](StringRef Name) { return isVisible(Name); };
+    Tokens.IsAtFileScope = [this] { return isAtFileScope(); };
     Tokens.HadError = [this](TokenRange Text) {
       return SurveyErrors.has(this->CI.getSourceManager(), Text);
     };
@@ -151,7 +152,8 @@ public:
       fail(CI.getPreprocessor(), Tokens.StrayTeamMemory,
            "'omp_pteam_mem_alloc' is supported only in a target region itself; "
            "declare the variable there, and pass its address");
-    if (Tokens.OpenMP && !CI.getDiagnostics().hasErrorOccurred())
+    if ((Tokens.OpenMP || Tokens.OpenACC) &&
+        !CI.getDiagnostics().hasErrorOccurred())
       listImports(Context);
     finishKernels();
     if (Tokens.Offload && !CI.getDiagnostics().hasErrorOccurred() &&
@@ -234,6 +236,16 @@ private:
                               Sema::LookupOrdinaryName);
   }
 
+  /// The parser asks for the token after a function before it leaves that.
+  bool isAtFileScope() {
+    const Sema &S = CI.getSema();
+    const DeclContext *Around = S.CurContext;
+    if (Tokens.IsAfterBrace && S.getCurScope() &&
+        S.getCurScope()->isFunctionScope())
+      Around = Around->getLexicalParent();
+    return !Around || Around->getRedeclContext()->isFileContext();
+  }
+
   /// The parser has seen the declaration, but may not have handed it over yet.
   void markByName(const Token &Name) {
     Sema &S = CI.getSema();
@@ -272,6 +284,8 @@ class FrontendPlugin : public PluginASTAction {
         Rewrites.Offload = Arg == "offload";
       else if (Arg == "openmp")
         Rewrites.OpenMP = true;
+      else if (Arg == "openacc")
+        Rewrites.OpenACC = true;
       else if (Arg == "offload-all")
         Rewrites.OffloadAll = Rewrites.SharedHeap = true;
       else if (Arg == "shared-heap")
@@ -282,10 +296,12 @@ class FrontendPlugin : public PluginASTAction {
         return fail(CI.getPreprocessor(), {},
                     "unknown option '-fplugin-arg-gfx-" + Arg + "'");
     }
-    if (Rewrites.OpenMP && CI.hasPreprocessor() &&
+    if ((Rewrites.OpenMP || Rewrites.OpenACC) && CI.hasPreprocessor() &&
         (!CI.getLangOpts().OpenMP || CI.getLangOpts().OpenMPSimd))
       return fail(CI.getPreprocessor(), {},
-                  "'-fplugin-arg-gfx-openmp' needs '-fopenmp'");
+                  Twine("'-fplugin-arg-gfx-") +
+                      (Rewrites.OpenMP ? "openmp" : "openacc") +
+                      "' needs '-fopenmp'");
     return true;
   }
 
@@ -299,7 +315,8 @@ class FrontendPlugin : public PluginASTAction {
       predefineRowConversion(CI.getPreprocessor());
     CodeGenOptions &Options = CI.getCodeGenOpts();
     if (Options.getDebugInfo() == codegenoptions::NoDebugInfo &&
-        (Rewrites.OpenMP || mentionsDialect(CI.getSourceManager())))
+        (Rewrites.OpenMP || Rewrites.OpenACC ||
+         mentionsDialect(CI.getSourceManager())))
       Options.setDebugInfo(codegenoptions::LocTrackingOnly);
     return std::make_unique<FrontendConsumer>(CI, Rewrites);
   }

@@ -33,6 +33,40 @@ void defineMacro(Preprocessor &PP, StringRef Name, StringRef Value,
   PP.appendDefMacroDirective(PP.getIdentifierInfo(Name), Macro);
 }
 
+/// Gives the pragma's tokens back, between our two words.
+struct Bracketer : PragmaHandler {
+  using PragmaHandler::PragmaHandler;
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Name) override {
+    TokenList Tokens = {makeMarker(PP, PragmaBegin, Name.getLocation())};
+    Tokens.front().setFlag(Token::StartOfLine);
+    for (Token Tok = Name; !Tok.isOneOf(tok::eod, tok::eof); PP.Lex(Tok))
+      if (!Tok.isAnnotation())
+        Tokens.push_back(Tok);
+    Tokens.push_back(makeMarker(PP, PragmaEnd, Name.getLocation()));
+    PP.EnterTokenStream(TokenRange(Tokens).copy(PP.getPreprocessorAllocator()),
+                        /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  }
+};
+
+/// The parser installs a handler of its own, even without -fopenacc, and
+/// removes one of that name when it ends.
+struct OpenACCTakeover : PPCallbacks {
+  explicit OpenACCTakeover(Preprocessor &PP) : PP(PP) {}
+
+  void FileChanged(SourceLocation, FileChangeReason, SrcMgr::CharacteristicKind,
+                   FileID) override {
+    static Bracketer &Handler = *new Bracketer(OpenACCPragma);
+    if (std::exchange(IsDone, true))
+      return;
+    PP.RemovePragmaHandler(&Handler);
+    PP.AddPragmaHandler(&Handler);
+  }
+
+  Preprocessor &PP;
+  bool IsDone = false;
+};
+
 /// Under -E, objects to a file whose device version the output would lose.
 struct DeviceMacroCheck : PPCallbacks {
   DeviceMacroCheck(Preprocessor &PP, DiagnosticIDs::Level Level)
@@ -59,6 +93,9 @@ struct PreprocessOnlyHandler : PragmaHandler {
   void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &) override {
     PP.addPPCallbacks(
         std::make_unique<DeviceMacroCheck>(PP, DiagnosticIDs::Error));
+    // Macros must expand in these pragmas too.
+    if (PP.isMacroDefined("_OPENACC") && PP.isPreprocessedOutput())
+      PP.AddPragmaHandler(new Bracketer(OpenACCPragma));
   }
 };
 
@@ -81,19 +118,8 @@ constexpr llvm::StringLiteral Names[] = {"offload",      "offload_transfer",
                                          "simd",         "ivdep",
                                          "cilk"};
 
-template <size_t Index> struct DialectHandler : PragmaHandler {
-  DialectHandler() : PragmaHandler(Names[Index]) {}
-
-  void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Name) override {
-    TokenList Tokens = {makeMarker(PP, PragmaBegin, Name.getLocation())};
-    Tokens.front().setFlag(Token::StartOfLine);
-    for (Token Tok = Name; !Tok.isOneOf(tok::eod, tok::eof); PP.Lex(Tok))
-      if (!Tok.isAnnotation())
-        Tokens.push_back(Tok);
-    Tokens.push_back(makeMarker(PP, PragmaEnd, Name.getLocation()));
-    PP.EnterTokenStream(TokenRange(Tokens).copy(PP.getPreprocessorAllocator()),
-                        /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
-  }
+template <size_t Index> struct DialectHandler : Bracketer {
+  DialectHandler() : Bracketer(Names[Index]) {}
 };
 
 template <size_t Index>
@@ -112,4 +138,9 @@ PragmaHandlerRegistry::Add<PreprocessOnlyHandler>
     PreprocessOnly("__gfx_preprocess_only", "");
 
 } // namespace
+
+void takeOverOpenACC(Preprocessor &PP) {
+  PP.addPPCallbacks(std::make_unique<OpenACCTakeover>(PP));
+}
+
 } // namespace gfx

@@ -8,7 +8,14 @@
 
 #include "llvm/ADT/StringRef.h"
 
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
 namespace gfx {
+
+/// Has "#pragma acc" handled like Intel's pragmas, and not by clang's parser.
+void takeOverOpenACC(clang::Preprocessor &PP);
 
 /// The value of __cilk: the version of the language that Intel C++ had.
 constexpr llvm::StringLiteral CilkVersion = "200";

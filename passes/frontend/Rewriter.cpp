@@ -1,6 +1,8 @@
 // Decides whose construct is at hand, and calls that dialect's parser.
 #include "passes/frontend/Rewriter.h"
+#include "passes/frontend/Pragmas.h"
 #include "passes/frontend/cilk/Parser.h"
+#include "passes/frontend/openacc/Parser.h"
 #include "passes/frontend/openmp/Parser.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -9,6 +11,14 @@ using namespace llvm;
 
 namespace gfx {
 namespace {
+
+/// Notes a token that the parser is given.
+void pass(Unit &File, const Token &Tok) {
+  File.IsAfterBrace = Tok.is(tok::r_brace);
+  File.Depth += Tok.is(tok::l_brace) - (File.IsAfterBrace && File.Depth != 0);
+  while (!File.DataScopes.empty() && File.DataScopes.back().Depth > File.Depth)
+    File.DataScopes.pop_back();
+}
 
 /// One stretch of reading ahead.
 class Rewrite {
@@ -32,6 +42,7 @@ private:
   cilk::Parser Cilk{Shared, Lower};
   TeamLowering Teams{Shared, Lower};
   openmp::Parser OpenMP{Shared, Lower, Teams};
+  openacc::Parser OpenACC{Shared, Lower};
 };
 
 Rewritten Rewrite::rewriteLoop() {
@@ -51,6 +62,8 @@ void Rewrite::run() {
   bool OnlyPragmas = Out.empty() || Out.front().is(tok::eof);
   if (In.sawEnd() && !OnlyPragmas && !PP.getDiagnostics().hasErrorOccurred())
     fail(PP, Start, "the file ends in the middle of what starts here");
+  for (const Token &Tok : Out)
+    pass(Shared.File, Tok);
   In.replaceWith(std::move(Out));
 }
 
@@ -62,6 +75,8 @@ Rewritten Rewrite::rewriteNext() {
   case Trigger::None:
     return Rewritten::Nothing;
   case Trigger::Pragma:
+    if (openacc::atDirective(In))
+      return OpenACC.rewrite();
     return Cilk.atStandalonePragma() ? Cilk.rewriteStandalonePragma()
                                      : rewriteLoop();
   case Trigger::LoopHint:
@@ -119,6 +134,8 @@ Rewriter::Rewriter(Preprocessor &PP, RewriteOptions Options,
                    std::function<void()> OnMarker)
     : Unit{Options, PP, std::move(OnMarker)} {
   evictCoverageWatcher(PP);
+  if (OpenACC)
+    takeOverOpenACC(PP);
   PP.addPPCallbacks(std::make_unique<FileTracker>(InUserFile));
   PP.setTokenWatcher([this](const Token &Tok) { watch(Tok); });
 }
@@ -126,8 +143,10 @@ Rewriter::Rewriter(Preprocessor &PP, RewriteOptions Options,
 void Rewriter::watch(const Token &Tok) {
   // Objective-C has colons of its own between square brackets.
   bool Notation = InUserFile && !PP.getLangOpts().ObjC && Tok.isNot(tok::eof);
-  if (ReadingAhead || (!Notation && Words.classify(Tok) == Trigger::None))
+  if (ReadingAhead)
     return;
+  if (!Notation && Words.classify(Tok) == Trigger::None)
+    return pass(*this, Tok);
   SaveAndRestore Guard(ReadingAhead, true);
   // The token is the parser's own, which is not a constant object.
   Rewrite(*this, const_cast<Token &>(Tok), Notation).run();

@@ -254,7 +254,8 @@ bool canBeHeld(const CallBase &Call) {
         Known->equalsInt(GFX_CLAUSE_WAIT) ||
         (Known->equalsInt(GFX_CLAUSE_ORIGINAL)
              ? !match(Count, m_Zero())
-             : Known->getZExtValue() >= GFX_CLAUSE_SOURCE))
+             : Known->getZExtValue() >= GFX_CLAUSE_SOURCE &&
+                   !Known->equalsInt(GFX_CLAUSE_UNPROVED)))
       return false;
   }
   return true;

@@ -22,8 +22,9 @@ inline constexpr llvm::StringLiteral Transfer = "__gfx_transfer";
 inline constexpr llvm::StringLiteral Variable = "__gfx_variable";
 inline constexpr llvm::StringLiteral Team = "__gfx_team";
 inline constexpr llvm::StringLiteral TeamMemory = "__gfx_team_memory";
+inline constexpr llvm::StringLiteral Serial = "__gfx_serial";
 inline constexpr llvm::StringLiteral All[] = {
-    Loop, Simd, Clause, Transfer, Variable, Team, TeamMemory};
+    Loop, Simd, Clause, Transfer, Variable, Team, TeamMemory, Serial};
 
 /// The operands of __gfx_clause, which are also the fields of a GfxClause.
 enum ClauseOperand {

@@ -193,6 +193,7 @@ bool checkMarkerTypes(Module &M) {
       {marker::Loop,
        FunctionType::get(Long, {Int, Long, Ptr, Int, Int}, false)},
       {marker::Simd, FunctionType::get(Void, false)},
+      {marker::Serial, FunctionType::get(Void, false)},
       {marker::Clause,
        FunctionType::get(Void, {Int, Int, Ptr, Ptr, Long, Long, Long}, false)},
       {marker::Transfer, transferType(M.getContext())},
@@ -224,6 +225,8 @@ bool readMarkers(Function &F) {
       if (auto *Invoke = dyn_cast<InvokeInst>(Marker))
         changeToCall(Invoke);
     }
+  for (CallBase *Marker : callsTo(F, marker::Serial))
+    Marker->getCalledFunction()->setOnlyAccessesInaccessibleMemory();
   EliminateUnreachableBlocks(F);
   MarkerReader(F).run();
   return true;

@@ -2,6 +2,7 @@
 #include "passes/common/Frontend.h"
 #include "passes/loops/Fetches.h"
 #include "passes/loops/Marks.h"
+#include "passes/loops/Temporaries.h"
 #include "passes/support/Imports.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -30,9 +31,8 @@ static Type *typeOfOuterScalar(Value *V, const Loop &L) {
                                                                      : nullptr;
 }
 
-/// With \p Start, each iteration makes its own copies there.
-static void copyScalars(const Loop &L, Instruction *Start,
-                        const SmallPtrSetImpl<Value *> &Kept) {
+static MapVector<Value *, Type *>
+findChanged(const Loop &L, const SmallPtrSetImpl<Value *> &Kept) {
   MapVector<Value *, Type *> Changed;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
@@ -40,24 +40,40 @@ static void copyScalars(const Loop &L, Instruction *Start,
         if (Type *Held = typeOfOuterScalar(Operand, L);
             Held && !isa<LoadInst>(I) && !Kept.contains(Operand))
           Changed.insert({Operand, Held});
+  return Changed;
+}
 
+static void replaceIn(const Loop &L, Value &Original, Value &Copy) {
+  if (isa<AllocaInst>(Original))
+    Copy.takeName(&Original);
+  Original.replaceUsesWithIf(&Copy, [&](Use &U) {
+    auto *User = dyn_cast<Instruction>(U.getUser());
+    return User && L.contains(User);
+  });
+}
+
+static void ownTemporaries(const Loop &L, Instruction &Start) {
+  for (auto [Original, Held] : findChanged(L, SmallPtrSet<Value *, 1>()))
+    if (auto *Local = dyn_cast<AllocaInst>(Original);
+        Local && isTemporary(*Local, L))
+      replaceIn(L, *Local, *IRBuilder<>(&Start).CreateAlloca(Held));
+}
+
+/// With \p Start, each iteration makes its own copies there.
+static void copyScalars(const Loop &L, Instruction *Start,
+                        const SmallPtrSetImpl<Value *> &Kept) {
   BasicBlock *Before = L.getLoopPredecessor();
   if (!Before)
     return;
   BasicBlock &Entry = Before->getParent()->getEntryBlock();
-  for (auto [Original, Held] : Changed) {
+  for (auto [Original, Held] : findChanged(L, Kept)) {
     const bool IsOwn = Start && none_of(Original->users(), [&](User *U) {
                          auto *I = dyn_cast<Instruction>(U);
                          return I && I->isAtomic() && L.contains(I);
                        });
     Value *Copy = IRBuilder<>(IsOwn ? Start : &Entry.front())
                       .CreateAlloca(Held, nullptr, Original->getName());
-    if (isa<AllocaInst>(Original))
-      Copy->takeName(Original);
-    Original->replaceUsesWithIf(Copy, [&](Use &U) {
-      auto *User = dyn_cast<Instruction>(U.getUser());
-      return User && L.contains(User);
-    });
+    replaceIn(L, *Original, *Copy);
     IRBuilder<> B(IsOwn ? Start : Before->getTerminator());
     B.CreateStore(B.CreateLoad(Held, Original), Copy);
   }
@@ -73,8 +89,8 @@ void applyScalarRule(Function &F, const LoopInfo &LI) {
       continue;
     const Loop *L = LI.getLoopFor(Marker->getParent());
     Value *Base = Marker->getArgOperand(marker::VariableBase);
-    if (L &&
-        is_contained({CopyScalarsOp, CopyScalarsEachOp}, Op->getSExtValue())) {
+    if (L && is_contained({CopyScalarsOp, CopyScalarsEachOp, OwnTemporariesOp},
+                          Op->getSExtValue())) {
       Ruled.emplace_back(Marker, L);
       continue;
     }
@@ -88,10 +104,13 @@ void applyScalarRule(Function &F, const LoopInfo &LI) {
     // A global that is marked for the device is mapped for good.
     for (GlobalObject *Marked : findMarked(*F.getParent()))
       Kept[L].insert(Marked);
-    const bool Each =
+    const int64_t Op =
         cast<ConstantInt>(Marker->getArgOperand(marker::VariableOp))
-            ->getSExtValue() == CopyScalarsEachOp;
-    copyScalars(*L, Each ? Marker : nullptr, Kept[L]);
+            ->getSExtValue();
+    if (Op == OwnTemporariesOp)
+      ownTemporaries(*L, *Marker);
+    else
+      copyScalars(*L, Op == CopyScalarsEachOp ? Marker : nullptr, Kept[L]);
     eraseCall(*Marker);
   }
 }

@@ -196,11 +196,16 @@ void LoopRemarks::emit(bool Offloaded) {
     Prepare.addFnAttr(ArraysAttribute, join(ArrayNames, "\n"));
 }
 
-void explainRefusal(const ForCall &Loop, StringRef Verdict,
-                    const Problem &Why) {
+void remarkOnRefusal(const ForCall &Loop, StringRef Verdict,
+                     const Problem &Why) {
   OptimizationRemarkEmitter(Loop.call().getFunction())
       .emit(OptimizationRemarkMissed(RemarkName, "OnHost", &Loop.call())
             << Verdict << ": " << NV("Reason", Why.Reason));
+}
+
+void explainRefusal(const ForCall &Loop, StringRef Verdict,
+                    const Problem &Why) {
+  remarkOnRefusal(Loop, Verdict, Why);
   warn(Loop.call().getContext(), Loop.place(), Verdict, Why);
 }
 

@@ -56,4 +56,8 @@ void explainRefusal(const ForCall &Loop, llvm::StringRef Verdict,
 /// The arrays that remarks have named for the region of \p Launch.
 llvm::SmallVector<llvm::StringRef> arraysOf(const llvm::CallBase &Launch);
 
+/// Says the same as explainRefusal, but only as a remark.
+void remarkOnRefusal(const ForCall &Loop, llvm::StringRef Verdict,
+                     const Problem &Why);
+
 } // namespace gfx

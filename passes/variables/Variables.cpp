@@ -295,6 +295,7 @@ class VariableFinder {
                             B.getInt64(Scalar.Where.Size), Found->Op,
                             Found->Type, Found->Seed, Scalar.Accesses});
     Result.Found.back().Replaceable = Replaceable && !IsField;
+    Result.Found.back().IsInferred = !Scalar.Declared;
   }
 
   bool canHold(const Contest &Found) const {

@@ -31,6 +31,8 @@ struct Variable {
   /// Base is a capture, and the host version is right with another in its
   /// place.
   bool Replaceable = false;
+  /// It is a scalar that no clause names.
+  bool IsInferred = false;
 };
 
 struct Variables {

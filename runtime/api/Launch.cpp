@@ -88,7 +88,7 @@ GFX_EXPORT void __gfx_ending_returned() {
 }
 
 GFX_EXPORT void __gfx_require_clause(uint32_t Kind) {
-  if (Kind > GFX_CLAUSE_ORIGINAL)
+  if (Kind > GFX_CLAUSE_UNPROVED)
     stop("", "the program has a clause that needs a newer libgfxrt");
 }
 

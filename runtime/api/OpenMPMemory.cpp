@@ -1,5 +1,5 @@
 // OpenMP's calls for a device's memory. Those that may fail give 0 for success.
-#include "runtime/api/Process.h"
+#include "runtime/api/OpenMPMemory.h"
 
 #include "runtime/device/DriverUse.h"
 #include "runtime/support/HostMemory.h"

@@ -21,4 +21,7 @@ Session &session();
 inline Runtime &runtime() { return session().Shared; }
 KernelTable &kernelTable();
 
+/// That of OpenMP and OpenACC, or null for the host. It needs a DriverUse.
+Gpu *currentDevice();
+
 } // namespace gfx

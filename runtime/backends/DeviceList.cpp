@@ -84,14 +84,24 @@ bool mayHaveDevice(std::string_view Backend) {
 
 std::optional<int> defaultOpenMPDevice() {
   static const int FromEnvironment = [] {
-    const char *Text = std::getenv("OMP_DEFAULT_DEVICE");
-    if (!Text || !*Text)
-      return Unset;
-    std::optional<uint64_t> Number = parseNumber(Text);
-    if (!Number || *Number > INT32_MAX)
-      stop("", std::string("OMP_DEFAULT_DEVICE='") + Text +
-                   "' is not valid: use the number of a device");
-    return static_cast<int>(Number.value_or(0));
+    const std::string Type = openACCDeviceType();
+    if (Type == "host" || Type == "multicore")
+      return HostDevice;
+    if (!Type.empty() && Type != "nvidia" && Type != "not_host" &&
+        Type != "default")
+      stop("", "ACC_DEVICE_TYPE='" + Type +
+                   "' is not valid: use host, not_host, nvidia or default");
+    for (const char *Name : {"OMP_DEFAULT_DEVICE", "ACC_DEVICE_NUM"}) {
+      const char *Text = std::getenv(Name);
+      if (!Text || !*Text)
+        continue;
+      std::optional<uint64_t> Number = parseNumber(Text);
+      if (!Number || *Number > INT32_MAX)
+        stop("", std::string(Name) + "='" + Text +
+                     "' is not valid: use the number of a device");
+      return static_cast<int>(Number.value_or(0));
+    }
+    return Unset;
   }();
   int Number = OpenMPDefault;
   if (Number == Unset)
@@ -136,6 +146,13 @@ void DeviceList::discover() {
   if (Settings.Log)
     for (const std::unique_ptr<Gpu> &Found : Gpus)
       say("found " + Found->label() + ", " + Found->info().Name);
+}
+
+bool DeviceList::isSettled() {
+  return Now != Phase::Ready ||
+         std::ranges::all_of(Gpus, [](const std::unique_ptr<Gpu> &Each) {
+           return Each->isLost() || Each->trySettle();
+         });
 }
 
 void DeviceList::settle(bool OnlyUnannounced) {

@@ -21,7 +21,10 @@ std::vector<ChosenDevice> chooseDevices(const Options &Settings,
 /// Whether a search might find a device. This starts no driver.
 bool mayHaveDevice(std::string_view Backend);
 
-/// From omp_set_default_device, or else from OMP_DEFAULT_DEVICE.
+/// As a default device, this names the host without counting the others.
+constexpr int HostDevice = -1;
+
+/// From the program's calls, or else from the variables of OpenMP or OpenACC.
 std::optional<int> defaultOpenMPDevice();
 void setDefaultOpenMPDevice(int Number);
 
@@ -49,6 +52,8 @@ public:
   bool hasStarted() const { return Asked; }
   /// Waits for the backlog of each device that is not lost.
   void settle(bool OnlyUnannounced);
+  /// Whether all those backlogs are done. It does not wait.
+  bool isSettled();
   /// Why find gave null.
   std::string whyNone() const;
 

@@ -8,6 +8,10 @@ namespace gfx {
 std::string locate(const GfxRegion &Region) {
   if (!AbiVersions.accept(Region.Version))
     return "";
+  // A call of the runtime's own has a name, and no line.
+  if (!Region.Host && Region.Line == 0 && Region.File == Region.Function &&
+      Region.File)
+    return Region.File;
   return std::string(Region.File ? Region.File : "?") + ":" +
          std::to_string(Region.Line);
 }

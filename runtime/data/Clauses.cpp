@@ -53,6 +53,7 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
         Enabled &= Number >= 0;
       }
       DeviceNumber = std::max(DeviceNumber, Number);
+      TargetFlags |= Clause.Flags;
       FromOpenMP |= (Clause.Flags & GFX_CLAUSE_MAPPED) != 0;
       Mandatory |= (Clause.Flags & GFX_CLAUSE_MANDATORY) != 0;
       IsHostLoop |= (Clause.Flags & GFX_CLAUSE_HOST_LOOP) != 0;
@@ -60,6 +61,8 @@ Clauses::Clauses(std::span<const GfxClause> List, Registry &Ranges,
     } else if (Clause.Kind == GFX_CLAUSE_ORIGINAL) {
       RunsOriginal = static_cast<int *>(pointerTo(addressOf(Clause.Base)));
       OfTeam = Clause.Count == 1;
+    } else if (Clause.Kind == GFX_CLAUSE_UNPROVED) {
+      RunsInOrder = static_cast<int *>(pointerTo(addressOf(Clause.Base)));
     } else if (Clause.Kind == GFX_CLAUSE_SOURCE ||
                Clause.Kind == GFX_CLAUSE_DESTINATION) {
       std::prev(Next)->Other = &Clause;
@@ -80,6 +83,8 @@ void Clauses::enter(Costs &Spent) const {
       Due = Ranges.Mapped.enter(Data, Spent);
     return;
   }
+  if (FromOpenMP && Enabled)
+    Ranges.Mapped.requirePresent(Data);
   for (const DataClause &Clause : Data) {
     if (Clause.claims())
       Ranges.claim({Clause.Bytes, Clause.base(), Clause.is(GFX_CLAUSE_PIN)},

@@ -59,12 +59,15 @@ public:
   bool Enabled = true; ///< False under if(0).
   bool Mandatory = false;
   bool FromOpenMP = false;
+  uint32_t TargetFlags = 0;
   bool IsHostLoop = false;
   uint64_t Grainsize = 0; ///< 0 when not given.
   std::span<const DataClause> Data;
   _Offload_status *Status = nullptr;
   /// Where the program learns that it is to run its own OpenMP loop, or null.
   int *RunsOriginal = nullptr;
+  /// The same for a loop that has to be proved independent.
+  int *RunsInOrder = nullptr;
   bool OfTeam = false; ///< Every thread of an OpenMP team makes this launch.
   bool Optional = false;
 

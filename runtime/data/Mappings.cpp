@@ -22,6 +22,24 @@ bool Mappings::isPresent(uint64_t Address) {
   return find({Address, Address + 1}) || Scalars.contains(Address);
 }
 
+bool Mappings::holds(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  const Mapping *Found = find(Bytes);
+  return Found ? covers(Found->Bytes, Bytes) : Scalars.contains(Bytes.Begin);
+}
+
+void Mappings::requirePresent(std::span<const DataClause> Data) {
+  for (const DataClause &Clause : Data) {
+    if (!Clause.has(GFX_CLAUSE_PRESENT) || Clause.has(GFX_CLAUSE_SCALAR) ||
+        isEmpty(Clause.Bytes))
+      continue;
+    std::lock_guard Lock(Mutex);
+    if (!find(Clause.Bytes))
+      throw Error(std::string("'") + Clause.Source->Name +
+                  "' is not present, though its clause says that it is");
+  }
+}
+
 bool Mappings::associate(Span Bytes, Costs &Spent) {
   std::lock_guard Lock(Mutex);
   if (find(Bytes))
@@ -44,6 +62,7 @@ bool Mappings::disassociate(uint64_t Begin, Costs &Spent) {
 
 std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
                                   Costs &Spent) {
+  requirePresent(Data);
   // The largest come first, so that a struct is mapped before its members.
   std::vector<DataClause> Sorted(Data.begin(), Data.end());
   std::ranges::sort(Sorted, std::greater(),
@@ -51,11 +70,6 @@ std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
   std::lock_guard Lock(Mutex);
   std::set<Mapping *> Counted;
   std::vector<Span> Due;
-  for (const DataClause &Clause : Sorted)
-    if (Clause.has(GFX_CLAUSE_PRESENT) && !Clause.has(GFX_CLAUSE_SCALAR) &&
-        !isEmpty(Clause.Bytes) && !find(Clause.Bytes))
-      throw Error(std::string("'") + Clause.Source->Name +
-                  "' is not present, though its clause says that it is");
   for (const DataClause &Clause : Sorted) {
     if (Clause.has(GFX_CLAUSE_FREE))
       continue;
@@ -73,8 +87,10 @@ std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
       ++Scalars[Clause.Bytes.Begin];
     if (!Found)
       continue;
-    if (Adds && Counted.insert(Found).second)
+    if (Adds && Counted.insert(Found).second) {
       ++Found->References;
+      Found->Structured += Clause.has(GFX_CLAUSE_STRUCTURED);
+    }
     if (Clause.copiesIn() && !isEmpty(Clause.Bytes) &&
         (Clause.has(GFX_CLAUSE_ALWAYS) || (Adds && Found->References == 1))) {
       Ranges.overwrite(Clause.Bytes);
@@ -96,10 +112,13 @@ void Mappings::leave(std::span<const DataClause> Data, Costs &Spent) {
       Scalars.erase(Scalar);
     if (!Found || Found->IsAssociated)
       continue;
-    if (Counted.insert(Found).second && Found->References != 0)
-      --Found->References;
+    if (Counted.insert(Found).second) {
+      Found->Structured -=
+          Clause.has(GFX_CLAUSE_STRUCTURED) && Found->Structured != 0;
+      Found->References -= Found->References > Found->Structured;
+    }
     if (Clause.has(GFX_CLAUSE_DELETE))
-      Found->References = 0;
+      Found->References = Found->Structured;
   }
   for (const DataClause &Clause : Data) {
     const Mapping *Found = find(Clause.Bytes);

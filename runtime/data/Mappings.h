@@ -1,4 +1,4 @@
-// OpenMP's table of what is present, with its reference counts.
+// OpenMP's and OpenACC's table of what is present, with its reference counts.
 #pragma once
 
 #include "runtime/report/Report.h"
@@ -25,6 +25,10 @@ public:
   /// Brings back what is due, and removes references.
   void leave(std::span<const DataClause> Data, Costs &Spent);
   bool isPresent(uint64_t Address);
+  /// Whether one mapping has all of these bytes.
+  bool holds(Span Bytes);
+  /// Throws Error if a clause wrongly says that its data is present.
+  void requirePresent(std::span<const DataClause> Data);
   /// Adds a mapping that no directive ends, unless a part of it is present.
   bool associate(Span Bytes, Costs &Spent);
   /// Ends the one that starts at an address, if there is one.
@@ -38,6 +42,7 @@ private:
     Span Bytes;
     uint64_t References;
     bool IsAssociated = false;
+    uint64_t Structured = 0; ///< Those among the references.
   };
 
   Mapping *find(Span Bytes);

@@ -250,6 +250,8 @@ public:
   /// Blocks until the event has passed. In the main stream, it may also wait
   /// for whatever else has been submitted by then.
   virtual void wait(Event Until) = 0;
+  /// Whether a wait for this event of the main stream would return at once.
+  virtual bool hasPassed(Event /*Point*/) { return true; }
   /// Blocks until all streams are idle.
   virtual void finish() = 0;
   /// Throws if it is already known to be lost, and so would start no work.

@@ -147,6 +147,21 @@ void Gpu::settle() {
   wait(Last);
 }
 
+bool Gpu::trySettle() {
+  bool IsDone = true;
+  if (Ahead.isBusy())
+    loseOnFailure(
+        [&] { IsDone = device().hasPassed(Ahead.flushAndGetLast()); });
+  if (IsDone)
+    settle();
+  return IsDone;
+}
+
+uint64_t Gpu::freeMemory() {
+  const uint64_t Free = device().freeMemory();
+  return Free ? Free : unclaimedMemory();
+}
+
 void Gpu::recover(const Error &Problem) {
   if (Problem.deviceLost())
     return abandon(Problem.what());

@@ -72,6 +72,10 @@ public:
   void finish();
   /// Waits for the backlog.
   void settle();
+  /// The same if that takes no time. Returns whether the backlog is done.
+  bool trySettle();
+  /// As the driver has it, or else all that the heap has not taken.
+  uint64_t freeMemory();
   /// Follows an error: leaves the device either idle or lost.
   void recover(const Error &Problem);
   /// No further call will reach the driver. Takes no lock.

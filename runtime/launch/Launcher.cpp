@@ -185,6 +185,8 @@ void Launcher::run(const void *Captures, uint64_t Count) {
     throw;
   }
   finish();
+  if (Pragma.RunsInOrder)
+    *Pragma.RunsInOrder = !HasRun;
   if (Pragma.RunsOriginal && !HasRun && Held)
     Held->release();
   if (Pragma.RunsOriginal)
@@ -220,6 +222,12 @@ void Launcher::runLoop(Frame &&Launch) {
     findDevice();
     return runLoop(prepare(Given, Launch.Counts[0], link(Region, State)));
   }
+  if (Pragma.RunsInOrder)
+    if (std::optional<std::string> Doubt = findPossibleDependence(Launch)) {
+      if (Settings.Log)
+        say(State.where() + ": runs in order: " + *Doubt);
+      return;
+    }
   bool Conflict = hasConflict(Launch);
   // Until it is linked, a kernel seems to write all that it passes on.
   if (Conflict && Region.Imports && !Launch.Linked && !Chosen &&
@@ -471,7 +479,7 @@ void Launcher::finish() {
         Chosen ? static_cast<int>(std::max<int64_t>(Pragma.DeviceNumber, 0))
                : -1,
         Spent.BytesUp, Spent.BytesDown};
-  Spent.Launches = 1;
+  Spent.Launches = HasRun || !Pragma.RunsInOrder;
   if (Settings.ShowTime)
     State.record(deviceLabel(), Spent, Why);
 }

@@ -59,8 +59,13 @@ unsigned findLocalRank() {
   return 0;
 }
 
+std::string wantedDevice() {
+  const std::string Text = variable("GFX_DEVICE");
+  return Text.empty() && openACCDeviceType() == "nvidia" ? "cuda" : Text;
+}
+
 void readDevice(Options &Result, std::span<const std::string_view> Backends) {
-  std::string Text = variable("GFX_DEVICE");
+  std::string Text = wantedDevice();
   size_t Colon = Text.find(':');
   if (Colon == std::string::npos)
     Result.LocalRank = findLocalRank();
@@ -177,9 +182,17 @@ std::optional<uint64_t> parseNumber(std::string_view Text) {
   return Value;
 }
 
+std::string openACCDeviceType() {
+  std::string Text = variable("ACC_DEVICE_TYPE");
+  std::erase(Text, ' ');
+  for (char &Letter : Text)
+    Letter =
+        static_cast<char>(std::tolower(static_cast<unsigned char>(Letter)));
+  return Text;
+}
+
 EarlyOptions EarlyOptions::fromEnvironment() {
-  const std::string Device = variable("GFX_DEVICE"),
-                    Heap = variable("GFX_SHARED_HEAP");
+  const std::string Device = wantedDevice(), Heap = variable("GFX_SHARED_HEAP");
   return {Device.empty() ? "auto" : Device.substr(0, Device.find(':')),
           Heap.empty() ? std::nullopt : std::optional(Heap != "0"),
           variable("GFX_CPU_BACKUP") != "0",

@@ -71,4 +71,7 @@ bool isLaterRank();
 /// A whole decimal number, and nothing else.
 std::optional<uint64_t> parseNumber(std::string_view Text);
 
+/// ACC_DEVICE_TYPE, in lower case.
+std::string openACCDeviceType();
+
 } // namespace gfx

@@ -147,6 +147,7 @@ Result cuMemcpyDtoDAsync_v2(Address To, Address From, size_t Size, void *) {
 Result cuStreamCreate(void **Out, unsigned) { return create(Out); }
 Result cuStreamDestroy_v2(void *Stream) { return destroy(Stream); }
 Result cuStreamSynchronize(void *) { return countInContext("synchronize"); }
+Result cuStreamQuery(void *) { return countInContext("query"); }
 Result cuEventCreate(void **Out, unsigned) { return create(Out); }
 Result cuEventDestroy_v2(void *Event) { return destroy(Event); }
 Result cuEventRecord(void *, void *) { return countInContext("record"); }

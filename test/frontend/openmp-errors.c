@@ -52,7 +52,7 @@ void constructs(int *p, int n) {
 #pragma omp target data map(p[:n])
   {
     while (n) break;
-    return; // expected-error {{cannot leave 'omp target data'}}
+    return; // expected-error {{cannot leave a data region}}
   }
 }
 

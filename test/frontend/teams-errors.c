@@ -37,7 +37,7 @@ void divided(int *p, omp_lock_t *lock) {
 #pragma omp section // expected-error {{belongs directly in 'omp sections'}}
 #pragma omp barrier
     if (p)
-      return; // expected-error {{'return' cannot leave an OpenMP construct}}
+      return; // expected-error {{'return' cannot leave an offloaded construct}}
   }
 #pragma omp target parallel
   omp_set_lock(lock); // expected-error {{'omp_set_lock', which only the host's threads can}}

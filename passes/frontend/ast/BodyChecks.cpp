@@ -58,7 +58,7 @@ bool isDirected(const Stmt *Loop) {
 }
 
 StringRef nameOf(const Stmt *Loop) {
-  return isDirected(Loop) ? "an OpenMP construct" : "a cilk_for";
+  return isDirected(Loop) ? "an offloaded construct" : "a cilk_for";
 }
 
 /// The statements around the one being checked.
@@ -67,7 +67,7 @@ struct Surroundings {
   const Stmt *Breakable = nullptr;
   /// The parallel loop around the innermost switch.
   const Stmt *ParallelAtSwitch = nullptr;
-  /// The block of 'omp target data', and whether a jump would leave it.
+  /// The block of a data region, and whether a jump would leave it.
   const Stmt *Data = nullptr;
   bool BreakLeaves = false, ContinueLeaves = false;
 };
@@ -104,7 +104,7 @@ void BodyChecker::checkJump(const Stmt *S, const Surroundings &Around) {
   else if ((isa<ReturnStmt>(S) && Around.Data) ||
            (isa<BreakStmt>(S) && Around.BreakLeaves) ||
            (isa<ContinueStmt>(S) && Around.ContinueLeaves))
-    error(S, "a jump cannot leave 'omp target data'");
+    error(S, "a jump cannot leave a data region");
   else if (!Around.Parallel)
     return;
   else if (isa<BreakStmt>(S) && Around.Breakable == Around.Parallel)
@@ -173,7 +173,7 @@ void BodyChecker::checkFunction(const Stmt *Body) {
             "'goto' cannot enter or leave " +
                 nameOf(Around.Parallel ? Around.Parallel : Target.Parallel));
     else if (Target.Data != Around.Data)
-      error(Goto, "'goto' cannot enter or leave 'omp target data'");
+      error(Goto, "'goto' cannot enter or leave a data region");
   }
 }
 

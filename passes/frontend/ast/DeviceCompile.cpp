@@ -20,11 +20,13 @@ constexpr llvm::StringLiteral DeviceMacro = "__GFX__";
 bool dependsOnDeviceMacro(Preprocessor &PP) {
   // Every way to test a macro, however indirect, puts its name in this table.
   const IdentifierTable &Names = PP.getIdentifierTable();
-  // Our <omp.h> has a function that differs too, which is named by a macro.
-  const MacroInfo *IsInitial =
-      PP.getMacroInfo(PP.getIdentifierInfo("omp_is_initial_device"));
+  // Our headers have functions that differ too, which are named by macros.
+  auto IsUsed = [&](StringRef Name) {
+    const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Name));
+    return Macro && Macro->isUsed();
+  };
   return (Names.find(DeviceMacro) != Names.end() ||
-          (IsInitial && IsInitial->isUsed())) &&
+          IsUsed("omp_is_initial_device") || IsUsed("acc_on_device")) &&
          !PP.isMacroDefined(DeviceMacro);
 }
 

@@ -90,6 +90,16 @@ void declareMarkers(Sema &S) {
     declare(S, "__gfx_omp_leave", Void, {C.getPointerType(U64)});
     declare(S, "__gfx_omp_lock", Void, {});
     declare(S, "__gfx_omp_unlock", Void, {});
+    declare(S, "__gfx_serial", Void, {});
+    for (StringRef Name :
+         {"__gfx_acc_enqueued", "__gfx_acc_wait", "__gfx_acc_set_default_async",
+          "__gfx_acc_set_device_type"})
+      declare(S, Name, Void, {Int});
+    declare(S, "__gfx_acc_wait_all", Void, {});
+    declare(S, "__gfx_acc_set_device_num", Void, {Int, Int});
+    declare(S, "__gfx_acc_enter", C.VoidPtrTy,
+            {Int, Int, Text, Address, I64, I64, I64});
+    declare(S, "__gfx_acc_leave", Void, {C.getPointerType(C.VoidPtrTy)});
   }
 }
 

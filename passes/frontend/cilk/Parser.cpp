@@ -16,7 +16,7 @@ bool Parser::atPragma(StringRef Name) {
 
 bool Parser::atStandalonePragma() {
   return atPragma("offload_transfer") || atPragma("offload_wait") ||
-         atPragma("offload_attribute");
+         atPragma("offload_attribute") || atPragma(OpenACCPragma);
 }
 
 TokenList Parser::takePragma() {

@@ -82,6 +82,8 @@ struct Private {
   bool OfTeam;
   /// The original gets the value that the last iteration leaves in it.
   bool IsLast = false;
+  /// With a count, the copy is of this section of what it points to.
+  TokenRange First = {}, Count = {};
 };
 
 struct Condition {
@@ -190,6 +192,10 @@ struct Construct {
   /// The scalars that a target uses themselves, and not copies of them.
   std::vector<TokenRange> Mapped;
   bool MapsScalars = false;
+  /// Each iteration has its own copy of the others, and not the whole loop one.
+  bool OwnsScalars = false;
+  /// Each has its own of any that carries nothing into it or out of it.
+  bool FindsTemporaries = false;
   /// Those among them whose changes last only if they are present.
   std::vector<Token> Lent;
 
@@ -200,6 +206,9 @@ struct Construct {
   TokenRange Grainsize;
   /// Some of its iterations depend on others.
   bool IsOrdered = false;
+  /// They may, so the launch says in the int @in_order whether it has left the
+  /// loop to the program.
+  bool IsUnproved = false;
   unsigned Collapse = 1;
   /// Expressions that are only checked, and only evaluated.
   std::vector<TokenRange> VectorLengths, Hints;

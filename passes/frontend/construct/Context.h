@@ -14,12 +14,25 @@ struct RewriteOptions {
   bool Offload = true;
   /// OpenMP's target constructs are lowered.
   bool OpenMP = false;
+  /// OpenACC's directives are lowered.
+  bool OpenACC = false;
   /// Every outermost cilk_for and 'omp parallel for' is offloaded.
   bool OffloadAll = false;
   /// The program's allocations come from the shared heap.
   bool SharedHeap = false;
   /// Without this, directives that would need libomp are dropped.
   bool HostOpenMP = true;
+};
+
+/// What a data region, or a declaration of one, says to the constructs in it.
+struct DataScope {
+  DataScope(const Construct &C, unsigned Depth)
+      : Mapped(C.Mapped), OnDevice(C.OnDevice), Depth(Depth) {}
+
+  std::vector<TokenRange> Mapped;
+  std::vector<Translated> OnDevice;
+  /// It lasts no longer than the braces that were open this deep.
+  unsigned Depth;
 };
 
 /// One file that is being compiled.
@@ -57,6 +70,18 @@ struct Unit : RewriteOptions {
   bool HasHostLoops = false;
   /// Called with each name that 'declare target' lists.
   std::function<void(const Token &)> OnDeclareTarget = {};
+
+  /// The braces that the parser has been given and that are still open, and
+  /// whether its last token has closed one.
+  unsigned Depth = 0;
+  bool IsAfterBrace = false;
+  /// Whether the next token is outside all functions and classes.
+  std::function<bool()> IsAtFileScope = {};
+  std::vector<DataScope> DataScopes = {};
+  /// Some function may share out a loop among its callers' gangs.
+  bool HasGangRoutine = false;
+  /// For the names of generated declarations.
+  unsigned Declarations = 0;
 };
 
 /// One stretch of reading ahead in it. The copier moves tokens from In to Out,

@@ -149,7 +149,9 @@ static void writeLoopMap(const CodeBuilder &Outer, const DataClause &Map,
   bool Moves = Map.Flags & GFX_CLAUSE_ALWAYS;
   if (!Moves)
     Code.bindNumber("kind", GFX_CLAUSE_NOCOPY)
-        .bindNumber("flags", Map.copiesBack() ? 0 : GFX_CLAUSE_DISCARD);
+        .bindNumber("flags", Map.Flags & GFX_CLAUSE_PRESENT ? GFX_CLAUSE_PRESENT
+                             : Map.copiesBack() ? 0
+                                                : GFX_CLAUSE_DISCARD);
   if (!Name.isSection())
     Code.bindText("count", "1");
   // A clause of no kind vanishes, so a scalar can stay in a register.
@@ -190,6 +192,11 @@ void writeClauses(const CodeBuilder &Outer, const Construct &C,
     Code.bindNumber("kind", GFX_CLAUSE_ORIGINAL)
         .bindNumber("team", C.Second == Original::OfTeam)
         .write("@clause($kind, 0, 0, &@original, 0, $team, 0);");
+
+  if (C.IsUnproved)
+    Code.bindNumber("kind", GFX_CLAUSE_UNPROVED).write(R"(
+      @require_clause($kind);
+      @clause($kind, 0, 0, &@in_order, 0, 0, 0);)");
 
   size_t Number = 0;
   for (const DataClause &Clause : C.Data) {

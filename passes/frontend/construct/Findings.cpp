@@ -37,6 +37,40 @@ std::optional<Refusal> Findings::refusal(const Preprocessor &PP,
                  Found->second.Reason};
 }
 
+/// Finds the scalars that a target changes, though no clause has them come
+/// back.
+static void findLent(const Preprocessor &PP, Construct &C,
+                     const Findings &Found) {
+  std::map<std::string, const Token *> Candidates;
+  for (const DataClause &Map : C.Data)
+    if (const Operand &Name = Map.Operands.front();
+        !Name.isSection() && Name.Base.size() == 1)
+      Candidates[spell(PP, Name.Base)] = Name.Base.data();
+  for (const DataClause &Map : C.Data)
+    if (Map.copiesBack())
+      Candidates.erase(spell(PP, Map.Operands.front().Base));
+  for (const auto &[Name, Use] : Candidates)
+    if (auto Known = Found.Outer.find(Name);
+        Known != Found.Outer.end() &&
+        Known->second.Kind != Category::Aggregate && Known->second.IsDirect &&
+        Known->second.MayChange && !Known->second.IsConstant &&
+        !Found.OnDevice.contains(Name))
+      C.Lent.push_back(*Use);
+}
+
+void applyFindings(CodeBuilder Code, Construct &C, const Findings &Found,
+                   TokenRange Body) {
+  for (const std::string &Name : Found.OnDevice)
+    if (const Token *Use = findWord(Body, Name))
+      C.Mapped.emplace_back(*Use);
+  findLent(Code.preprocessor(), C, Found);
+  if (Found.StaysInThis && none_of(C.Data, [](const DataClause &Map) {
+        return Map.Operands[0].isThis() || Map.Kind != GFX_CLAUSE_INOUT;
+      }))
+    C.Data.push_back(
+        {GFX_CLAUSE_INOUT, GFX_CLAUSE_MAPPED, {{Code.tokens("this"), {}, {}}}});
+}
+
 std::string regionKey(const Preprocessor &PP, StringRef Prefix,
                       SourceLocation Loc, TokenRange Body) {
   // One macro may expand to several regions.

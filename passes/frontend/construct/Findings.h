@@ -96,6 +96,10 @@ struct Findings {
                                  Against Which = Against::All) const;
 };
 
+/// Completes the data of the target \p C, once all its maps are known.
+void applyFindings(CodeBuilder Code, Construct &C, const Findings &Found,
+                   TokenRange Body);
+
 /// A region's key starts with one of these.
 constexpr llvm::StringLiteral HostPrefix = "gfx host ",
                               TargetPrefix = "gfx target ",

@@ -2,6 +2,7 @@
 // private variables. A loop that runs in order is a plain one, and to launch it
 // there is a parallel loop of one iteration around it.
 #include "passes/frontend/construct/Loops.h"
+#include "passes/common/Frontend.h"
 #include "passes/frontend/construct/Counting.h"
 #include "passes/frontend/construct/Data.h"
 #include "passes/frontend/construct/Variables.h"
@@ -41,14 +42,15 @@ void LoopWriter::writeBody() {
   for (const Private &Own : C.Privates) {
     // Outside a loop, one plain copy keeps the first values at little cost.
     PrivateUse Use = Found ? Found->useOf(Own.Name) : PrivateUse{true};
-    bool IsNeeded =
-        !Own.Initialized || Use.NeedsCopy || (Controls.empty() && Use.IsPlain);
+    bool IsNeeded = !Own.Initialized || !Own.Count.empty() || Use.NeedsCopy ||
+                    (Controls.empty() && Use.IsPlain);
     if (Own.Single || is_contained(Controls, wordOf(Own.Name)) || !IsNeeded)
       continue;
-    if (Own.Initialized && !File.FindRegion && Code.isCXX())
+    if (Own.Initialized && Own.Count.empty() && !File.FindRegion &&
+        Code.isCXX())
       openPossibleCopy(Code, Own.Name);
     else
-      openPrivate(Code, Own.Name, Own.Initialized);
+      openPrivate(Code, Own);
     Closers += "}";
   }
   const bool MaySkipEnd = any_of(C.Privates, std::mem_fn(&Private::IsLast)) &&
@@ -142,7 +144,10 @@ void LoopWriter::writeLevel(const LoopHeader &Header) {
     Code.write("}");
   }
   if (IsTarget && How.InOrder != Always)
-    writeScalarRule(Code, C, /*ForEach=*/false);
+    writeScalarRule(Code, C, C.OwnsScalars);
+  if (C.FindsTemporaries)
+    Code.bindNumber("owns", OwnTemporariesOp)
+        .write("@variable($owns, 0, 0, 0, 0, 0);");
   if (HasChunks) {
     // No analysis can tell that a chunk has an iteration to set these.
     stepLinears(Code, C, Controls.back());

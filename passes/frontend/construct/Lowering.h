@@ -25,8 +25,8 @@ public:
   void repeatLoop();
   /// Lowers a construct that only moves data or waits. See writeClauses.
   void lowerTransfer(const Construct &C, unsigned Step = 0);
-  /// Maps data around the next statement. Returns false if there is none.
-  bool lowerDataRegion(const Construct &C);
+  /// Maps data around the statements that \p Write writes.
+  void lowerDataRegion(const Construct &C, llvm::function_ref<void()> Write);
 
   /// For a writer of its own, after evaluateClauses: does all that \p C asks
   /// beside its loop, which \p Write is to write.

@@ -120,18 +120,15 @@ void Lowering::lowerTransfer(const Construct &C, unsigned Step) {
   openTransfers(C, Step).write("}");
 }
 
-bool Lowering::lowerDataRegion(const Construct &C) {
+void Lowering::lowerDataRegion(const Construct &C, function_ref<void()> Write) {
   CodeBuilder Code = openTransfers(C, GFX_CLAUSE_ALLOC);
   const std::string Closers = openTranslated(Code, C, /*ToDevice=*/true);
   Code.bindText("marker", DataRegion).write("{ int $marker;");
-  size_t Start = Out.size();
-  Copier.copyStatement();
-  bool HasStatement = Out.size() != Start;
+  Write();
   Code.write("}" + Closers);
   writeSeparate(C, GFX_CLAUSE_FREE);
   writeMarkers(Code, C, GFX_CLAUSE_FREE);
   Code.write("}");
-  return HasStatement;
 }
 
 } // namespace gfx

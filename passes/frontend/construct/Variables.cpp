@@ -129,6 +129,26 @@ void openPrivate(const CodeBuilder &Outer, const Token &Name,
   Code.write("(void)&$new;");
 }
 
+void openPrivate(const CodeBuilder &Outer, const Private &Own) {
+  if (Own.Count.empty())
+    return openPrivate(Outer, Own.Name, Own.Initialized);
+  Outer.at(Own.Name.getLocation())
+      .bind("old", Own.Name)
+      .bindText("new", wordOf(Own.Name))
+      .bind("first", Own.First, "0")
+      .bind("count", Own.Count)
+      .bindNumber("copies", Own.Initialized)
+      .write(R"({
+    typedef __typeof__($old[0]) @item;
+    const long @low = (long)(($first) * 1), @many = (long)(($count) * 1);
+    const void *@original = (const void *)&$old[@low];
+    __typeof_unqual__(@item) @room[@low + @many];
+    if ($copies)
+      __builtin_memcpy(@room + @low, @original, @many * sizeof(@item));
+    @item *$new = @room;
+    (void)$new;)");
+}
+
 void openPossibleCopy(const CodeBuilder &Outer, const Token &Name) {
   // A struct cannot hold an array of variable length.
   Outer.at(Name.getLocation())

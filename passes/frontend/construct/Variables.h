@@ -24,6 +24,7 @@ constexpr llvm::StringLiteral PrivateType = "__gfx_private";
 
 /// Hides \p Name with a variable of its type, and leaves a block open.
 void openPrivate(const CodeBuilder &Code, const Token &Name, bool Initialized);
+void openPrivate(const CodeBuilder &Code, const Private &Own);
 /// Stands for that in the survey of C++, which is to tell whether the copy is
 /// needed. The variable PossibleCopy, just before, shows what making it calls.
 void openPossibleCopy(const CodeBuilder &Code, const Token &Name);

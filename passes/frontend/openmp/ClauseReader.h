@@ -5,13 +5,8 @@
 #pragma once
 
 #include "passes/frontend/openmp/Clauses.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace gfx::openmp {
-
-inline bool isOneOf(llvm::StringRef Word, llvm::StringRef Words) {
-  return is_contained(llvm::split(Words, ' '), Word);
-}
 
 class ClauseReader {
 public:
@@ -56,7 +51,6 @@ private:
   bool readModifier(const Clause &Modifier, DataClause &Map);
   bool readMap(TokenRange Arguments, GfxClauseKind Moves);
   bool addMap(TokenRange Item, DataClause Map);
-  bool addUpdate(TokenRange Item, DataClause Map);
   bool readDefaultMap(TokenRange Arguments);
   bool readAddresses(TokenRange List, bool ArePointers);
 

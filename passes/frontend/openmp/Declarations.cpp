@@ -7,17 +7,6 @@ using namespace llvm;
 
 namespace gfx::openmp {
 
-/// The tokens in the parentheses that directly follow the name of \p D.
-static TokenRange takeArguments(Directive &D) {
-  const size_t Length = !D.Clauses.empty() && D.Clauses[0].is(tok::l_paren)
-                            ? unitLength(D.Clauses)
-                            : 0;
-  const TokenRange Arguments =
-      Length ? D.Clauses.slice(1, Length - 2) : TokenRange();
-  D.Clauses = D.Clauses.drop_front(Length);
-  return Arguments;
-}
-
 /// Splits at the commas that are in no list of a template's arguments.
 static SmallVector<TokenRange> splitTypes(TokenRange List) {
   SmallVector<TokenRange> Types;
@@ -38,7 +27,7 @@ void Parser::declareTarget(Directive D) {
   if (D.is(OMPD_end_declare_target))
     return File.Ranges.pop(D.Loc, "end declare target");
   File.HasDeclareTarget = true;
-  TokenList Names = takeArguments(D);
+  TokenList Names = takeArguments(D.Clauses);
   SmallVector<Clause> Clauses;
   if (std::optional<Refusal> Why = splitClauses(PP, D.Clauses, Clauses))
     refuse(*Why);
@@ -61,7 +50,7 @@ void Parser::declareTarget(Directive D) {
 
 /// clang sees the directive too, and reports one that is malformed.
 void Parser::declareReduction(Directive D) {
-  SmallVector<TokenRange> Parts = split(takeArguments(D), tok::colon);
+  SmallVector<TokenRange> Parts = split(takeArguments(D.Clauses), tok::colon);
   if (Parts.size() != 3 || Parts[0].empty())
     return;
   const Declared New = {spell(PP, Parts[0]), Parts[2],
@@ -73,7 +62,7 @@ void Parser::declareReduction(Directive D) {
 }
 
 void Parser::declareMapper(Directive D) {
-  SmallVector<TokenRange> Parts = split(takeArguments(D), tok::colon);
+  SmallVector<TokenRange> Parts = split(takeArguments(D.Clauses), tok::colon);
   Region R;
   std::optional<Refusal> Why = addDirective(File, D, R);
   if (Parts.size() > 2 || Parts[0].empty() || Parts.back().size() < 2 ||

@@ -15,29 +15,8 @@ forEachUnlisted(const Region &R, const Findings &Found, TokenRange Body,
       Add(*Use, Variable);
 }
 
-/// Finds the scalars that a target changes, though no clause has them come
-/// back.
-static void findLent(const Unit &File, Region &R, const Findings &Found) {
-  std::map<std::string, const Token *> Candidates;
-  for (const DataClause &Map : R.Data)
-    if (const Operand &Name = Map.Operands.front();
-        !Name.isSection() && Name.Base.size() == 1)
-      Candidates[spell(File.PP, Name.Base)] = Name.Base.data();
-  for (const DataClause &Map : R.Data)
-    if (Map.copiesBack())
-      Candidates.erase(spell(File.PP, Map.Operands.front().Base));
-  for (const auto &[Name, Use] : Candidates)
-    if (auto Known = Found.Outer.find(Name);
-        Known != Found.Outer.end() &&
-        Known->second.Kind != Category::Aggregate && Known->second.IsDirect &&
-        Known->second.MayChange && !Known->second.IsConstant &&
-        !Found.OnDevice.contains(Name))
-      R.Lent.push_back(*Use);
-}
-
 void applyDefaultMaps(const Unit &File, Region &R, const Findings &Found,
                       TokenRange Body) {
-  findLent(File, R, Found);
   const bool HasMappers = !File.Mappers.find("default", File.IsVisible).empty();
   forEachUnlisted(
       R, Found, Body, [&](const Token &Name, const OuterVariable &Variable) {
@@ -56,7 +35,7 @@ void applyDefaultMaps(const Unit &File, Region &R, const Findings &Found,
         } else if (Behaviour == "present" &&
                    !Found.OnDevice.contains(wordOf(Name).str())) {
           Map.Flags |= GFX_CLAUSE_PRESENT;
-          R.Separate.push_back(Map);
+          R.Data.push_back(Map);
         } else if ((Behaviour == "to" || Behaviour == "alloc") &&
                    !Found.OnDevice.contains(wordOf(Name).str())) {
           Map.Kind = GFX_CLAUSE_IN;

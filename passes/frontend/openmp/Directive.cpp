@@ -31,28 +31,6 @@ static std::pair<Kind, size_t> findLongest(TokenRange Tokens) {
   return Best;
 }
 
-std::optional<Refusal> splitClauses(const Preprocessor &PP, TokenRange Tokens,
-                                    SmallVectorImpl<Clause> &Found) {
-  for (size_t Length = 1; !Tokens.empty(); Tokens = Tokens.drop_front(Length)) {
-    const Token &Name = Tokens.front();
-    Length = 1;
-    if (Name.is(tok::comma))
-      continue;
-    if (wordOf(Name).empty())
-      return Refusal{Name.getLocation(),
-                     "expected a clause, not '" + spell(PP, Name) + "'"};
-    if (Tokens.size() > 1 && Tokens[1].is(tok::l_paren)) {
-      Length += unitLength(Tokens.drop_front());
-      if (Tokens[Length - 1].isNot(tok::r_paren))
-        return Refusal{Name.getLocation(), "the brackets of '" +
-                                               wordOf(Name).str() +
-                                               "' do not match"};
-    }
-    Found.push_back({Tokens.take_front(Length)});
-  }
-  return std::nullopt;
-}
-
 TokenList takeDirective(TokenStream &In) {
   TokenList Tokens;
   do

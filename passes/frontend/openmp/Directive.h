@@ -1,7 +1,7 @@
 // Finds out which OpenMP directive a pragma is, from LLVM's tables.
 #pragma once
 
-#include "passes/frontend/construct/Construct.h"
+#include "passes/frontend/construct/ClauseSyntax.h"
 #include "passes/frontend/reader/TokenStream.h"
 #include "llvm/Frontend/OpenMP/OMP.h"
 
@@ -9,22 +9,6 @@ namespace gfx::openmp {
 
 using Kind = llvm::omp::Directive;
 using enum llvm::omp::Directive;
-
-/// A name, with or without arguments in parentheses.
-struct Clause {
-  llvm::StringRef name() const { return wordOf(Tokens.front()); }
-  SourceLocation location() const { return Tokens.front().getLocation(); }
-  TokenRange arguments() const {
-    return Tokens.size() > 1 ? Tokens.drop_front(2).drop_back() : TokenRange();
-  }
-
-  TokenRange Tokens;
-};
-
-/// Appends the clauses of \p Tokens, up to the first that is malformed.
-std::optional<Refusal> splitClauses(const clang::Preprocessor &PP,
-                                    TokenRange Tokens,
-                                    llvm::SmallVectorImpl<Clause> &Found);
 
 /// Takes the directive that starts the input, with both its annotations.
 TokenList takeDirective(TokenStream &In);

@@ -8,89 +8,11 @@ using namespace llvm;
 
 namespace gfx::openmp {
 
-namespace {
-
-/// One pair of square brackets, from the first section of an item onwards.
-struct Dimension {
-  TokenRange First, Count, Stride;
-};
-
-/// The number of items in \p Array from \p First to its end.
-TokenRange countRest(CodeBuilder Code, TokenRange Array, TokenRange First) {
-  return Code.bind("base", Array)
-      .bind("first", First, "0")
-      .bindText("pointer", Code.isCXX()
-                               ? "__is_pointer(__typeof__($base))"
-                               : "__builtin_types_compatible_p(__typeof__($"
-                                 "base), __typeof__(&($base)[0]))")
-      .tokens(R"(__extension__({
-        _Static_assert(!$pointer, "a section of a pointer needs a length");
-        (long)(sizeof($base) / sizeof(($base)[0])) - (long)($first); }))");
-}
-
-/// Returns what stands before the first section of \p Item, or before a last
-/// subscript. Nothing if anything but subscripts follows.
-std::optional<TokenRange> findDimensions(CodeBuilder Code, TokenRange Item,
-                                         SmallVectorImpl<Dimension> &Found) {
-  TokenRange Base = Item, Array;
-
-  for (size_t I = 0, Length = 0; I < Item.size(); I += Length) {
-    Length = unitLength(Item.drop_front(I));
-    // In c ? a : b[i], the subscript belongs to one side.
-    if (Item[I].is(tok::question))
-      return Item;
-    if (!I || Item[I].isNot(tok::l_square)) {
-      if (!Found.empty())
-        return std::nullopt;
-      continue;
-    }
-    SmallVector<TokenRange> Bounds =
-        split(Item.slice(I + 1, Length - 2), tok::colon);
-    if (Found.empty() && Bounds.size() == 1 && I + Length < Item.size())
-      continue;
-    if (Found.empty())
-      Array = Base = Item.take_front(I);
-    Found.push_back({Bounds[0],
-                     Bounds.size() == 1  ? Code.tokens("1")
-                     : Bounds[1].empty() ? countRest(Code, Array, Bounds[0])
-                                         : Bounds[1],
-                     Bounds.size() > 2 ? Bounds[2] : TokenRange()});
-    Array = Code.bind("array", Array).tokens("($array)[0]");
-  }
-  return Base;
-}
-
-/// The variables that the lvalue \p Item may be.
-void addVariables(TokenRange Item, std::vector<TokenRange> &Found) {
-  Item = stripParentheses(Item);
-  for (size_t I = 0; I < Item.size(); I += unitLength(Item.drop_front(I)))
-    if (Item[I].is(tok::question)) {
-      for (TokenRange Side : split(Item.drop_front(I + 1), tok::colon))
-        addVariables(Side, Found);
-      return;
-    }
-  if (!Item.empty() && Item.back().isNot(tok::r_paren))
-    Found.push_back(Item);
-}
-
-} // namespace
-
-/// A section is contiguous, so its first dimension says which items it covers.
 bool ClauseReader::readOperand(TokenRange Tokens, Operand &Name) {
   if (Tokens.empty())
     return refuse("expected a variable in '" + Current + "'");
-  SmallVector<Dimension> Bounds;
-  std::optional<TokenRange> Base =
-      findDimensions(code().at(Tokens[0].getLocation()), Tokens, Bounds);
-  if (!Base)
-    return unsupported("a member of a section");
-  if (any_of(Bounds,
-             [](const Dimension &Each) { return !Each.Stride.empty(); }))
-    return unsupported("a section with a stride");
-  Name = {*Base, {}, {}};
-  if (!Bounds.empty())
-    Name = {*Base, Bounds[0].First, Bounds[0].Count};
-  return true;
+  const char *Other = gfx::readOperand(code(), Tokens, Name);
+  return !Other || unsupported(Other);
 }
 
 bool ClauseReader::addMap(TokenRange Item, DataClause Map) {
@@ -100,67 +22,7 @@ bool ClauseReader::addMap(TokenRange Item, DataClause Map) {
   Result.Listed.insert(spell(PP, Name.Base));
   if (!Name.isSection() && !Name.isThis() && Map.Over.empty())
     addVariables(Name.Base, Result.Mapped);
-  // A loop's own maps do not look in the table of what is present.
-  if (!Map.Over.empty() ||
-      (D.has(OMPD_target) && (Map.Flags & GFX_CLAUSE_PRESENT)))
-    Result.Separate.push_back(Map);
-  if (Map.Over.empty())
-    Result.Data.push_back(Map);
-  return true;
-}
-
-/// Only an update may skip elements. It becomes one for each contiguous run,
-/// unless its rows turn out to be whole.
-bool ClauseReader::addUpdate(TokenRange Item, DataClause Map) {
-  SmallVector<Dimension> Bounds;
-  CodeBuilder Code = code();
-  std::optional<TokenRange> Base = findDimensions(Code, Item, Bounds);
-  if (!Base || Bounds.empty() ||
-      (Bounds.size() == 1 && Bounds[0].Stride.empty()))
-    return addMap(Item, Map);
-
-  TokenRange IsWhole = Code.tokens("1"), Row = *Base;
-  for (auto [Depth, Each] : enumerate(Bounds)) {
-    Code.bind("whole", IsWhole)
-        .bind("row", Row)
-        .bind("first", Each.First, "0")
-        .bind("count", Each.Count)
-        .bind("stride", Each.Stride, "1");
-    IsWhole = Code.tokens(Depth == 0 ? "($stride) == 1 && ($count) > 0" : R"(
-      $whole && ($stride) == 1 && (const void *)&$row == (const void *)&$row[0] &&
-      sizeof($row) / sizeof($row[0]) == (unsigned long)($count))");
-    Row = Code.tokens("($row)[$first]");
-  }
-  Code.bind("whole", IsWhole);
-  DataClause AtOnce = Map;
-  AtOnce.Operands = {
-      {*Base, Bounds[0].First,
-       Code.bind("count", Bounds[0].Count).tokens("$whole ? ($count) : 0")}};
-  (AtOnce.Over.empty() ? Result.Data : Result.Separate).push_back(AtOnce);
-
-  Operand Run = {*Base, {}, {}};
-  for (auto [Depth, Each] : enumerate(Bounds)) {
-    Code.bind("first", Each.First, "0")
-        .bind("count", Each.Count)
-        .bind("stride", Each.Stride, "1")
-        .bindText("index", "@index" + Twine(Depth));
-    if (Depth != 0)
-      Run.Base =
-          Code.bind("row", Run.Base).bind("at", Run.First).tokens("$row[$at]");
-    if (Depth + 1 == Bounds.size() && Each.Stride.empty()) {
-      Run = {Run.Base, Each.First, Each.Count};
-      break;
-    }
-    Map.Over.push_back({Code.tokens("long $index"),
-                        {},
-                        Code.tokens(Depth == 0 ? "$whole ? 0 : (long)($count)"
-                                               : "(long)($count)"),
-                        {}});
-    Run = {Run.Base, Code.tokens("($first) + $index * ($stride)"),
-           Code.tokens("1")};
-  }
-  Map.Operands = {Run};
-  Result.Separate.push_back(Map);
+  (Map.Over.empty() ? Result.Data : Result.Separate).push_back(Map);
   return true;
 }
 
@@ -225,7 +87,8 @@ bool ClauseReader::readMap(TokenRange Arguments, GfxClauseKind Moves) {
   return all_of(Modifiers,
                 [&](const Clause &Each) { return readModifier(Each, Map); }) &&
          all_of(split(Parts.back(), tok::comma), [&](TokenRange Item) {
-           return Updates ? addUpdate(Item, Map) : addMap(Item, Map);
+           return (Updates && addRuns(code(), Item, Map, Result)) ||
+                  addMap(Item, Map);
          });
 }
 

@@ -150,17 +150,9 @@ Rewritten Parser::lowerTarget(const Directive &D, TokenRange Pragma, Region &R,
   if (D.governsLoop() && !Header)
     return Rewritten::Fragment;
   if (const Findings *Found = Lower.findRegion(R)) {
-    for (const std::string &Name : Found->OnDevice)
-      if (const Token *Use = findWord(Body, Name))
-        R.Mapped.emplace_back(*Use);
     applyDefault(R, *Found, Body);
     applyDefaultMaps(File, R, *Found, Body);
-    if (Found->StaysInThis && none_of(R.Data, [](const DataClause &Map) {
-          return Map.Operands[0].isThis() || Map.Kind != GFX_CLAUSE_INOUT;
-        }))
-      R.Data.push_back({GFX_CLAUSE_INOUT,
-                        GFX_CLAUSE_MAPPED,
-                        {{codeAt(R.Loc).tokens("this"), {}, {}}}});
+    applyFindings(codeAt(R.Loc), R, *Found, Body);
   }
   if (File.UnifiesMemory)
     unifyMaps(R);
@@ -205,12 +197,18 @@ Rewritten Parser::rewriteData(const Directive &D, TokenRange Pragma) {
   waitForTasks(R, Pragma);
   if (!R.OnDevice.empty())
     In.putBack(followObjects(Code, R, takeStatement(PP, In)));
+  auto CopyStatement = [&] {
+    const size_t Start = Out.size();
+    Copier.copyStatement();
+    if (Out.size() == Start)
+      refuse({D.Loc, "'omp target data' must be followed by a statement"});
+  };
   if (!D.is(OMPD_target_data))
     Lower.lowerTransfer(R, Updates                       ? 0
                            : D.is(OMPD_target_exit_data) ? GFX_CLAUSE_FREE
                                                          : GFX_CLAUSE_ALLOC);
-  else if (!Lower.lowerDataRegion(R))
-    refuse({D.Loc, "'omp target data' must be followed by a statement"});
+  else
+    Lower.lowerDataRegion(R, CopyStatement);
   Code.write("}");
   return Rewritten::Statement;
 }

@@ -18,6 +18,8 @@ using TokenRange = llvm::ArrayRef<Token>;
 /// One of Intel's pragmas reaches the rewriter between these two words.
 constexpr llvm::StringLiteral PragmaBegin = "__gfx_pragma";
 constexpr llvm::StringLiteral PragmaEnd = "__gfx_pragma_end";
+/// So does one of OpenACC's, which starts with this.
+constexpr llvm::StringLiteral OpenACCPragma = "acc";
 
 /// The text of an identifier or keyword; empty for any other token.
 llvm::StringRef wordOf(const Token &Tok);

@@ -44,7 +44,7 @@ enum class Attribute : int {
 
 enum class JitOption : int { ErrorLogBuffer = 5, ErrorLogBufferSize = 6 };
 
-constexpr Result Success = 0;
+constexpr Result Success = 0, NotReady = 600;
 constexpr int ComputeModeProhibited = 2;
 constexpr int FunctionMaxThreadsPerBlock = 0;
 constexpr int JitInputPtx = 1;
@@ -95,6 +95,7 @@ struct KernelParams {
   X(cuEventCreate, "", EventObject **, unsigned)                               \
   X(cuEventDestroy, "_v2", EventObject *)                                      \
   X(cuEventRecord, "", EventObject *, StreamObject *)                          \
+  X(cuStreamQuery, "", StreamObject *)                                         \
   X(cuEventSynchronize, "", EventObject *)                                     \
   X(cuLinkCreate, "_v2", unsigned, JitOption *, void **, LinkObject **)        \
   X(cuLinkAddData, "_v2", LinkObject *, int, void *, size_t, const char *,     \

@@ -52,6 +52,11 @@ void Context::wait(Event Until) {
   Copies.wait(Until);
 }
 
+bool Context::isMainIdle() {
+  Current Scope(*this);
+  return api().cuStreamQuery(stream(Stream::Main)) != NotReady;
+}
+
 void Context::finish() {
   Current Scope(*this);
   waitForMain(Submitted);

@@ -77,6 +77,7 @@ public:
   }
 
   void wait(Event Until);
+  bool isMainIdle();
   void finish();
   /// For destructors. The next wait reports any failure again.
   void drain() noexcept;

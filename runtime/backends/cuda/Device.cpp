@@ -110,6 +110,8 @@ public:
       context().wait(Until);
   }
 
+  bool hasPassed(Event /*Point*/) override { return context().isMainIdle(); }
+
   void finish() override {
     if (Started.exists())
       context().finish();

@@ -104,6 +104,12 @@ public:
       context().work().wait(Until);
   }
 
+  bool hasPassed(Event Point) override {
+    const auto Done = context().work().find(Point);
+    return !Done ||
+           api().zeEventHostSynchronize(Done.get(), 0) != ZE_RESULT_NOT_READY;
+  }
+
   void finish() override {
     if (Started.exists())
       context().work().finish();

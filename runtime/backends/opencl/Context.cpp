@@ -6,7 +6,7 @@
 
 namespace gfx::opencl {
 
-static bool isPending(cl_event Done) {
+bool isPending(cl_event Done) {
   cl_int State = CL_COMPLETE;
   api().clGetEventInfo(Done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(State),
                        &State, nullptr);

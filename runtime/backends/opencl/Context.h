@@ -18,6 +18,8 @@ struct Slot {
   }
 };
 
+bool isPending(cl_event Done);
+
 class Context {
 public:
   explicit Context(const Description &Target);

@@ -101,6 +101,11 @@ public:
       context().work().wait(Until);
   }
 
+  bool hasPassed(Event Point) override {
+    const auto Done = context().work().find(Point);
+    return !Done || !isPending(Done.get());
+  }
+
   void finish() override {
     if (Started.exists())
       context().work().finish();

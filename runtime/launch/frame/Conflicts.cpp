@@ -61,6 +61,28 @@ std::string describeConflict(const Frame &Launch) {
          std::string(", so it runs serially");
 }
 
+std::optional<std::string> findPossibleDependence(const Frame &Launch) {
+  if (Launch.Region.Obstacle)
+    return Launch.Region.Obstacle;
+  if (Launch.Conflict)
+    return Launch.Conflict;
+  if (hasConflict(Launch))
+    return "a pointer overlaps one of its variables";
+  const std::span<const Footprint> All = Launch.Footprints;
+  auto Name = [&](size_t I) { return "'" + Launch.paramName(I) + "'"; };
+  for (size_t I = 0; I < All.size(); ++I) {
+    if (All[I].Known == Footprint::Certainty::Unknown)
+      return "the extent of " + Name(I) + " is unknown";
+    for (size_t J = 0; J < All.size(); ++J)
+      if (I != J && overlap(All[I].Written, All[J].touched()))
+        return Name(I) + " overlaps " + Name(J);
+    for (const Frame::Peek &Seen : Launch.Peeks)
+      if (overlap(Seen.Bytes, All[I].Written))
+        return "it may write through " + Name(I) + " what all iterations read";
+  }
+  return std::nullopt;
+}
+
 bool hasUncheckedHazard(const Frame &Launch) {
   if (Launch.isBounded())
     return false;

@@ -16,4 +16,8 @@ bool hasUncheckedHazard(const Frame &Launch);
 
 bool hostVersionIsSerial(const Frame &Launch);
 
+/// For a loop that is not declared parallel: why its iterations may depend on
+/// one another. Prepare has looked at each pointer by itself.
+std::optional<std::string> findPossibleDependence(const Frame &Launch);
+
 } // namespace gfx

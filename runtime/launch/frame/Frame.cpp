@@ -51,7 +51,7 @@ std::string Frame::paramName(size_t Index) const {
 std::string Frame::adviseClause(size_t Index) const {
   return "add '" +
          gfx::adviseClause(paramName(Index), params()[Index].Flags,
-                           Pragma.FromOpenMP && !Pragma.IsHostLoop) +
+                           Pragma.TargetFlags) +
          "'";
 }
 

@@ -5,6 +5,8 @@
 //
 // A loop's first launch runs alone. That shows how far its estimates can be
 // trusted, and pins most faults on the right loop.
+//
+// Neither holds for a launch whose program has promised to wait for it.
 #include "runtime/launch/gpu/RunAhead.h"
 
 #include "runtime/launch/gpu/Fusion.h"
@@ -65,12 +67,16 @@ void ReadyLaunch::submitFinishes(bool MayLinger) const {
 
 bool tryRunAhead(const ReadyLaunch &Ready, Fuser &Joins) {
   // Small tests have few launches to spare.
-  const double Slowness = Ready.Settings.ForceHeavy ? 1 : +Ready.State.Slowness;
+  const bool IsAsync = Ready.Launch.Pragma.TargetFlags & GFX_CLAUSE_ASYNC;
+  const double Measured = Ready.State.Slowness;
+  const double Slowness =
+      Ready.Settings.ForceHeavy || (IsAsync && Measured == 0) ? 1 : Measured;
   if (Slowness == 0 || !isSelfContained(Ready))
     return false;
   const double Time = std::max(Ready.Estimate * Slowness - LaunchTime, 1.0);
-  const bool IsFree = mayOutlastCall(Ready) &&
-                      Ready.Where.Ahead.unannounced() + Time <= MostUnannounced;
+  const bool IsFree =
+      IsAsync || (mayOutlastCall(Ready) &&
+                  Ready.Where.Ahead.unannounced() + Time <= MostUnannounced);
   if (!IsFree && !Ready.Place.Held)
     return false;
   if (!IsFree)
