@@ -329,7 +329,8 @@ enum GfxClauseFlags {
   /* On GFX_CLAUSE_TARGET: the program will say when it needs the kernel done.
    */
   GFX_CLAUSE_ASYNC = 16384,
-  /* On GFX_CLAUSE_TARGET: advice is to name OpenACC's clauses. */
+  /* On GFX_CLAUSE_TARGET: advice names OpenACC's clauses, and a copy to the
+     host also replaces bytes that only the host has changed. */
   GFX_CLAUSE_OPENACC = 32768
 };
 

@@ -30,6 +30,7 @@ constexpr StringLiteral Unrelated[] = {"__gfx_fetch",
                                        "__gfx_omp_get_max_teams",
                                        "__gfx_omp_get_teams_thread_limit",
                                        "__gfx_omp_to_host",
+                                       "__gfx_require_clause",
                                        "__gfx_omp_is_device"};
 
 /// These reach the program's memory only through their arguments.

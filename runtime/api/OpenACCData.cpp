@@ -22,9 +22,10 @@ struct Call {
   void transfer(GfxClause Data) const {
     KeepErrno Guard;
     Data.Flags |= GFX_CLAUSE_MAPPED;
-    const GfxClause List[] = {
-        {GFX_CLAUSE_TARGET, GFX_CLAUSE_MAPPED, nullptr, nullptr, 0, -1, 0},
-        Data};
+    const GfxClause List[] = {{GFX_CLAUSE_TARGET,
+                               GFX_CLAUSE_MAPPED | GFX_CLAUSE_OPENACC, nullptr,
+                               nullptr, 0, -1, 0},
+                              Data};
     launchInOrder(session(), Region, List, nullptr, 0, nullptr);
   }
 
@@ -49,6 +50,17 @@ bool isOnHost() {
   return !currentDevice();
 }
 
+/// To ask a device without addresses for one would end its having a copy.
+void *addressIfAny(void *Host) {
+  {
+    const DriverUse InDriver;
+    const Gpu *Device = currentDevice();
+    if (!Device || !Device->info().BuffersHaveAddresses)
+      return Host;
+  }
+  return acc_deviceptr(Host);
+}
+
 const Call &declaration() {
   static const Call Own("acc declare");
   return Own;
@@ -65,11 +77,11 @@ GFX_EXPORT void acc_create_async(void *Host, size_t Size, int /*Queue*/) {
 }
 GFX_EXPORT void *acc_copyin(void *Host, size_t Size) {
   acc_copyin_async(Host, Size, acc_async_sync);
-  return acc_deviceptr(Host);
+  return addressIfAny(Host);
 }
 GFX_EXPORT void *acc_create(void *Host, size_t Size) {
   acc_create_async(Host, Size, acc_async_sync);
-  return acc_deviceptr(Host);
+  return addressIfAny(Host);
 }
 GFX_EXPORT void acc_copyout(void *Host, size_t Size) {
   transfer<GFX_CLAUSE_OUT, GFX_CLAUSE_FREE>("acc_copyout", Host, Size);
@@ -91,7 +103,7 @@ GFX_EXPORT void acc_update_self(void *Host, size_t Size) {
 }
 
 /// A launch finds the device's copy of whatever a pointer leads to.
-GFX_EXPORT void acc_attach(void ** /*Pointer*/) {}
+GFX_EXPORT void acc_attach(const void * /*Pointer*/) {}
 
 GFX_EXPORT int acc_is_present(void *Host, size_t Size) {
   return isOnHost() || runtime().Ranges.Mapped.holds(spanOf(Host, Size));

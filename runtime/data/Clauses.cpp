@@ -194,7 +194,7 @@ bool Clauses::isClaimedHere(Span Bytes) const {
 void Clauses::leave(Costs &Spent) const {
   if (IsMapped) {
     if (Enabled)
-      Ranges.Mapped.leave(Data, Spent);
+      Ranges.Mapped.leave(Data, TargetFlags & GFX_CLAUSE_OPENACC, Spent);
     return;
   }
   returnInto(Spent);

@@ -100,7 +100,8 @@ std::vector<Span> Mappings::enter(std::span<const DataClause> Data,
   return Due;
 }
 
-void Mappings::leave(std::span<const DataClause> Data, Costs &Spent) {
+void Mappings::leave(std::span<const DataClause> Data, bool Restores,
+                     Costs &Spent) {
   std::lock_guard Lock(Mutex);
   std::set<Mapping *> Counted;
   for (const DataClause &Clause : Data) {
@@ -122,8 +123,12 @@ void Mappings::leave(std::span<const DataClause> Data, Costs &Spent) {
   }
   for (const DataClause &Clause : Data) {
     const Mapping *Found = find(Clause.Bytes);
-    if (Found && Clause.copiesOut() && !Clause.has(GFX_CLAUSE_ALLOC) &&
-        (Clause.has(GFX_CLAUSE_ALWAYS) || Found->References == 0))
+    if (!Found || !Clause.copiesOut() || Clause.has(GFX_CLAUSE_ALLOC) ||
+        (!Clause.has(GFX_CLAUSE_ALWAYS) && Found->References != 0))
+      continue;
+    if (Restores)
+      Ranges.restore(Clause.Bytes, Spent);
+    else
       Ranges.download(Clause.Bytes, Spent);
   }
   for (Mapping *Ended : Counted) {

@@ -22,8 +22,9 @@ public:
   /// Adds references. Returns the bytes that the device must take from the
   /// host. Throws Error if a clause is only partly present.
   std::vector<Span> enter(std::span<const DataClause> Data, Costs &Spent);
-  /// Brings back what is due, and removes references.
-  void leave(std::span<const DataClause> Data, Costs &Spent);
+  /// Brings back what is due, and removes references. With \p Restores, that
+  /// includes what no kernel has changed.
+  void leave(std::span<const DataClause> Data, bool Restores, Costs &Spent);
   bool isPresent(uint64_t Address);
   /// Whether one mapping has all of these bytes.
   bool holds(Span Bytes);

@@ -183,6 +183,16 @@ void Mirror::download(Span Bytes, Costs &Spent) {
   }
 }
 
+void Mirror::prefer(Span Bytes) {
+  std::lock_guard Lock(Mutex);
+  if (!Memory || Pinned)
+    return;
+  for (Span Run : Resident)
+    if (overlap(Run, Bytes))
+      Stale.forEachGapIn(intersect(Run, Bytes),
+                         [&](Span Current) { Newer.add(Current); });
+}
+
 void Mirror::commit(Span Bytes, Costs &Spent) {
   std::lock_guard Lock(Mutex);
   if (Pinned)

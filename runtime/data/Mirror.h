@@ -56,6 +56,9 @@ public:
   void upload(Span Bytes, Costs &Spent);
   /// Copies the newer ones to the host, and waits.
   void download(Span Bytes, Costs &Spent);
+  /// Takes the resident ones that the device has for newer, though no kernel
+  /// has written them, since the host may have.
+  void prefer(Span Bytes);
   /// A kernel has written them. Downloads those that are not resident.
   void commit(Span Bytes, Costs &Spent);
 

@@ -93,6 +93,13 @@ void Registry::download(Span Bytes, Costs &Spent) {
     Home->Copy.download(Bytes, Spent);
 }
 
+void Registry::restore(Span Bytes, Costs &Spent) {
+  for (const std::shared_ptr<Range> &Home : lockAndList(Bytes)) {
+    Home->Copy.prefer(Bytes);
+    Home->Copy.download(Bytes, Spent);
+  }
+}
+
 void Registry::invalidate(Span Bytes) {
   for (const std::shared_ptr<Range> &Home : lockAndList(Bytes))
     Home->Copy.invalidate(Bytes);

@@ -86,6 +86,8 @@ public:
 
   /// Makes the host's copy current.
   void download(Span Bytes, Costs &Spent);
+  /// The same, and what the host has written over the device's copy is lost.
+  void restore(Span Bytes, Costs &Spent);
   /// The host may have changed these bytes.
   void invalidate(Span Bytes);
   /// The same, and what is newer on the device is forgotten.

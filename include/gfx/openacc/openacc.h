@@ -71,9 +71,9 @@ GFX_ACC_(void, unmap_data, void *Host);
 GFX_ACC_(void *, deviceptr, void *Host);
 GFX_ACC_(void *, hostptr, void *Device);
 GFX_ACC_(int, is_present, void *Host, size_t Size);
-GFX_ACC_(void, attach, void **Pointer);
-GFX_ACC_AS_(void, detach, attach, void **Pointer);
-GFX_ACC_AS_(void, detach_finalize, attach, void **Pointer);
+GFX_ACC_(void, attach, const void *Pointer);
+GFX_ACC_AS_(void, detach, attach, const void *Pointer);
+GFX_ACC_AS_(void, detach_finalize, attach, const void *Pointer);
 GFX_ACC_AS_(void, memcpy_to_device, memcpy, void *To, const void *From,
             size_t Size);
 GFX_ACC_AS_(void, memcpy_from_device, memcpy, void *To, const void *From,
@@ -98,9 +98,9 @@ GFX_ACC_ASYNC_(delete, (Host, Size), void *Host, size_t Size)
 GFX_ACC_ASYNC_(delete_finalize, (Host, Size), void *Host, size_t Size)
 GFX_ACC_ASYNC_(update_device, (Host, Size), void *Host, size_t Size)
 GFX_ACC_ASYNC_(update_self, (Host, Size), void *Host, size_t Size)
-GFX_ACC_ASYNC_(attach, (Pointer), void **Pointer)
-GFX_ACC_ASYNC_(detach, (Pointer), void **Pointer)
-GFX_ACC_ASYNC_(detach_finalize, (Pointer), void **Pointer)
+GFX_ACC_ASYNC_(attach, (Pointer), const void *Pointer)
+GFX_ACC_ASYNC_(detach, (Pointer), const void *Pointer)
+GFX_ACC_ASYNC_(detach_finalize, (Pointer), const void *Pointer)
 GFX_ACC_ASYNC_(memcpy_to_device, (To, From, Size), void *To, const void *From,
                size_t Size)
 GFX_ACC_ASYNC_(memcpy_from_device, (To, From, Size), void *To, const void *From,

@@ -33,7 +33,7 @@ static std::string typeOfElement(const CodeBuilder &Code) {
 }
 
 static void writeVariable(const CodeBuilder &Outer,
-                          const LoopVariable &Variable) {
+                          const LoopVariable &Variable, bool SkipsComplex) {
   CodeBuilder Code = openOperand(Outer, Variable.Name);
   declareElement(Code, "@type");
   Code.bindNumber("op", Variable.Op).bindText("type", typeOfElement(Code));
@@ -48,6 +48,8 @@ static void writeVariable(const CodeBuilder &Outer,
                  "a private or reduction variable must be trivially copyable");
   if (!Variable.Name.isSection())
     Code.bindText("count", "1");
+  if (SkipsComplex)
+    Code.write("if (__builtin_classify_type(*(@element *)0) != 9)");
   Code.bindText("items", "(long)(sizeof(@type) / sizeof(@element))").write(R"(
     @variable($op, $type, (const void *)__builtin_addressof($object),
               (long)($first) * $items, (long)($count) * $items,
@@ -61,10 +63,13 @@ void writeVariables(const CodeBuilder &Code, const Construct &C,
     Code.at(Length.front().getLocation())
         .bind("length", Length)
         .require("($length) > 0", "'vectorlength' must be positive");
+  // OpenACC has no teams to reduce a complex number, but the pass can find the
+  // sums of its parts.
+  const bool IsOpenACC = C.Flags & GFX_CLAUSE_OPENACC;
   for (const LoopVariable &Variable : C.Variables)
     if (Variable.Op != GFX_OP_PRIVATE || Variable.Name.Base.size() != 1 ||
         wordOf(Variable.Name.Base[0]) != Control)
-      writeVariable(Code, Variable);
+      writeVariable(Code, Variable, IsOpenACC && !Variable.Name.isSection());
 }
 
 static void writeLinears(const CodeBuilder &Code, const Construct &C,

@@ -42,6 +42,15 @@ void privatizeControl(Construct &Loop,
                              /*Single=*/false, /*OfTeam=*/false});
 }
 
+void Compute::findReduced(const Piece &Part) {
+  for (const LoopVariable &Variable : Part.Clauses.Variables)
+    if (!hasPrivate(Whole, Variable.Name.Base.front()))
+      Reduced.insert(spell(PP, Variable.Name.Base));
+  if (!Part.IsMarked)
+    for (const Piece &Inner : Part.Parts)
+      findReduced(Inner);
+}
+
 Construct Compute::start(SourceLocation Loc) const {
   Construct C = startOnDevice(IsSplit ? Loc : Whole.Loc);
   C.Levels = StartsTeams;
@@ -82,6 +91,10 @@ void Compute::launch(Construct C, TokenRange Statement, bool IsLoop) {
       return (void)fail(PP, Why->Loc,
                         "this compute construct is not supported: " +
                             Why->Reason);
+    for (const std::string &Name : Reduced)
+      if (const Token *Use = findWord(Statement, Name);
+          Use && Found->Outer.contains(Name))
+        C.Mapped.emplace_back(*Use);
     applyFindings(codeAt(C.Loc), C, *Found, Statement);
     if (IsLoop && !C.MapsScalars)
       warnOfLostSums(C, *Found, Statement);
@@ -322,7 +335,7 @@ void Compute::split(const Piece &Root, TokenRange Body) {
         if (const Token *Use = findWord(Body, Name);
             Use && Variable.Kind != Category::Aggregate && Variable.MayChange &&
             !Variable.IsConstant && !Found->OnDevice.contains(Name) &&
-            !isMapped(Whole, Name)) {
+            !isMapped(Whole, Name) && !Reduced.contains(Name)) {
           openScalarCopy(Code, *Use);
           Closers += "}";
         }
@@ -344,13 +357,26 @@ void Compute::lower(TokenRange Body) {
   erase_if(Whole.Mapped, [&](TokenRange Name) {
     return Name.size() == 1 && hasPrivate(Whole, Name[0]);
   });
-  if (What == Kind::Serial)
-    return launchWhole(Body);
+  // A section that is only read needs no copy for each gang.
+  erase_if(Whole.Privates, [&](const Private &Own) {
+    if (!Own.Initialized || Own.Count.empty() ||
+        !onlyReadsElements(Body, Own.Name))
+      return false;
+    Whole.Data.push_back(
+        {GFX_CLAUSE_IN,
+         GFX_CLAUSE_MAPPED | GFX_CLAUSE_STRUCTURED,
+         {{TokenRange(Own.Name).copy(PP.getPreprocessorAllocator()), Own.First,
+           Own.Count}}});
+    return true;
+  });
 
   // This makes the survey, whose errors tell which loops cannot be counted.
   if (File.FindRegion)
     File.FindRegion("");
   const Piece Root = dividePieces(*this, Body, What == Kind::Kernels);
+  findReduced(Root);
+  if (What == Kind::Serial)
+    return launchWhole(Body);
   const Piece *Only = &Root;
   while (Only->Is == Piece::Block && Only->Parts.size() == 1)
     Only = &Only->Parts.front();

@@ -32,6 +32,7 @@ private:
     std::vector<LoopVariable> Reductions;
   };
 
+  void findReduced(const Piece &Part);
   Construct start(SourceLocation Loc) const;
   void launch(Construct C, TokenRange Statement, bool IsLoop);
   void launchWhole(TokenRange Body);
@@ -50,6 +51,8 @@ private:
   Lowering &Lower;
   Kind What;
   Region Whole;
+  /// The variables that its outermost loops reduce, whose results last.
+  std::set<std::string> Reduced;
   /// The region's own clauses have been dealt with, around the launches.
   bool IsSplit = false;
 };

@@ -140,6 +140,7 @@ Rewritten Parser::rewriteLoop(const Directive &D, Region R) {
   if (IsParallel && !Header)
     return Rewritten::Fragment;
   R.Is = Role::Inner;
+  R.Flags = GFX_CLAUSE_OPENACC;
   if (IsParallel) {
     R.Levels = StartsThreads | AmongThreads;
     R.FindsTemporaries = true;

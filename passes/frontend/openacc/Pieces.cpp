@@ -242,4 +242,25 @@ void forEachDeclared(TokenRange Declaration,
   }
 }
 
+bool onlyReadsElements(TokenRange Body, const Token &Name) {
+  auto IsArithmetic = [](const Token &Tok) {
+    return Tok.isOneOf(tok::plus, tok::minus, tok::star, tok::slash);
+  };
+  for (size_t I = 1; I + 1 < Body.size(); ++I) {
+    if (wordOf(Body[I]) != wordOf(Name))
+      continue;
+    const size_t After = I + 1 + unitLength(Body.drop_front(I + 1));
+    if (Body[I + 1].isNot(tok::l_square) || After >= Body.size() ||
+        isStep(Body[I - 1]) || Body[I - 1].is(tok::amp))
+      return false;
+    const bool IsLastOperand =
+        (IsArithmetic(Body[I - 1]) ||
+         (isAssignment(Body[I - 1]) && Body[I - 1].isNot(tok::equal))) &&
+        Body[After].isOneOf(tok::semi, tok::r_paren);
+    if (!IsLastOperand && !IsArithmetic(Body[After]))
+      return false;
+  }
+  return true;
+}
+
 } // namespace gfx::openacc

@@ -56,4 +56,7 @@ Piece dividePieces(const Context &Shared, TokenRange Statement, bool InKernels);
 void forEachDeclared(TokenRange Declaration,
                      llvm::function_ref<void(const Token &)> Visit);
 
+/// Whether each use of \p Name is an element that arithmetic takes.
+bool onlyReadsElements(TokenRange Body, const Token &Name);
+
 } // namespace gfx::openacc

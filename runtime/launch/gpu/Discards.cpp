@@ -21,7 +21,7 @@ Discards::Discards(const Frame &Launch, const Placement &Place)
 Discards::~Discards() {
   Source.Flags = GFX_CLAUSE_MAPPED | GFX_CLAUSE_FREE;
   if (!empty())
-    Launch.Ranges.Mapped.leave(Maps, Launch.Spent);
+    Launch.Ranges.Mapped.leave(Maps, /*Restores=*/false, Launch.Spent);
 }
 
 } // namespace gfx
