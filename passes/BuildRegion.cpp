@@ -15,11 +15,13 @@
 #include "passes/kernel/Image.h"
 #include "passes/kernel/Legality.h"
 #include "passes/kernel/SizeLocals.h"
+#include "passes/kernel/Waiting.h"
 #include "passes/launch/DeviceCode.h"
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Register.h"
 #include "passes/launch/Witness.h"
 #include "passes/loops/Constants.h"
+#include "passes/loops/LibraryCalls.h"
 #include "passes/loops/Marks.h"
 #include "passes/remarks/KeptData.h"
 #include "passes/remarks/LoopRemarks.h"
@@ -194,6 +196,9 @@ class RegionBuilder {
       return Problem{"its body may change its counter or its limit", {}, {}};
     if (std::optional<Problem> Why = findObstacle(F))
       return Why;
+    if (std::optional<Problem> Why =
+            isAlgorithm() ? findWaiting(F) : std::nullopt)
+      return Why;
     lowerMessages(C);
     resolveTableEntries(F);
     useHostAddresses(F);
@@ -225,6 +230,10 @@ class RegionBuilder {
   /// Whether the program runs the loop in order, unless the launch proves that
   /// it need not.
   bool isUnproved() const { return firstClause(Markers, GFX_CLAUSE_UNPROVED); }
+  /// Whether the standard library takes over if no device can run it.
+  bool isAlgorithm() const {
+    return libraryCallOf(*Loop.call().getFunction()).has_value();
+  }
   /// Whether the loop takes a directive's clauses, and not Intel's.
   bool isMapped() const {
     return hasFlag(GFX_CLAUSE_MAPPED) && !hasFlag(GFX_CLAUSE_HOST_LOOP);
@@ -345,6 +354,8 @@ class RegionBuilder {
       Why = inDirectiveTerms(*Why, hasFlag(GFX_CLAUSE_OPENACC));
     if (Why)
       R.Obstacle = Why->Reason;
+    if (Why && isAlgorithm())
+      return;
     if (Why && isUnproved())
       return remarkOnRefusal(Loop, "this loop runs in order", *Why);
     if (!Why || (!ForGpu && !IsSerial))

@@ -8,6 +8,7 @@
 #include "passes/launch/HostVersion.h"
 #include "passes/launch/Register.h"
 #include "passes/link/Exports.h"
+#include "passes/loops/LibraryCalls.h"
 #include "passes/loops/Marks.h"
 #include "passes/loops/Outline.h"
 #include "passes/loops/ReadMarkers.h"
@@ -21,7 +22,7 @@ namespace gfx {
 namespace {
 
 bool isOurs(const Function &F) {
-  return F.getName().starts_with("gfx.") ||
+  return F.getName().starts_with("gfx.") || F.getName() == marker::Offloads ||
          is_contained(marker::All, F.getName());
 }
 
@@ -151,6 +152,7 @@ bool offloadModule(Module &M) {
   if (!checkMarkerTypes(M) || (!Changed && none_of(M, isOurs) &&
                                none_of(M, hasMarkedLoop) && !hasExports(M)))
     return Changed;
+  separateLibraryCalls(M);
   SmallVector<Function *> Iterations = outlineModule(M);
 
   // A host version inlines its iteration, so launches in there come first.
@@ -166,6 +168,14 @@ bool offloadModule(Module &M) {
   // A kernel may inline any other loop, so none is replaced before the last.
   for (Site &S : Sites)
     analyse(S);
+  answerLibraryCalls(M, [&](unsigned Number) -> std::string {
+    for (const Site &S : Sites)
+      if (const Region &R = S.R.OnGpu ? *S.R.OnGpu : S.R;
+          !R.Obstacle.empty() &&
+          libraryCallOf(*S.Call->getFunction()) == Number)
+        return R.Obstacle;
+    return "";
+  });
   exportDefinitions(M);
   SmallVector<Function *> Doubled;
   for (Site &S : Sites) {

@@ -286,6 +286,8 @@ class FrontendPlugin : public PluginASTAction {
         Rewrites.OpenMP = true;
       else if (Arg == "openacc")
         Rewrites.OpenACC = true;
+      else if (Arg == "stdpar")
+        HasAlgorithms = Rewrites.SharedHeap = true;
       else if (Arg == "offload-all")
         Rewrites.OffloadAll = Rewrites.SharedHeap = true;
       else if (Arg == "shared-heap")
@@ -315,13 +317,14 @@ class FrontendPlugin : public PluginASTAction {
       predefineRowConversion(CI.getPreprocessor());
     CodeGenOptions &Options = CI.getCodeGenOpts();
     if (Options.getDebugInfo() == codegenoptions::NoDebugInfo &&
-        (Rewrites.OpenMP || Rewrites.OpenACC ||
+        (Rewrites.OpenMP || Rewrites.OpenACC || HasAlgorithms ||
          mentionsDialect(CI.getSourceManager())))
       Options.setDebugInfo(codegenoptions::LocTrackingOnly);
     return std::make_unique<FrontendConsumer>(CI, Rewrites);
   }
 
   RewriteOptions Rewrites;
+  bool HasAlgorithms = false;
 };
 
 FrontendPluginRegistry::Add<FrontendPlugin>

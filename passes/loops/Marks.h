@@ -23,6 +23,8 @@ inline constexpr llvm::StringLiteral Variable = "__gfx_variable";
 inline constexpr llvm::StringLiteral Team = "__gfx_team";
 inline constexpr llvm::StringLiteral TeamMemory = "__gfx_team_memory";
 inline constexpr llvm::StringLiteral Serial = "__gfx_serial";
+/// Not among the others, since a kernel cannot drop it.
+inline constexpr llvm::StringLiteral Offloads = "__gfx_offloads";
 inline constexpr llvm::StringLiteral All[] = {
     Loop, Simd, Clause, Transfer, Variable, Team, TeamMemory, Serial};
 

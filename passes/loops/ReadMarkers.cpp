@@ -194,6 +194,7 @@ bool checkMarkerTypes(Module &M) {
        FunctionType::get(Long, {Int, Long, Ptr, Int, Int}, false)},
       {marker::Simd, FunctionType::get(Void, false)},
       {marker::Serial, FunctionType::get(Void, false)},
+      {marker::Offloads, FunctionType::get(Int, {Int, Ptr}, false)},
       {marker::Clause,
        FunctionType::get(Void, {Int, Int, Ptr, Ptr, Long, Long, Long}, false)},
       {marker::Transfer, transferType(M.getContext())},

@@ -93,7 +93,8 @@ std::string withoutNumbering(StringRef Name, const Value &V) {
 bool isInSystemHeader(const DILocation *Loc) {
   std::string Path = Loc ? pathOf(*Loc) : "";
   return StringRef(Path).starts_with("/usr/include/") ||
-         StringRef(Path).contains("/include/c++/");
+         StringRef(Path).contains("/include/c++/") ||
+         StringRef(Path).contains("/gfx/stdpar/");
 }
 
 std::string spellingAt(const DILocation *Loc) {
