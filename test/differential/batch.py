@@ -13,6 +13,7 @@ from harness.matrix import Device
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 HANG_SECONDS = 300
+HEADERS = {"-qopenmp-offload=gfx": "omp.h", "-qopenacc": "openacc.h"}
 # A program's file name, in the compiler's messages and the log, has its seed.
 MESSAGE = re.compile(r"^(?:gfx: )?seed-(\d+):(\d+):(?:\d+:)? (.*)", re.M)
 ERROR = re.compile(r"^seed-(\d+):\d+:(?:\d+:)? (?:fatal )?error: .*", re.M)
@@ -98,7 +99,8 @@ class Batch:
             [tools.clang, "-isystem", INPUTS.parents[2] / "include", *SERIAL, "-w"],
             "serial.cpp", programs)
         for (options, language), members in files.items():
-            header = ["-include", "omp.h"] * ("-qopenmp-offload=gfx" in options)
+            header = [f"-include{HEADERS[each]}" for each in options
+                      if each in HEADERS]
             objects += self.compile([tools.gfxcc, *options, *header],
                                     f"loops{''.join(options)}.{language}", members)
         build_step(tools.gfxcxx, "-rdynamic", tools.driver, *objects,

@@ -23,9 +23,14 @@
 #define PROGRAM(Seed) LINKAGE void offloaded_##Seed(void)
 #define ON_GFX __attribute__((target(gfx)))
 /// Without a device, all data counts as present.
+#ifdef _OPENACC
+#define IS_PRESENT(Address)                                                    \
+  (acc_get_device_type() != acc_device_host && acc_is_present(Address, 1))
+#else
 #define IS_PRESENT(Address)                                                    \
   (omp_get_num_devices() &&                                                    \
    omp_target_is_present(Address, omp_get_default_device()))
+#endif
 #endif
 
 typedef struct {

@@ -1,4 +1,4 @@
-"""Atomic statements, in either dialect."""
+"""Atomic statements, in each dialect."""
 
 from .region import Region
 from .values import Value
@@ -8,17 +8,18 @@ SIGNS = {"add": "+", "sub": "-", "xor": "^", "or": "|", "min": "<", "max": ">"}
 
 def add_atomic(region: Region, form: str, statement: str, builtin: str) -> None:
     region.has_atomics = True
-    if region.setup.is_openmp:
-        region.add(f"#pragma omp atomic {form}".rstrip())
-    region.add(statement if region.setup.is_openmp else builtin)
+    if region.setup.is_standard:
+        prefix = "acc" if region.setup.is_openacc else "omp"
+        region.add(f"#pragma {prefix} atomic {form}".rstrip())
+    region.add(statement if region.setup.is_standard else builtin)
 
 
 def update_atomically(region: Region, place: Value, amount: str) -> None:
     """An operation whose order does not matter, if it is the only one."""
     dice, kind = region.dice, place.type
-    names = ["xor", "or", "min", "max"]
+    names = ["xor", "or", *["min", "max"] * (not region.setup.is_openacc)]
     # Unlike the builtin's, a plain signed sum must not overflow.
-    if kind.promoted != kind or not (kind.signed and region.setup.is_openmp):
+    if kind.promoted != kind or not (kind.signed and region.setup.is_standard):
         names += ["add", "add", "add", "sub"]
     name = dice.choice(names)
     sign = SIGNS[name]

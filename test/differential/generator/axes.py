@@ -52,12 +52,12 @@ def ragged_axis(setup: Setup, count: int, edge: Value) -> Axis:
 
 def step_text(setup: Setup, name: str, step: int, test: str) -> str:
     sign, other = ("+", "-") if step > 0 else ("-", "+")
-    if setup.is_openmp and test == "!=":
+    if setup.is_standard and test == "!=":
         return setup.dice.pick(name + 2 * sign, 2 * sign + name)
     forms = [f"{name} {sign}= {abs(step)}",
              f"{name} {sign}= {setup.size(abs(step), I32)}",
              f"{name} {other}= {setup.size(-abs(step), I32)}"]
-    if setup.is_openmp:
+    if setup.is_standard:
         forms.append(f"{name} = {name} {sign} {setup.size(abs(step), I32)}")
     if abs(step) == 1:
         forms += [name + 2 * sign, 2 * sign + name] * 2
@@ -80,17 +80,17 @@ def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
     ahead, behind = ("<", ">") if sign > 0 else (">", "<")
     tests = [(ahead, behind, end - sign * slack),
              (f"{ahead}=", f"{behind}=", end - sign * (slack + 1))]
-    if stride == 1 or not setup.is_openmp:
+    if stride == 1 or not setup.is_standard:
         tests.append(("!=", "!=", end))
     test, mirrored, limit = dice.choice(tests)
-    distance = stride * (count + 1) if setup.is_openmp else 0
+    distance = stride * (count + 1) if setup.is_standard else 0
 
     name, walks = setup.name("i"), None
     if min(first, end, limit) >= 0 and outermost and dice.chance(0.3):
         walks = setup.array(setup.number_type())
         Pointer(walks.name, walks).reach(max(high, end - 1, limit - 1))
         kind, base = f"{walks.element.name} *", walks.name
-        if setup.is_cxx and dice.chance(0.7):
+        if setup.is_cxx and not setup.is_openacc and dice.chance(0.7):
             kind = f"Walker<{walks.element.name}>"
             base = f"{kind}{{{base}}}"
         start, stop = (f"{base} + {setup.size(n, I64)}"
@@ -106,12 +106,12 @@ def any_axis(setup: Setup, count: int, outermost: bool = False) -> Axis:
               else Coordinate(f"({name} + {-low})", high - low))
 
     starts = [("", f"{kind} {name} = {start}")] * 3
-    if setup.is_cxx and not setup.is_openmp:
+    if setup.is_cxx and not setup.is_standard:
         starts += [("", f"{kind} {name}({start})"),
                    ("", f"{kind} {name}{{{start}}}")] * 2
     if outermost:
         starts.append((f"{kind} {name};", f"{name} = {start}"))
-    if outermost and not setup.is_openmp:
+    if outermost and not setup.is_standard:
         starts.append((f"{kind} {name} = {start};", ""))
     declaration, opening = dice.choice(starts)
     check = dice.pick(f"{name} {test} {stop}", f"{stop} {mirrored} {name}")

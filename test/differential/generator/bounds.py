@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from . import openacc, openmp
 from .axes import Axis, Coordinate, plain_axis
 from .effects import take_effect
 from .functions import define, house, in_method
-from .openmp import with_data
 from .region import Region
 from .setup import Setup, braced
 from .shapes import mix, space
@@ -64,7 +64,7 @@ def write_bounds(reader: Region, stores: list[str]) -> Region:
     """A loop in which one iteration makes the stores, or a target statement."""
     setup, dice = reader.setup, reader.dice
     writer = Region(setup, False, reader.step)
-    if setup.is_openmp and dice.chance(0.4):
+    if setup.is_standard and dice.chance(0.4):
         writer.clauses.in_order = [["target"]]
     else:
         axis = plain_axis(setup, dice.pick(1, 1, 5, 300))
@@ -87,8 +87,10 @@ def bounded(region: Region, write: Callable[[Region], list[str]]) -> list[str]:
              "stride": 2 * stride}
     changed = dice.sample(FIELDS, dice.pick(1, 1, 2, 3))
 
-    is_member = setup.is_cxx and dice.chance(0.5)
-    store = (in_this() if is_member else in_struct(setup) if dice.chance(0.4)
+    # OpenACC would want a 'routine' for each accessor of Bounds.
+    is_member = setup.is_cxx and not setup.is_openacc and dice.chance(0.5)
+    store = (in_this() if is_member
+             else in_struct(setup) if not setup.is_openacc and dice.chance(0.4)
              else in_array(setup, I16.holds(high + 1)))
     places = {field: store.spellings[field][0] for field in FIELDS}
     writer = write_bounds(region, [
@@ -110,9 +112,10 @@ def bounded(region: Region, write: Callable[[Region], list[str]]) -> list[str]:
                 rectangular=True)
 
     loops = [*write(writer), *write(region)]
+    with_data = openacc.with_data if setup.is_openacc else openmp.with_data
     lines = braced("", [
         *filter(None, [store.declaration]),
         *(f"{places[field]} = {(stale if field in changed else fresh)[field]};"
           for field in FIELDS),
-        *with_data([store.operand] * setup.is_openmp, loops)])
+        *with_data([store.operand] * setup.is_standard, loops)])
     return in_method(setup, lines, "Bounds") if is_member else house(setup, lines)

@@ -125,7 +125,7 @@ def count_in_bins(region: Region, value: Value) -> None:
     bins.reach(count - 1)
     region.read.append(bins.array)
     amount = dice.pick("1", storable(value, kind).text)
-    if kind == I32 and not setup.is_openmp and dice.chance(0.4):
+    if kind == I32 and not setup.is_standard and dice.chance(0.4):
         name = dice.pick("ADD", "SUB", "INC", "XOR", "MIN", "MAXSINT")
         region.add(f"_gfx_atomic_write_i32(GFX_ATOMIC_{name}, {bins.name}, "
                    f"{at}, {amount}, 0);")
@@ -140,7 +140,7 @@ def keep_last(region: Region, value: Value) -> None:
     region.before.append(f"{value.type.name} {name} = 1;")
     region.add(f"{name} = {value};")
     region.clauses.privates.append(name)
-    if region.setup.is_openmp:
+    if region.setup.is_standard:
         region.after += ["#ifdef SERIAL", f"{name} = 1;", "#endif"]
     region.keep(replace(value, text=name))
     store(region, replace(value, text=name))
@@ -154,9 +154,9 @@ def take_effect(region: Region, value: Value, rectangular: bool) -> None:
     effects = [*[store] * 9, store_either, store_record, *[store_aliased] * 2,
                *[reduce] * 6, *[count_in_bins] * 2, *[raise_flag] * 4,
                *[reduce_parts] * 2, count_selected]
-    if region.setup.is_openmp:
+    if region.setup.is_standard:
         effects += [change_own_copy] * (8 if region.setup.is_cxx else 1)
-    elif rectangular:
+    if rectangular and not region.setup.is_openmp:
         effects.append(find_index)
     for _ in range(dice.pick(1, 1, 1, 2, 2)):
         if region.setup.odd(0.1):

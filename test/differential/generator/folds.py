@@ -129,7 +129,7 @@ class NanFold(Fold):
         form = dice.pick(keeping, calling, calling, yielding)
         is_seeded = form == yielding or dice.chance(0.8)
         # OpenMP's own comparison decides what becomes of a NaN in the original.
-        if setup.is_openmp:
+        if setup.is_standard:
             form, is_seeded = dice.pick(keeping, calling), False
         return NanFold(
             dice.pick("min", "max"), dice.pick(F32, F64), terms,

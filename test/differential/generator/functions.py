@@ -14,13 +14,15 @@ def define(setup: Setup, result: str, parameters: list[str],
     dice, name = setup.dice, setup.global_name("callee")
     manner = dice.pick("", "", "inline ", "__attribute__((noinline)) ")
     is_marked = dice.chance(0.4)
-    mark = "ON_GFX " if is_marked and not setup.is_openmp else ""
+    mark = "ON_GFX " if is_marked and not setup.is_standard else ""
     head = f"{mark}static {manner}{result} {name}({', '.join(parameters)})"
 
     def add(where: list[str], lines: list[str]) -> None:
         if is_marked and setup.is_openmp:
             lines = ["#pragma omp declare target", *lines,
                      "#pragma omp end declare target"]
+        elif setup.is_openacc:
+            lines = ["#pragma acc routine seq", *lines]
         where += lines
 
     if dice.chance(0.7):

@@ -1,5 +1,5 @@
 """Loops with real dependences, which OpenMP keeps: those of one thread, and the
-ones that 'simd' allows."""
+ones that 'simd' allows. OpenACC keeps them all, with 'seq' or 'auto'."""
 
 from .axes import Axis, Coordinate, Layout, any_axis, plain_axis
 from .region import Region
@@ -45,6 +45,12 @@ def depend(region: Region, row: list[Coordinate], axis: Axis,
         recur(region, row, axis.at, value, region.dice.pick(1, 1, 2, 6))
 
 
+def keep_order(region: Region) -> None:
+    """May tell OpenACC what it would assume of the next inner loop."""
+    if region.setup.is_openacc and region.dice.chance(0.7):
+        region.add(f"#pragma acc loop {region.dice.pick('seq', 'auto')}")
+
+
 def one_thread(region: Region) -> Value:
     setup, dice = region.setup, region.dice
     one = dice.pick("1", "1", setup.size(1, I32))
@@ -61,7 +67,7 @@ def one_thread(region: Region) -> Value:
         [f"target parallel {threads}", "for"],
         [f"target parallel for if(parallel:{setup.size(0, I32)})"],
         ["target"])]
-    region.may_stay = True
+    region.may_stay = region.has_dependence = True
     region.nest(dice.split(dice.between(LONG / 4, LONG), dice.pick(1, 1, 1, 2)))
     value = region.let(region.load(region.where))
     if dice.chance(0.6):
@@ -113,6 +119,7 @@ def vector_loop(region: Region, axis: Axis, is_outermost: bool) -> Value | None:
     else:
         if setup.is_openmp:
             region.add(f"#pragma omp simd {clause}".rstrip())
+        keep_order(region)
         region.enter(f"for {axis.header}")
     value = region.let(region.load([*row, axis.at]))
     if index:
@@ -130,7 +137,7 @@ def vector_loop(region: Region, axis: Axis, is_outermost: bool) -> Value | None:
 
 
 def target_simd(region: Region) -> None:
-    region.may_stay = True
+    region.may_stay = region.has_dependence = True
     axis = plain_axis(region.setup, region.dice.between(LONG / 100, LONG))
     if index := vector_loop(region, axis, is_outermost=True):
         region.clauses.maps.append(index.text)
@@ -149,6 +156,7 @@ def ordered_rows(region: Region) -> Value | None:
         region.has_inner_team = True
         region.add("#pragma omp parallel for " + dice.pick(
             "num_threads(1)", f"num_threads({setup.size(1, I32)})", "if(0)"))
+    keep_order(region)
     region.enter(region.header("for", axis))
     depend(region, region.where, axis, row_value(region, axis))
     region.leave(depth)

@@ -34,7 +34,7 @@ def name_part(region: Region, array: str, fold: Fold, first: int,
     which the body reaches it. OpenMP lets a loop use no other part of a
     variable that it reduces, so there each part has a pointer of its own."""
     setup = region.setup
-    if setup.is_openmp or setup.odd(0.15):
+    if setup.is_standard or setup.odd(0.15):
         part, lead = setup.name("q"), region.dice.pick(0, 0, first)
         region.before.append(
             f"{fold.type.name} *{part} = {array} + {first - lead};")
@@ -63,7 +63,7 @@ def reduce_parts(region: Region, value: Value) -> None:
         parts.append((role, fold, len(starts), count))
         starts += [fold.start if role == "reduced" else str(dice.randint(1, 7))
                    for _ in range(count)]
-    is_local = not setup.is_openmp and dice.chance(0.6)
+    is_local = not setup.is_standard and dice.chance(0.6)
     array, kept = declare(region, kind, starts, is_local)
     # A pointer's span may cover the reduction, and then the loop is serial.
     region.may_stay |= not is_local

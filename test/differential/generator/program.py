@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from . import intel, openmp
+from . import intel, openacc, openmp
 from .axes import Coordinate, member
 from .bounds import bounded
 from .effects import take_effect
@@ -25,7 +25,7 @@ MOST_ELEMENTS = 1 << 26
 
 
 class Dialect(Protocol):
-    """The modules intel and openmp."""
+    """The modules intel, openmp and openacc."""
 
     def write(self, region: Region) -> list[str]: ...
     def fetch(self, array: Array) -> str: ...
@@ -51,16 +51,16 @@ class Program:
 
 def write_region(region: Region, dialect: Dialect) -> list[str]:
     setup, dice = region.setup, region.dice
-    if not setup.is_openmp and dice.chance(0.1):
+    if not setup.is_standard and dice.chance(0.1):
         return house(setup, Sections(region).lines())
-    if dice.chance(0.12 if setup.is_openmp else 0.04):
+    if dice.chance(0.12 if setup.is_standard else 0.04):
         return bounded(region, dialect.write)
     if setup.is_openmp and not setup.in_pieces and dice.chance(0.2):
         return write_teams(region)
     shapes: list[Shape] = [
         *(each for each in SHAPES if not setup.in_pieces or each != transpose),
         *SHARING, ordered_rows]
-    if setup.is_openmp and not setup.in_pieces:
+    if setup.is_standard and not setup.in_pieces:
         shapes += [one_thread] * 3 + [target_simd, ordered_rows] * 2
     shape = dice.choice(shapes)
     if value := shape(region):
@@ -98,7 +98,7 @@ def host_code(setup: Setup, dialect: Dialect) -> list[str]:
 def swap(setup: Setup) -> list[str]:
     """Exchanges two arrays, as a time step does with its old and new ones."""
     free = [array for array in setup.shared
-            if not array.has_aliases and not array.resident]
+            if not array.aliases and not array.resident]
     pairs = [(a, b) for a in free for b in free
              if a != b and a.element == b.element]
     if not pairs:
@@ -123,6 +123,8 @@ def generate(seed: int, attempt: int = 0) -> Program:
     dialect: Dialect = intel
     if setup.is_openmp:
         dialect = openmp
+    elif setup.is_openacc:
+        dialect = openacc
     steps = dice.pick(1, 1, 1, 1, 2, 3)
     step = Coordinate("step" if steps > 1 else "0", steps - 1)
     setup.types["step"] = "int"
@@ -153,7 +155,8 @@ def generate(seed: int, attempt: int = 0) -> Program:
     return Program(
         seed, "\n".join(lines), "cpp" if setup.is_cxx else "c",
         ("-O2" if seed % 2 else "-O0",
-         *["-qopenmp-offload=gfx"] * setup.is_openmp),
+         *["-qopenmp-offload=gfx"] * setup.is_openmp,
+         *["-qopenacc"] * setup.is_openacc),
         (("GFX_HOST_JIT_WORK", "0") if recompiles else ("GFX_JIT", "0"),),
         (("GFX_DEVICE_MEMORY", str(SMALL_MEMORY)),) * setup.in_pieces,
         device_loops(lines))

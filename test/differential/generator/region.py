@@ -19,13 +19,13 @@ class Clauses:
     """What the directives above a region's nest have to say."""
 
     reductions: list[str] = field(default_factory=list)
-    # The rest are for OpenMP alone.
+    # The rest are not for Intel's dialect.
     privates: list[str] = field(default_factory=list)
     # What to map both ways, apart from the arrays that are read and written.
     maps: list[str] = field(default_factory=list)
     # What must be present before the loop's own maps.
     present: list[str] = field(default_factory=list)
-    # The words of the directives, if they must run the iterations in order.
+    # The words of OpenMP's directives, if they must run the iterations in order.
     in_order: list[list[str]] = field(default_factory=list)
 
 
@@ -55,6 +55,9 @@ class Region:
         self.clause_share = self.dice.pick(0, 0, 0.5, 1)
         # Whether it may rightly run on the host, or serially.
         self.may_stay = False
+        # Whether the iterations of its nest must keep their order.
+        self.has_dependence = False
+        self.has_firstprivate = False
         # OpenMP allows no atomic in a 'loop', and no 'parallel' in a 'simd'.
         self.has_atomics = False
         self.has_inner_team = False
@@ -92,7 +95,7 @@ class Region:
 
     def parallel(self, axis: Axis) -> None:
         self.headers.append(len(self.body))
-        self.enter(self.header("for" if self.setup.is_openmp else "cilk_for",
+        self.enter(self.header("for" if self.setup.is_standard else "cilk_for",
                                axis))
         self.axes.append(axis)
         self.iterations *= axis.count
@@ -111,17 +114,24 @@ class Region:
             if name.endswith("simd"):
                 self.simd_depths.add(self.depth)
             self.add(" ".join(["#pragma omp", name, *reductions]))
+        elif self.setup.is_openacc:
+            words = dice.pick("", "", "independent", "auto", "seq")
+            if words != "seq" and not self.simd_depths and dice.chance(0.7):
+                words += dice.pick(" vector", " worker", " worker vector")
+                self.has_inner_team = True
+                self.simd_depths.add(self.depth)
+            self.add(" ".join(["#pragma acc loop", *words.split(), *reductions]))
         elif reductions or (not is_parallel and dice.chance(0.5)):
             self.add(" ".join(["#pragma simd", *reductions]))
         elif not is_parallel:
             keyword = "_Simd for"
-        if is_parallel and not self.setup.is_openmp:
+        if is_parallel and not self.setup.is_standard:
             keyword = "cilk_for"
         self.enter(self.header(keyword, axis))
 
     def declares(self, share: float) -> bool:
         """Whether to name a reduction that Intel's dialect finds unaided."""
-        return self.setup.is_openmp or self.dice.chance(share)
+        return self.setup.is_standard or self.dice.chance(share)
 
     def nest(self, counts: list[int]) -> None:
         if self.setup.in_pieces:
@@ -133,7 +143,7 @@ class Region:
                 self.read.append(axis.walks)
             if axis.declaration:
                 self.before.append(axis.declaration)
-            if axis.declaration and not self.setup.is_openmp:
+            if axis.declaration and not self.setup.is_standard:
                 self.keep(axis.at.value)
 
     def let(self, value: Value) -> Value:
@@ -195,6 +205,8 @@ class Region:
 
     def around(self, loop: list[str]) -> list[str]:
         """The whole region, given its loop and the directives above it."""
-        is_due = self.iterations > 0 and not self.may_stay
+        # OpenACC runs on the device even what must run in order.
+        is_due = self.iterations > 0 and (self.setup.is_openacc
+                                          or not self.may_stay)
         return [f"{{ {ON_DEVICE if is_due else ANYWHERE}",
                 *indented([*self.before, *loop, *self.after]), "}"]

@@ -47,7 +47,7 @@ def outer(region: Region, kind: Type, start: str,
         region.clauses.maps.append(name)
         return Outer(name, name)
     name = setup.name("g")
-    if dice.chance(0.5) or (is_reduced and setup.is_openmp):
+    if dice.chance(0.5) or (is_reduced and setup.is_standard):
         region.before.append(f"{kind.name} {name}_box = {start}, *{name} = "
                              f"({kind.name} *)hide_pointer(&{name}_box);")
         region.clauses.maps.append(f"{name}[0:1]")
@@ -155,13 +155,14 @@ def count_selected(region: Region, value: Value) -> None:
 
 
 def find_index(region: Region, value: Value) -> None:
-    """A dependence, for which Intel's dialect promises the serial result."""
+    """A dependence, for which Intel's dialect promises the serial result, as
+    OpenACC's 'auto' does."""
     term = region.let(storable(value, region.setup.number_type()))
     best, index = (outer(region, kind, "0").text for kind in (term.type, I32))
     test = region.dice.pick("<", "<=", ">", ">=")
     region.add(f"if ({term} {test} {best}) "
                f"{{ {best} = {term}; {index} = {region.where[-1].value}; }}")
-    region.may_stay = True
+    region.may_stay = region.has_dependence = True
     region.keep(anything(best, term.type))
     region.keep(anything(index, I32))
 
@@ -171,6 +172,7 @@ def unmapped(region: Region, kind: Type) -> Value:
     copy. The serial version puts the old value back."""
     start = f"({kind.name})hide({region.dice.randint(1, 7)})"
     scalar = anything(variable(region, kind, start), kind)
+    region.has_firstprivate = True
     region.after += ["#ifdef SERIAL", f"{scalar} = {start};", "#endif"]
     region.keep(scalar)
     return scalar

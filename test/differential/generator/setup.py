@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .dice import Dice
 from .values import (I32, I64, NUMBERS, RECORDS, U32, U64, Record, Type, Value,
@@ -20,7 +20,7 @@ class Array:
     element: Element
     resident: bool
     count: int = 1
-    has_aliases: bool = False
+    aliases: list["Pointer"] = field(default_factory=list)
     # If it holds subscripts, what they stay below.
     modulus: int = 0
 
@@ -58,12 +58,15 @@ class Setup:
     def __init__(self, seed: int, attempt: int) -> None:
         self.seed = seed
         self.dice = dice = Dice(seed + (attempt << 32))
-        # With the level, which is the lowest bit, any sixteen seeds in a row
-        # have every combination.
+        # With the level, which is the lowest bit, any 48 seeds in a row have
+        # every combination.
         self.is_cxx = seed // 2 % 4 == 3
-        self.is_openmp = (seed // 2 + seed // 8) % 2 == 1
+        self.is_openacc = seed // 2 % 7 in (2, 5)
+        self.is_openmp = not self.is_openacc and (seed // 2 + seed // 8) % 2 == 1
+        # OpenACC's programs keep OpenMP's rules, unless they have their own.
+        self.is_standard = self.is_openmp or self.is_openacc
         # Whether the device has too little memory for a large loop.
-        self.in_pieces = dice.chance(0.12)
+        self.in_pieces = not self.is_openacc and dice.chance(0.12)
         self.keeps_data = not self.in_pieces and dice.chance(0.2)
         # The share of sizes that the compiler cannot see.
         self.hidden_sizes = dice.pick(*[0.8] * 7, 0)
@@ -104,7 +107,7 @@ class Setup:
         self.types[name] = kind
         if not self.odd(0.12):
             lines.append(f"{kind} {name} = {value};")
-        elif self.is_openmp or self.dice.chance(0.5):
+        elif self.is_standard or self.dice.chance(0.5):
             lines.append(f"static {kind} {name}; {name} = {value};")
         else:
             lines.append(f"{kind} {name}_box = {value}; {kind} *{name} = "
@@ -153,11 +156,11 @@ class Setup:
 
     def alias(self, array: Array, offset: int) -> Pointer:
         kind = f"{array.element.name} *"
-        array.has_aliases = True
         name = self.variable(self.aliases, kind, "p",
                              f"({kind})hide_pointer({array.name} + {offset})")
         pointer = Pointer(name, array, offset)
         pointer.reach(0)
+        array.aliases.append(pointer)
         return pointer
 
     def declarations(self) -> list[str]:

@@ -63,7 +63,7 @@ def row_reduction(region: Region) -> Value | None:
     base, first, kind = (local_storage if is_local else row_storage)(region, width)
     fold, depth = Fold.over(dice, kind, inner.count), region.depth
     # OpenMP reduces no member.
-    if dice.chance(0.3) or (setup.is_openmp and not first):
+    if dice.chance(0.3) or (setup.is_standard and not first):
         address = f"{base} + {first}" if first else f"&{base}"
         base, first = setup.name("q"), "0"
         region.add(f"{kind.name} *{base} = {address};")
