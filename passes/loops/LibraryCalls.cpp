@@ -5,6 +5,7 @@
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -141,6 +142,8 @@ void answerLibraryCalls(Module &M,
     const std::optional<unsigned> Number = libraryCallOf(*Call.getFunction());
     if (Reason.empty())
       Reason = Number ? Obstacle(*Number) : "it is called through a pointer";
+    // A variable's name need not say through which of our lambdas it came.
+    Reason = Regex("'(__[a-z]+\\.)+").sub("'", Reason);
     if (!Reason.empty())
       OptimizationRemarkEmitter(Call.getFunction())
           .emit(OptimizationRemarkMissed(RemarkName, "InLibrary", &Call)

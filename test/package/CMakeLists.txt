@@ -31,6 +31,18 @@ gfx_offload(negate)
 add_executable(application main.c)
 target_link_libraries(application scale total shift negate)
 
+# The other dialects, from the examples.
+if(DIALECTS)
+  file(GLOB conduction examples/conduction/*.c)
+  add_executable(conduction ${conduction})
+  gfx_offload(conduction OFFLOAD_ALL)
+  add_executable(openacc examples/openacc.c)
+  gfx_offload(openacc OPENACC)
+  add_executable(algorithms examples/algorithms.cpp)
+  set_target_properties(algorithms PROPERTIES CXX_STANDARD 17)
+  gfx_offload(algorithms STDPAR)
+endif()
+
 set_target_properties(application total PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS application total)
 install(IMPORTED_RUNTIME_ARTIFACTS GfxOffload::gfxrt GfxOffload::gfxorc GfxOffload::gfx-jit)

@@ -87,6 +87,18 @@ check_cmake() {
   rebuilds from-moved "$moved/lib/gfx-offload/bin/gfx-jit"
 }
 
+check_dialects() {
+  expect 0 cmake -S project -B dialects -G Ninja -DCMAKE_PREFIX_PATH="$moved" -DDIALECTS=ON
+  expect 0 cmake --build dialects --target conduction openacc algorithms
+  local command
+  for command in 'conduction 30' openacc algorithms; do
+    # shellcheck disable=SC2086 # The first has an argument.
+    expect 0 dialects/$command
+    logged 1 ': correct$'
+    grep -q device=opencl log
+  done
+}
+
 check_refusals() {
   local compiler
   for compiler in gcc "clang-$OTHER_LLVM"; do
@@ -179,7 +191,7 @@ check_fetch() {
   offloads shipped/bin/application
 }
 
-(($#)) || set -- contents cmake refusals make pkg_config tools shipping fetch
+(($#)) || set -- contents cmake dialects refusals make pkg_config tools shipping fetch
 for name; do
   echo "Checking the package: $name"
   "check_$name"

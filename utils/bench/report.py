@@ -17,10 +17,10 @@ from command_line import make_parser
 Times = dict[str, dict[str, float]]  # Milliseconds by loop, then by contender.
 
 LABELS = {"cuda": "Hand-written CUDA", "cuda-libs": "NVIDIA's libraries", "gfx": "gfx-offload",
-          "gfx-omp": "gfx-offload, OpenMP source",
+          "gfx-omp": "gfx-offload, OpenMP source", "cub": "CUB",
           "clang-omp": "clang OpenMP", "gcc-omp": "GCC OpenMP"}
 # Speeds are relative to the faster of these that ran.
-BASELINES = ["cuda", "clang-omp", "gcc-omp"]
+BASELINES = ["cuda", "cub", "clang-omp", "gcc-omp"]
 N, AREA, ENTRIES = 100000007, 12000**2, 2000000 * 39.5
 # Least bytes, operations and their precision at the large sizes. A division or a math call counts
 # as one operation. Mandelbrot takes 47.4 steps per point.
@@ -46,6 +46,7 @@ WORK: dict[str, tuple[float, float, str]] = {
     "value_range": (4 * 250000013, 2 * 250000013, "fp32"),
     "bin_values": (8 * 130000001, 130000001, "fp64"),
     "fir": (8 * 50000017, 2 * 61 * 50000017, "fp32"),
+    "scan": (8 * 10**8, 0, "fp32"),
 }
 
 
@@ -108,7 +109,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where run.sh left its JSON files")
     parser.add_argument("--plot", type=Path, metavar="FILE.svg")
     options = parser.parse_args()
-    paths = [options.folder / f"{name}.json" for name in ("core", "more", "shapes", "program")]
+    paths = [options.folder / f"{name}.json"
+             for name in ("core", "more", "shapes", "algorithms", "program")]
     rates = options.folder / "ceilings.json"
     sets = [read_times(path) for path in paths if path.exists()]
     if not sets:

@@ -26,16 +26,18 @@ else
   out=$build/bench/cpu size=small
   export GFX_DEVICE=cpu
 fi
-mkdir -p "$out"/{core,more,shapes,program}
+mkdir -p "$out"/{core,more,shapes,algorithms,program}
 rm -f "$out"/*.json
 
 # Sorts the named loops into their sets.
-core=() more=() shapes=() program=()
+core=() more=() shapes=() algorithms=() program=()
 for kernel; do
   if grep -qF "wanted(\"$kernel\")" "$bench/more-main.c"; then
     more+=("--kernel=$kernel")
   elif grep -qF "wanted(\"$kernel\")" "$bench/shapes-main.c"; then
     shapes+=("--kernel=$kernel")
+  elif grep -qF "wanted(\"$kernel\")" "$bench/algorithms-main.c"; then
+    algorithms+=("--kernel=$kernel")
   elif [[ $kernel == conduction ]]; then
     program+=("--kernel=$kernel")
   else
@@ -46,6 +48,7 @@ sets=()
 if (($# == 0 || ${#core[@]})); then sets+=(core); fi
 if (($# == 0 || ${#more[@]})); then sets+=(more); fi
 if (($# == 0 || ${#shapes[@]})); then sets+=(shapes); fi
+if [[ $target == gpu ]] && (($# == 0 || ${#algorithms[@]})); then sets+=(algorithms); fi
 if (($# == 0 || ${#program[@]})); then sets+=(program); fi
 
 up_to_date() {
@@ -78,6 +81,10 @@ for set in "${sets[@]}"; do
     start_build clang-omp "$llvm_tools/clang" "${openmp[@]}" "${sources[@]}"
     start_build gfx "$build/bin/gfxcc" "${openmp[@]}" -qoffload-all "${sources[@]}"
     continue
+  elif [[ $set == algorithms ]]; then
+    start_build cub "${cuda[@]}" "${prefix}kernels.cu" main.o
+    start_build gfx "$build/bin/gfxc++" -O2 -qstdpar "$bench/algorithms.cpp" main.o
+    continue
   elif [[ $target == cpu ]]; then
     start_build clang-omp "$llvm_tools/clang" "${openmp[@]}" "${prefix}loops.c" main.o
     start_build gcc-omp gcc "${openmp[@]}" "${prefix}loops.c" main.o
@@ -104,6 +111,7 @@ for set in "${sets[@]}"; do
   backup=0
   case $target/$set in
     */program) contenders=(./clang-omp ./gfx) backup=1 ;;
+    */algorithms) contenders=(./cub ./gfx) ;;
     gpu/core) contenders=(./cuda ./cuda-libs ./gfx ./gfx-omp) ;;
     gpu/*) contenders=(./cuda ./gfx ./gfx-omp) ;;
     *) contenders=(./clang-omp ./gcc-omp ./gfx) ;;

@@ -15,8 +15,6 @@ TARGET = re.compile(r"^[^/\n]*\bomp target(?! (?:data|enter|exit|update))[^;]*",
 # Likewise for a combined OpenACC construct.
 COMPUTE = re.compile(r"^[^/\n]*\bacc (?:parallel|serial|kernels) loop[^;]*",
                      re.MULTILINE)
-# A call of a C++ algorithm, whose policy the test names 'par' or 'par_unseq'.
-ALGORITHM = re.compile(r"\bstd::\w+\(\s*par(?:_unseq)?,")
 
 
 @dataclass(frozen=True)
@@ -51,5 +49,5 @@ class Source:
             return self.text.count("\n", 0, offset) + 1
 
         return [range(line(match.start()), line(match.end()) + 1)
-                for pattern in (REGION, TARGET, COMPUTE, ALGORITHM)
+                for pattern in (REGION, TARGET, COMPUTE)
                 for match in pattern.finditer(self.text)]

@@ -24,8 +24,12 @@ namespace std {
 inline namespace __gfx_par {
 namespace __device {
 
+#if __cpp_lib_ranges
+template <class _It> using __value_t = iter_value_t<_It>;
+#else
 template <class _It>
 using __value_t = typename iterator_traits<_It>::value_type;
+#endif
 
 /// Whether a device may keep a copy in memory that no destructor visits.
 template <class _Tp>

@@ -28,38 +28,58 @@ constexpr bool
 #endif
         );
 
-template <class _Ours, class _Theirs, class... _Args>
-invoke_result_t<_Theirs> __choose(_Ours __ours, _Theirs __theirs,
-                                  _Args &...__args) {
+/// The library cannot compile a call with such an iterator, as that of a
+/// views::iota of long is in strict C++20.
+template <class _Tp, class = void> constexpr bool __is_ours_alone = false;
+#if __cpp_lib_ranges
+template <random_access_iterator _It>
+constexpr bool __is_ours_alone<_It> =
+    is_void_v<typename iterator_traits<_It>::reference>;
+#endif
+
+/// Keeps a call to the library, also where one of its algorithms calls another.
+template <class _Policy> struct __on_host : _Policy {};
+
+template <class _Ours, class _Theirs, class _Policy, class... _Args>
+auto __choose(_Ours __ours, _Theirs __theirs, _Policy __how, _Args &...__args) {
   constexpr bool __are_suitable = (__suits<decay_t<_Args>> && ...);
-  if constexpr (conjunction_v<bool_constant<__are_suitable>,
-                              is_invocable<_Ours, _Args &...>>) {
-    if (__gfx_offloads(1, ""))
-      return __ours(__args...);
-  } else {
+  if constexpr (!conjunction_v<bool_constant<__are_suitable>,
+                               is_invocable<_Ours, _Args &...>>) {
     __gfx_offloads(
         0, __are_suitable
                ? "its values cannot be copied as bytes"
                : "an iterator has no random access, or is a vector<bool>'s");
+    return __theirs(__how);
+  } else if constexpr ((__is_ours_alone<decay_t<_Args>> || ...)) {
+    __gfx_offloads(1, "");
+    return __ours(__args...);
+  } else {
+    return __gfx_offloads(1, "") ? __ours(__args...) : __theirs(__how);
   }
-  return __theirs();
 }
 
 } // namespace __device
 
-// An explicit first argument of the template leaves only the library's.
 #define __GFX_OVERLOAD(__name, __policy, ...)                                  \
   template <class _First, class... _Rest>                                      \
   __attribute__((__enable_if__(true, ""))) auto __name(                        \
       execution::__policy __how, _First &&__first, _Rest &&...__rest) {        \
-    auto __theirs = [&] {                                                      \
-      return std::__name<execution::__policy &>(                               \
-          __how, std::forward<_First>(__first),                                \
-          std::forward<_Rest>(__rest)...);                                     \
+    auto __theirs = [&](auto __own) {                                          \
+      return __gfx_par::__name(__device::__on_host<decltype(__own)>(),         \
+                               std::forward<_First>(__first),                  \
+                               std::forward<_Rest>(__rest)...);                \
     };                                                                         \
     __VA_ARGS__                                                                \
   }
+// An explicit first argument of the template leaves only the library's.
 #define __GFX_OVERLOADS(__name, ...)                                           \
+  template <class _First, class _Policy, class... _Rest>                       \
+  __attribute__((__enable_if__(true, ""))) auto __name(                        \
+      __device::__on_host<_Policy> __how, _First &&__first,                    \
+      _Rest &&...__rest) {                                                     \
+    return std::__name<decltype(__how) &>(                                     \
+        __how, std::forward<_First>(__first), std::forward<_Rest>(__rest)...); \
+  }                                                                            \
   __GFX_OVERLOAD(__name, parallel_policy, __VA_ARGS__)                         \
   __GFX_OVERLOAD(__name, parallel_unsequenced_policy, __VA_ARGS__)
 
@@ -70,11 +90,11 @@ invoke_result_t<_Theirs> __choose(_Ours __ours, _Theirs __theirs,
           [](auto &...__args) -> decltype(__device::__name(__args...)) {       \
             return __device::__name(__args...);                                \
           },                                                                   \
-          __theirs, __first, __rest...);)
+          __theirs, __how, __first, __rest...);)
 #define __GFX_THEIRS(__name)                                                   \
   __GFX_OVERLOADS(__name, __gfx_offloads(0, "'std::" #__name                   \
                                             "' has no version for a device");  \
-                  return __theirs();)
+                  return __theirs(__how);)
 
 // clang-format off
 __GFX_OURS(adjacent_difference) __GFX_OURS(adjacent_find) __GFX_OURS(all_of)
@@ -120,5 +140,9 @@ __GFX_THEIRS(uninitialized_value_construct_n)
 
 } // namespace __gfx_par
 } // namespace std
+
+template <class _Policy>
+struct __pstl::execution::is_execution_policy<std::__device::__on_host<_Policy>>
+    : std::true_type {};
 
 #endif

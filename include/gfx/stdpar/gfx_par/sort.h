@@ -89,9 +89,14 @@ void __sort(_It __first, long __n, _Less &__less) {
                 __is_one_of<_Less, _Tp, less, greater>) {
     constexpr bool __descends = __is_one_of<_Less, _Tp, greater>;
     if (__n < 1L << 32)
-      __device::__radix_sort<__descends>(&*__first, __n);
-    else
-      std::stable_sort(__first, __first + __n, __less);
+      return __device::__radix_sort<__descends>(&*__first, __n);
+    const _It __middle = __first + __n / 2;
+    __device::__sort(__first, __n / 2, __less);
+    __device::__sort(__middle, __n - __n / 2, __less);
+    const __buffer<_Tp> __merged(__n);
+    std::merge(__first, __middle, __middle, __first + __n, __merged.__data,
+               __less);
+    std::copy_n(__merged.__data, __n, __first);
   } else {
     __device::__merge_sort(__first, __n, __less);
   }
