@@ -56,6 +56,10 @@ Problem inDirectiveTerms(Problem Why, bool IsOpenACC) {
   return Why;
 }
 
+bool isOutput(const Instruction &I) {
+  return isMessage(I) && constantOperand(&I, 0) <= GFX_RECORD_STDERR;
+}
+
 /// A floating-point sum or product that nothing allows to be reordered.
 std::optional<Problem> findOrderedSum(const Variables &Shared) {
   auto MayReorder = [](Instruction *I) {
@@ -92,6 +96,19 @@ class RegionBuilder {
   /// Where an iteration reads an element that another writes.
   Place RacingRead;
 
+  /// A proof needs every load that was taken for invariant, though the kernel
+  /// may come to need none of its value, as with the loop's own limit.
+  void hoistLoads() {
+    hoistInvariantLoads(F);
+    if (!isUnproved())
+      return;
+    Invariants Invariant(F);
+    Evaluator Evaluate = Prepare.evaluator(Invariant);
+    for (Instruction &I : F.getEntryBlock())
+      if (placeholderKind(&I) == Placeholder::Peek)
+        Prepare.keep(Evaluate.get(&I));
+  }
+
   bool absorbInnerLoop() {
     Invariants Invariant(F);
     std::optional<ForCall> Inner = findPerfectlyNested(C, Invariant);
@@ -119,7 +136,7 @@ class RegionBuilder {
     Counts.push_back(constantCount(Loop));
     do {
       C.flatten();
-      hoistInvariantLoads(F);
+      hoistLoads();
     } while (absorbInnerLoop());
     R.Rank = C.rank();
     // A team's own arrays must have their places before its threads' do.
@@ -132,7 +149,7 @@ class RegionBuilder {
         (Loop.hasRole(TeamOp::BeginGroup) && canFormGroup(C)))
       formTeam(C);
     HoldsOffload = expandInnerLoops(C);
-    hoistInvariantLoads(F);
+    hoistLoads();
     if (isMapped())
       sizeLocals(F);
     demoteSharingLoops(F);
@@ -191,9 +208,11 @@ class RegionBuilder {
     assumeImportsReturn(F);
     assumeRecursionReturns(F);
     C.simplify();
-    hoistInvariantLoads(F);
+    hoistLoads();
     if (!callsTo(F, marker::Serial).empty())
       return Problem{"its body may change its counter or its limit", {}, {}};
+    if (isUnproved() && any_of(instructions(F), isOutput))
+      return Problem{"it prints", {}, {}};
     if (std::optional<Problem> Why = findObstacle(F))
       return Why;
     if (std::optional<Problem> Why =

@@ -169,11 +169,20 @@ void PrepareBuilder::setCost(Value *Cost) {
   store(Cost, Frame, offsetof(GfxFrame, Cost));
 }
 
+void PrepareBuilder::keep(Value *Peek) {
+  // Any call will do, since it is gone before the function is used.
+  Keepers.push_back(B.CreateCall(
+      FunctionType::get(B.getVoidTy(), {Peek->getType()}, false), Frame, Peek));
+}
+
 Function &PrepareBuilder::finish() {
   B.CreateRetVoid();
   if (Witness)
     offerWitness();
   runPipeline(F, "instsimplify,early-cse,adce");
+  for (Value *Keeper : Keepers)
+    if (Keeper)
+      cast<Instruction>(Keeper)->eraseFromParent();
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     I.setDebugLoc({});
     if (placeholderKind(&I) != Placeholder::None) {

@@ -25,6 +25,7 @@ class PrepareBuilder {
   llvm::Value *Frame;
   llvm::Function *Witness = nullptr;
   llvm::SmallVector<llvm::Value *> Arguments;
+  llvm::SmallVector<llvm::WeakVH> Keepers;
   unsigned Rank = 1, VariableCount = 0, ArgCount = 0;
 
   void store(llvm::Value *V, llvm::Value *Base, size_t Offset);
@@ -54,6 +55,8 @@ public:
   void addSeed(GfxSeedRule Rule, GfxType Type, llvm::Value *Address,
                llvm::Value *Size);
   void addConflict(llvm::Value *Condition, const llvm::Twine &Reason);
+  /// Has the launch make this peek, even if nothing comes to use its value.
+  void keep(llvm::Value *Peek);
   void setWitness(llvm::Function *New) { Witness = New; }
   void setCost(llvm::Value *Cost);
 

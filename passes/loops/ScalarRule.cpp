@@ -52,10 +52,11 @@ static void replaceIn(const Loop &L, Value &Original, Value &Copy) {
   });
 }
 
-static void ownTemporaries(const Loop &L, Instruction &Start) {
+static void ownTemporaries(const Loop &L, const LoopInfo &LI,
+                           Instruction &Start) {
   for (auto [Original, Held] : findChanged(L, SmallPtrSet<Value *, 1>()))
     if (auto *Local = dyn_cast<AllocaInst>(Original);
-        Local && isTemporary(*Local, L))
+        Local && isTemporary(*Local, L, LI))
       replaceIn(L, *Local, *IRBuilder<>(&Start).CreateAlloca(Held));
 }
 
@@ -108,7 +109,7 @@ void applyScalarRule(Function &F, const LoopInfo &LI) {
         cast<ConstantInt>(Marker->getArgOperand(marker::VariableOp))
             ->getSExtValue();
     if (Op == OwnTemporariesOp)
-      ownTemporaries(*L, *Marker);
+      ownTemporaries(*L, LI, *Marker);
     else
       copyScalars(*L, Op == CopyScalarsEachOp ? Marker : nullptr, Kept[L]);
     eraseCall(*Marker);

@@ -1,22 +1,46 @@
 #include "passes/loops/Temporaries.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Instructions.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "passes/loops/CountedLoop.h"
+#include "passes/loops/Marks.h"
 
 using namespace llvm;
 
 namespace gfx {
 
-bool isTemporary(const AllocaInst &Scalar, const Loop &L) {
-  if (!isAllocaPromotable(&Scalar))
-    return false;
+/// A reduction's marker counts as a load. Anything else may leak the address.
+static bool isPlainAccess(Instruction &I, const AllocaInst &Scalar) {
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return Store->isSimple() && Store->getValueOperand() != &Scalar &&
+           Store->getValueOperand()->getType() == Scalar.getAllocatedType();
+  auto *Load = dyn_cast<LoadInst>(&I);
+  return Load ? Load->isSimple() : asCallTo(&I, marker::Variable) != nullptr;
+}
+
+/// A serial launch is a loop of one iteration, whose body cannot be skipped.
+static const BasicBlock *findCertainBody(const BasicBlock &From,
+                                         const LoopInfo &LI) {
+  const BasicBlock *Next = From.getSingleSuccessor();
+  if (!Next || !LI.isLoopHeader(Next))
+    return nullptr;
+  const std::optional<CountedLoop> Counted =
+      CountedLoop::match(*LI.getLoopFor(Next));
+  if (!Counted || Counted->Preheader != &From)
+    return nullptr;
+  auto *Count = dyn_cast<ConstantInt>(Counted->Count);
+  return Count && !Count->isZero() ? Counted->Body : nullptr;
+}
+
+bool isTemporary(AllocaInst &Scalar, const Loop &L, const LoopInfo &LI) {
   DenseMap<const BasicBlock *, const Instruction *> FirstAccess;
-  for (const User *U : Scalar.users())
-    if (const auto *I = cast<Instruction>(U); isa<LoadInst, StoreInst>(I))
-      if (const Instruction *&First = FirstAccess[I->getParent()];
-          !First || I->comesBefore(First))
-        First = I;
+  for (User *U : Scalar.users()) {
+    auto *I = cast<Instruction>(U);
+    if (I->isLifetimeStartOrEnd())
+      continue;
+    if (!isPlainAccess(*I, Scalar))
+      return false;
+    if (const Instruction *&First = FirstAccess[I->getParent()];
+        !First || I->comesBefore(First))
+      First = I;
+  }
 
   // An exception leaves from the middle of an iteration.
   SmallVector<BasicBlock *> Exits;
@@ -25,9 +49,13 @@ bool isTemporary(const AllocaInst &Scalar, const Loop &L) {
   Reached.insert(L.getHeader());
   for (unsigned Next = 0; Next < Reached.size(); ++Next) {
     const Instruction *First = FirstAccess.lookup(Reached[Next]);
-    if (isa_and_nonnull<LoadInst>(First))
+    if (First && !isa<StoreInst>(First))
       return false;
-    if (!First)
+    if (First)
+      continue;
+    if (const BasicBlock *Body = findCertainBody(*Reached[Next], LI))
+      Reached.insert(Body);
+    else
       Reached.insert(succ_begin(Reached[Next]), succ_end(Reached[Next]));
   }
   return true;

@@ -8,12 +8,14 @@
 namespace llvm {
 class AllocaInst;
 class Loop;
+class LoopInfo;
 } // namespace llvm
 
 namespace gfx {
 
 /// Whether no iteration of \p L, nor any code after it, reads a value that
 /// \p Scalar had when an iteration began or ended. The code is unoptimised.
-bool isTemporary(const llvm::AllocaInst &Scalar, const llvm::Loop &L);
+bool isTemporary(llvm::AllocaInst &Scalar, const llvm::Loop &L,
+                 const llvm::LoopInfo &LI);
 
 } // namespace gfx
