@@ -240,7 +240,7 @@ private:
   bool isAtFileScope() {
     const Sema &S = CI.getSema();
     const DeclContext *Around = S.CurContext;
-    if (Tokens.IsAfterBrace && S.getCurScope() &&
+    if (Tokens.Last == tok::r_brace && S.getCurScope() &&
         S.getCurScope()->isFunctionScope())
       Around = Around->getLexicalParent();
     return !Around || Around->getRedeclContext()->isFileContext();

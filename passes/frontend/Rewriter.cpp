@@ -14,8 +14,9 @@ namespace {
 
 /// Notes a token that the parser is given.
 void pass(Unit &File, const Token &Tok) {
-  File.IsAfterBrace = Tok.is(tok::r_brace);
-  File.Depth += Tok.is(tok::l_brace) - (File.IsAfterBrace && File.Depth != 0);
+  File.Last = Tok.getKind();
+  File.Depth +=
+      Tok.is(tok::l_brace) - (Tok.is(tok::r_brace) && File.Depth != 0);
   while (!File.DataScopes.empty() && File.DataScopes.back().Depth > File.Depth)
     File.DataScopes.pop_back();
 }

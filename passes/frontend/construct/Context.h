@@ -72,9 +72,9 @@ struct Unit : RewriteOptions {
   std::function<void(const Token &)> OnDeclareTarget = {};
 
   /// The braces that the parser has been given and that are still open, and
-  /// whether its last token has closed one.
+  /// its last token.
   unsigned Depth = 0;
-  bool IsAfterBrace = false;
+  clang::tok::TokenKind Last = clang::tok::unknown;
   /// Whether the next token is outside all functions and classes.
   std::function<bool()> IsAtFileScope = {};
   std::vector<DataScope> DataScopes = {};

@@ -34,6 +34,7 @@ private:
   bool readClause(const Clause &Whole, Region &Into);
   bool readOptional(TokenRange Arguments, Region &Into);
   bool readValue(TokenRange Arguments, Region &Into);
+  void requirePointer(TokenRange Name, Region &Into);
   bool readItem(TokenRange Item, Region &Into);
   bool readOrder(Iterations Said, Region &Into);
   bool readDeviceType(TokenRange Arguments, Region &Into);
@@ -57,6 +58,9 @@ private:
 bool ClauseReader::readOperand(TokenRange Item, Operand &Name) {
   if (Item.empty())
     return refuse("expected a variable in '" + Current + "'");
+  for (size_t I = 1; I < Item.size(); ++I)
+    if (Item[I - 1].is(tok::l_square) && Item[I].is(tok::r_square))
+      return refuse("expected 'first:count' between '[' and ']'");
   const char *Other = gfx::readOperand(code(), Item, Name);
   return !Other || unsupported(Other);
 }
@@ -127,6 +131,17 @@ bool ClauseReader::addMap(TokenRange Item, Region &Into) {
   return true;
 }
 
+void ClauseReader::requirePointer(TokenRange Name, Region &Into) {
+  Into.Hints.push_back(
+      code()
+          .bind("name", Name)
+          .bindText(
+              "message",
+              quote(("'" + Current + "' takes pointers and arrays").str()))
+          .tokens(R"(__extension__({
+    _Static_assert(__builtin_classify_type($name) == 5, $message); 0; }))"));
+}
+
 bool ClauseReader::readItem(TokenRange Item, Region &Into) {
   if (!isOneOf(Current,
                "private firstprivate deviceptr use_device link attach detach"))
@@ -134,12 +149,12 @@ bool ClauseReader::readItem(TokenRange Item, Region &Into) {
   Operand Name;
   if (!readOperand(Item, Name))
     return false;
+  const bool Attaches = isOneOf(Current, "attach detach");
+  if (Attaches || isOneOf(Current, "deviceptr use_device"))
+    requirePointer(Name.Base, Into);
   // A launch finds the device's copy of whatever a pointer leads to.
-  if (Current.ends_with("tach")) {
-    Into.Hints.push_back(
-        code().bind("pointer", Item).tokens("sizeof(*($pointer))"));
+  if (Attaches)
     return true;
-  }
   if (Name.Base.size() != 1 || Name.Base[0].isNot(tok::identifier))
     return refuse("'" + Current + "' takes names of variables");
   if (Current == "link")
@@ -155,7 +170,7 @@ bool ClauseReader::readItem(TokenRange Item, Region &Into) {
 
 bool ClauseReader::readReduction(TokenRange Arguments, Region &Into) {
   const SmallVector<TokenRange> Parts = split(Arguments, tok::colon);
-  if (Parts.size() != 2)
+  if (Parts.size() != 2 || Parts[0].empty())
     return refuse("expected 'reduction(operator : variables)'");
   const std::optional<GfxOp> Op = reductionOp(Parts[0]);
   if (!Op)
@@ -233,7 +248,8 @@ bool ClauseReader::readValue(TokenRange Arguments, Region &Into) {
     if (StringRef(spell(PP, stripParentheses(Arguments)))
             .getAsInteger(0, Into.Collapse))
       Into.Collapse = 1;
-    return Into.Collapse > 0 || refuse("'collapse' must be positive");
+    return (Into.Collapse > 0 && Arguments[0].isNot(tok::minus)) ||
+           refuse("'collapse' must be positive");
   }
   if (Current == "if")
     Into.Conditions.push_back({Arguments, /*Serializes=*/false});
@@ -267,11 +283,12 @@ bool ClauseReader::readClause(const Clause &Whole, Region &Into) {
                                 .Default(Iterations::Unsaid);
     return Said == Iterations::Unsaid || readOrder(Said, Into);
   }
-  if (isOneOf(Current, "async wait gang worker vector") ||
-      (Current == "self" && D.isCompute()))
-    return readOptional(Arguments, Into);
-  if (Arguments.empty())
+  const bool IsOptional = isOneOf(Current, "async wait gang worker vector") ||
+                          (Current == "self" && D.isCompute());
+  if (Arguments.empty() && (!IsOptional || Whole.Tokens.size() > 1))
     return refuse("'" + Current + "' needs arguments");
+  if (IsOptional)
+    return readOptional(Arguments, Into);
   if (TakesValue)
     return readValue(Arguments, Into);
   if (Current == "device_type")
@@ -310,8 +327,13 @@ std::optional<Region> ClauseReader::run() {
     Loc = Each.location();
     Current = modernName(Each.name());
     OfLoop.DeviceType = Result.DeviceType;
-    if (!readClause(Each, D.HasLoop && isLoopClause(Current) ? OfLoop : Result))
+    Region &Into = D.HasLoop && isLoopClause(Current) ? OfLoop : Result;
+    if (!readClause(Each, Into))
       return std::nullopt;
+    if (Into.DeviceType.empty() && Into.Are == Iterations::InOrder &&
+        (Into.AmongGangs || Into.WithinGang))
+      return refuse("'seq' cannot go with 'gang', 'worker' or 'vector'"),
+             std::nullopt;
   }
   return Result;
 }

@@ -18,6 +18,9 @@ static const Token *findParameters(TokenStream &In) {
     if (Tok.is(tok::eof) ||
         (Depth == 0 && Tok.isOneOf(tok::semi, tok::l_brace)))
       break;
+    if (Tok.isOneOf(tok::kw_for, tok::kw_while, tok::kw_if, tok::kw_switch,
+                    tok::kw_return))
+      break;
     if (Depth == 0 && I > 0 && Tok.is(tok::l_paren) &&
         !In.peek(I - 1).isOneOf(tok::kw___attribute, tok::kw___declspec,
                                 tok::kw_decltype, tok::kw_typeof,

@@ -90,8 +90,14 @@ Directive::Directive(Preprocessor &PP, TokenRange Pragma)
   HasLoop = isCompute() && !Rest.empty() && wordOf(Rest.front()) == "loop";
   if (HasLoop)
     TakeWord();
-  if (is(Kind::Cache, Kind::Wait, Kind::Routine))
+  if (is(Kind::Cache, Kind::Wait, Kind::Routine) && !Rest.empty() &&
+      Rest.front().is(tok::l_paren)) {
     Arguments = takeArguments(Rest);
+    if (Arguments.empty() || Arguments.end()->isNot(tok::r_paren)) {
+      Fault = {Loc, "expected a list and its ')' after " + quoted()};
+      return;
+    }
+  }
   Fault = is(Kind::Unknown)
               ? Refusal{Loc, quoted() + " is no directive of OpenACC 2.7"}
               : splitClauses(PP, Rest, Clauses);

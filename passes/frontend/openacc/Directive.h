@@ -42,6 +42,11 @@ struct Directive {
   bool isCompute() const {
     return is(Kind::Parallel, Kind::Serial, Kind::Kernels);
   }
+  /// It does something where it stands, and has no statement of its own.
+  bool isStandalone() const {
+    return is(Kind::EnterData, Kind::ExitData, Kind::Update, Kind::Wait,
+              Kind::Init, Kind::Shutdown, Kind::Set);
+  }
   bool allows(llvm::StringRef Clause) const;
   /// "'acc parallel loop'", for messages.
   std::string quoted() const { return "'acc " + Name + "'"; }

@@ -275,6 +275,8 @@ Rewritten Parser::rewrite() {
   }
   const bool InFunction = !File.IsAtFileScope();
   if (D.is(Kind::Declare)) {
+    if (D.Clauses.empty())
+      return refuse(D, "needs a clause that names data");
     InFunction ? declareInFunction(D, *R) : declare(D, *R);
     return Rewritten::Fragment;
   }
@@ -282,6 +284,11 @@ Rewritten Parser::rewrite() {
     return refuse(D, "must be in a function");
   if (Lower.isInTeam() && !D.is(Kind::Loop, Kind::Atomic, Kind::Cache))
     return refuse(D, "is not supported in an offloaded region");
+  // It would take the place of the statement that a serial build has there.
+  if (D.isStandalone() &&
+      is_contained({tok::r_paren, tok::kw_else, tok::kw_do},
+                   Out.empty() ? File.Last : Out.back().getKind()))
+    return refuse(D, "cannot be the body of an 'if' or a loop; add braces");
   if (D.isCompute())
     return rewriteCompute(D, *R);
 

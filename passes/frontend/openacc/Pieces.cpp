@@ -33,22 +33,23 @@ bool startsCall(TokenRange Code, size_t At) {
 /// Whether the expressions change nothing, or with \p MaySet only variables
 /// that they name.
 bool isHarmless(TokenRange Code, bool MaySet) {
-  auto IsEdge = [&](size_t At) {
-    return At >= Code.size() ||
-           Code[At].isOneOf(tok::comma, tok::l_paren, tok::r_paren);
+  auto Is = [&](size_t At, auto... Kinds) {
+    return At < Code.size() && (Code[At].is(Kinds) || ...);
   };
-  auto IsName = [&](size_t At) {
-    return At < Code.size() && Code[At].is(tok::identifier);
+  auto SetsName = [&](size_t At) {
+    if (isAssignment(Code[At]))
+      return Is(At - 1, tok::identifier) &&
+             (At == 1 || Is(At - 2, tok::comma, tok::l_paren, tok::r_paren));
+    if (Is(At - 1, tok::identifier))
+      return !Is(At - 2, tok::period, tok::arrow, tok::coloncolon);
+    return Is(At + 1, tok::identifier) &&
+           !Is(At + 2, tok::l_square, tok::period, tok::arrow, tok::coloncolon);
   };
   for (size_t I = 0; I < Code.size(); ++I) {
     if (startsCall(Code, I) ||
         Code[I].isOneOf(tok::semi, tok::kw_new, tok::kw_delete))
       return false;
-    if (!isStep(Code[I]) && !isAssignment(Code[I]))
-      continue;
-    const bool SetsName = (IsName(I - 1) && IsEdge(I - 2)) ||
-                          (isStep(Code[I]) && IsName(I + 1) && IsEdge(I + 2));
-    if (!MaySet || !SetsName)
+    if ((isStep(Code[I]) || isAssignment(Code[I])) && !(MaySet && SetsName(I)))
       return false;
   }
   return true;
