@@ -2,6 +2,7 @@
 //
 //   gfx_kernel(i64 %count, ptr addrspace(1) %a, i64 %bits):
 //     thread(%count, addrspacecast %a, float from %bits)
+#include "jit/analysis/Dependence.h"
 #include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
 
@@ -29,9 +30,14 @@ Error buildGpuEntry(Kernel &K, const GpuTarget &Gpu) {
                                         : B.getInt64(*K.Known.count(Dim)));
   for (unsigned P = 0; P < K.paramCount(); ++P) {
     Type *Ty = K.param(P)->getType();
-    // LLVM's passes drop the marks on single loads more readily than these.
+    // LLVM's passes drop the marks on single loads more readily than these. Its
+    // back end for PTX crashes on an atomic load from such a parameter.
     if (!Gpu.passesOffsets() && K.Known.Disjoint.contains(P) &&
-        K.param(P)->hasAttribute(Attribute::ReadOnly)) {
+        K.param(P)->hasAttribute(Attribute::ReadOnly) &&
+        none_of(collect<LoadInst>(*K.Body), [&](LoadInst *Load) {
+          return !Load->isSimple() &&
+                 is_contained(objectsOf(*Load), K.param(P));
+        })) {
       Next->addAttr(Attribute::NoAlias);
       Next->addAttr(Attribute::ReadOnly);
     }

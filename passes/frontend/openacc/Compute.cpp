@@ -115,7 +115,12 @@ void Compute::launchWhole(TokenRange Body) {
     if (Variable.Name.isSection())
       C.Data.push_back({GFX_CLAUSE_INOUT, GFX_CLAUSE_MAPPED, {Variable.Name}});
   // Gangs that share out a loop would each run all of it.
-  if (What != Kind::Parallel || Whole.Gangs.empty() || Whole.AmongGangs ||
+  const bool HasOneGang = Whole.Gangs.empty() ||
+                          (Whole.Gangs.size() == 1 &&
+                           Whole.Gangs.front().is(tok::numeric_constant) &&
+                           StringRef(Whole.Gangs.front().getLiteralData(),
+                                     Whole.Gangs.front().getLength()) == "1");
+  if (What != Kind::Parallel || HasOneGang || Whole.AmongGangs ||
       File.HasGangRoutine) {
     C.Hints.push_back(Whole.Gangs);
     return launch(C, Body, /*IsLoop=*/false);

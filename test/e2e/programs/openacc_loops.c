@@ -49,6 +49,10 @@ static void atomics(int *a, int *b) {
     b[place] = place;
   }
   SHOW(next);
+#pragma acc parallel loop seq num_gangs(1) copy(next)
+  for (int i = 0; i < 5; i++)
+    next = next * 3 + i;
+  SHOW(next);
 }
 
 // The host runs the outer loop, and sees what the launches leave in 'change'.

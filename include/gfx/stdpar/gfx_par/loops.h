@@ -19,6 +19,8 @@ int __gfx_offloads(int, const char *) __attribute__((__nothrow__));
 
 #define __GFX_FOR(__i, __n)                                                    \
   _Pragma("offload target(gfx)") _Cilk_for (long __i = 0; __i < (__n); ++__i)
+#define __GFX_UNROLLED(__k, __n)                                               \
+  _Pragma("unroll") for (int __k = 0; __k < (__n); ++__k)
 
 namespace std {
 inline namespace __gfx_par {
@@ -69,10 +71,12 @@ template <class _Tp, int _Size> struct __room {
   };
 };
 
-/// The same in the shared heap.
+/// The same in the shared heap. A block of this size has pages of its own,
+/// which stay on the device when it is freed.
 template <class _Tp> struct __buffer {
   explicit __buffer(long __n)
-      : __size(__n), __data(allocator<_Tp>().allocate(__n)) {}
+      : __size(std::max<long>(__n, 40000 / sizeof(_Tp) + 1)),
+        __data(allocator<_Tp>().allocate(__size)) {}
   __buffer(const __buffer &) = delete;
   ~__buffer() { allocator<_Tp>().deallocate(__data, __size); }
 

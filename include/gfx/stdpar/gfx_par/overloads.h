@@ -137,6 +137,7 @@ __GFX_THEIRS(uninitialized_value_construct_n)
 #undef __GFX_OVERLOADS
 #undef __GFX_OVERLOAD
 #undef __GFX_FOR
+#undef __GFX_UNROLLED
 
 } // namespace __gfx_par
 } // namespace std

@@ -17,8 +17,7 @@ template <class _Tp, bool _Descends> struct __radix {
   using _Key =
       conditional_t<sizeof(_Tp) == 8, unsigned long,
                     conditional_t<sizeof(_Tp) == 4, unsigned, unsigned short>>;
-  static constexpr _Key __sign = _Key(1) << (8 * sizeof(_Key) - 1),
-                        __all = _Key(-1);
+  static constexpr _Key __sign = _Key(1) << (8 * sizeof(_Key) - 1);
 
   /// The two zeros are equal, and so keep their order.
   static _Key __key(_Key __bits) {
@@ -31,67 +30,72 @@ template <class _Tp, bool _Descends> struct __radix {
   static unsigned __digit(_Key __bits, int __shift) {
     return unsigned(__key(__bits) >> __shift) & 255;
   }
+  /// Some bits whose digit is the last.
+  static _Key __last(int __shift) {
+    for (const _Key __bits : {_Key(0), __sign, _Key(~__sign)})
+      if (__digit(__bits, __shift) == 255)
+        return __bits;
+    return _Key(-1);
+  }
 };
 
 template <class _Key> struct __sort_tile {
   /// A thread counts up to 15 of a digit in four bits.
   static constexpr int __run = 15, __size = __run * __team_size;
-  static constexpr int __words = 8 * __team_size;
-
   /// With a gap after each 32, both rows and columns fall in different banks.
-  unsigned &__counter(unsigned __i) { return __counters[__i + __i / 32]; }
+  static constexpr int __pitch = __team_size + __team_size / 32;
 
   _Key __keys[__size];
   /// For each thread, a word for the digits d and d + 8.
-  unsigned __counters[__words + __words / 32];
+  unsigned __counters[8 * __pitch];
   __thread_sums<unsigned> __sums;
   /// For each byte: where its next key goes, and that less its place in the
   /// tile.
   unsigned __next[256], __shifted[256];
 };
 
-/// Sorts a tile by four bits of the digit. It begins and ends with a barrier.
+/// Sorts a tile by four bits of the digit. It begins with a barrier.
 template <class _Key, class _Digit>
-void __sort_by_nibble(__sort_tile<_Key> &__tile, unsigned __t, int __length,
+void __sort_by_nibble(__sort_tile<_Key> &__tile, unsigned __t,
                       _Digit __nibble) {
-  constexpr int __run = __sort_tile<_Key>::__run;
+  constexpr int __run = __sort_tile<_Key>::__run,
+                __pitch = __sort_tile<_Key>::__pitch;
+  const _Key *const __keys = __tile.__keys + __t * __run;
+  unsigned *const __column = __tile.__counters + (__t + __t / 32),
+                  *const __row = __tile.__counters + (__t * 8 + __t / 4);
   _Key __own[__run];
-  unsigned __where[__run];
-  unsigned long __seen = 0;
+  unsigned long __seen = 0, __ranks = 0;
   __barrier();
-  _Pragma("unroll") for (int __k = 0; __k < __run; ++__k) {
-    __own[__k] = __tile.__keys[__t * __run + __k];
-    // What lies beyond the end stays there.
-    const unsigned __d =
-        int(__t * __run + __k) < __length ? __nibble(__own[__k]) : 15;
-    __where[__k] = __d << 4 | (unsigned(__seen >> 4 * __d) & 15);
+  __GFX_UNROLLED(__k, __run) {
+    const unsigned __d = __nibble(__own[__k] = __keys[__k]);
+    __ranks |= (__seen >> 4 * __d & 15) << 4 * __k;
     __seen += 1UL << 4 * __d;
   }
-  _Pragma("unroll") for (unsigned __d = 0; __d < 8; ++__d) __tile.__counter(
-      __d * __team_size + __t) = (unsigned(__seen) >> 4 * __d & 15) |
-                                 (unsigned(__seen >> 32) >> 4 * __d & 15) << 16;
+  __GFX_UNROLLED(__d, 8) {
+    __column[__d * __pitch] = (unsigned(__seen) >> 4 * __d & 15) |
+                              (unsigned(__seen >> 32) >> 4 * __d & 15) << 16;
+  }
   __barrier();
 
   // The two halves of each word are scanned at once.
   unsigned __before[8], __sum = 0;
-  _Pragma("unroll") for (unsigned __k = 0; __k < 8; ++__k) {
+  __GFX_UNROLLED(__k, 8) {
     __before[__k] = __sum;
-    __sum += __tile.__counter(__t * 8 + __k);
+    __sum += __row[__k];
   }
   __tile.__sums[__t] = __sum;
   plus<> __add;
   __device::__scan_threads(__tile.__sums, __team_size, __t, __add);
   const unsigned __start =
       __tile.__sums[__t] - __sum + (__tile.__sums[__team_size - 1] << 16);
-  _Pragma("unroll") for (unsigned __k = 0; __k < 8; ++__k)
-      __tile.__counter(__t * 8 + __k) = __start + __before[__k];
+  __GFX_UNROLLED(__k, 8) { __row[__k] = __start + __before[__k]; }
   __barrier();
 
-  _Pragma("unroll") for (int __k = 0; __k < __run; ++__k) {
-    const unsigned __word =
-        __tile.__counter((__where[__k] >> 4 & 7) * __team_size + __t);
-    __tile.__keys[(__where[__k] & 128 ? __word >> 16 : __word & 0xffff) +
-                  (__where[__k] & 15)] = __own[__k];
+  __GFX_UNROLLED(__k, __run) {
+    const unsigned __d = __nibble(__own[__k]),
+                   __word = __column[(__d & 7) * __pitch];
+    __tile.__keys[(__d & 8 ? __word >> 16 : __word & 0xffff) +
+                  (unsigned(__ranks >> 4 * __k) & 15)] = __own[__k];
   }
 }
 
@@ -106,17 +110,19 @@ void __count_digits(const _Key *__in, long __n, long __chunk, int __shift,
         __barrier();
         constexpr int __run = __sort_tile<_Key>::__run,
                       __size = __sort_tile<_Key>::__size;
-        for (long __round = 0; __round < __chunk / __size; ++__round) {
+        _Pragma("nounroll") for (long __round = 0; __round < __chunk / __size;
+                                 ++__round) {
           const long __base = __team * __chunk + __round * __size + __t;
           _Key __own[__run];
-          _Pragma("unroll") for (int __k = 0; __k < __run; ++__k) __own[__k] =
-              __base + __k * __team_size < __n
-                  ? __in[__base + __k * __team_size]
-                  : 0;
-          _Pragma("unroll") for (int __k = 0; __k < __run;
-                                 ++__k) if (__base + __k * __team_size < __n)
+          __GFX_UNROLLED(__k, __run) {
+            const long __i = __base + __k * __team_size;
+            __own[__k] = __i < __n ? __in[__i] : 0;
+          }
+          __GFX_UNROLLED(__k, __run) {
+            if (__base + __k * __team_size < __n)
               __atomic_fetch_add(&__bins[_Radix::__digit(__own[__k], __shift)],
                                  1, __ATOMIC_RELAXED);
+          }
         }
         __barrier();
         __counts[__t * __teams + __team] = __bins[__t];
@@ -128,6 +134,7 @@ template <class _Radix, class _Key>
 void __scatter(const _Key *__in, _Key *__out, long __n, long __chunk,
                int __shift, const unsigned *__counts) {
   const long __teams = __divide_up(__n, __chunk);
+  const _Key __last = _Radix::__last(__shift);
   __device::__for_teams<__sort_tile<_Key>>(__teams, [=](long __team, int __t,
                                                         auto &__tile) {
     constexpr int __run = __sort_tile<_Key>::__run,
@@ -143,52 +150,49 @@ void __scatter(const _Key *__in, _Key *__out, long __n, long __chunk,
         __tile.__sums[__t] - __total +
         (__team > 0 ? __counts[__t * __teams + __team - 1] : 0);
 
+    _Key *const __column = __tile.__keys + __t;
     const long __begin = __team * __chunk;
     const long __tiles = __divide_up(std::min(__chunk, __n - __begin), __size);
     for (long __round = 0; __round < __tiles; ++__round) {
-      const long __base = __begin + __round * __size;
-      const int __length = int(std::min<long>(__size, __n - __base));
-      _Pragma("unroll") for (int __k = 0; __k < __run; ++__k) {
-        const int __j = __k * __team_size + __t;
-        __tile.__keys[__j] = __base + __j < __n ? __in[__base + __j] : 0;
+      // The last tile is filled up with keys that belong after all the others.
+      __GFX_UNROLLED(__k, __run) {
+        const long __i = __begin + __round * __size + __t + __k * __team_size;
+        __column[__k * __team_size] = __i < __n ? __in[__i] : __last;
       }
-      __device::__sort_by_nibble(__tile, __t, __length, [=](_Key __bits) {
-        return __digit(__bits) & 15;
-      });
-      __device::__sort_by_nibble(__tile, __t, __length, [=](_Key __bits) {
-        return __digit(__bits) >> 4;
-      });
+      __device::__sort_by_nibble(
+          __tile, __t, [=](_Key __bits) { return __digit(__bits) & 15; });
+      __device::__sort_by_nibble(
+          __tile, __t, [=](_Key __bits) { return __digit(__bits) >> 4; });
       __barrier();
 
       // Where the digit changes, one run ends and the next begins.
       _Key __own[__run];
-      unsigned __ended[__run];
-      _Pragma("unroll") for (int __k = 0; __k < __run; ++__k) {
+      __GFX_UNROLLED(__k, __run) {
         const int __j = __k * __team_size + __t;
-        __own[__k] = __tile.__keys[__j];
-        const unsigned __d = __digit(__own[__k]);
-        __ended[__k] = __digit(__tile.__keys[__j > 0 ? __j - 1 : 0]);
-        if (__j < __length && (__j == 0 || __ended[__k] != __d))
+        const unsigned __d = __digit(__own[__k] = __column[__k * __team_size]);
+        if (__j == 0 || __digit(__column[__k * __team_size - 1]) != __d)
           __tile.__shifted[__d] = __tile.__next[__d] - __j;
       }
       __barrier();
-      _Pragma("unroll") for (int __k = 0; __k < __run; ++__k) {
+      __GFX_UNROLLED(__k, __run) {
         const int __j = __k * __team_size + __t;
         const unsigned __d = __digit(__own[__k]),
                        __to = __tile.__shifted[__d] + __j;
-        if (__j < __length && long(__to) < __n)
+        if (long(__to) < __n)
           __out[__to] = __own[__k];
-        // Only the last tile is cut short, and nothing follows that.
-        if (__ended[__k] != __d && __j < __length)
-          __tile.__next[__ended[__k]] = __tile.__shifted[__ended[__k]] + __j;
-        if (__j == __size - 1)
+        if (__j == __size - 1 ||
+            __digit(__column[__k * __team_size + 1]) != __d)
           __tile.__next[__d] = __to + 1;
       }
+      __barrier();
     }
   });
 }
 
-/// For fewer than 2^32 numbers of 2, 4 or 8 bytes.
+/// Places are counted in 32 bits, and so is the rest of the last tile.
+constexpr long __most_radix_keys = 4'000'000'000;
+
+/// For numbers of 2, 4 or 8 bytes.
 template <bool _Descends, class _Tp> void __radix_sort(_Tp *__data, long __n) {
   using _Radix = __radix<_Tp, _Descends>;
   using _Key = typename _Radix::_Key;

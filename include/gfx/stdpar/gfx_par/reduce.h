@@ -37,10 +37,10 @@ void __reduce_chunks(long __n, long __chunk, _Tp *__totals, _Op &__op,
           __room<_Tp, 1> __own;
           __device::__put(__own[0], __term(__begin + __t));
           const long __rounds = (__length - __t - 1) / __team_size;
-          for (long __k = 1; __k <= __rounds; ++__k)
-            __device::__put(
-                __own[0],
-                _Tp(__op(__own[0], __term(__begin + __t + __k * __team_size))));
+          _Pragma("unroll 8") for (long __k = 1; __k <= __rounds; ++__k)
+              __device::__put(__own[0],
+                              _Tp(__op(__own[0], __term(__begin + __t +
+                                                        __k * __team_size))));
           __device::__put(__part[__t], __own[0]);
         }
         for (int __half = __team_size / 2; __half > 0; __half /= 2) {

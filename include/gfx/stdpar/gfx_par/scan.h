@@ -61,44 +61,46 @@ void __scan_chunk(__scan_tile<_Tp> &__tile, int __t, long __begin, long __end,
                   bool __has_carry, _Op &__op, _Term &__term, _Store &__store) {
   constexpr int __run = __scan_tile<_Tp>::__run,
                 __size = __scan_tile<_Tp>::__size;
+  // From these, a place is at a constant distance, and so takes no register.
+  _Tp *const __column = __tile.__items.__items + __t,
+             *const __row = __tile.__items.__items + __t * __run;
   const long __tiles = __divide_up(__end - __begin, __size);
   for (long __round = 0; __round < __tiles; ++__round) {
     const long __base = __begin + __round * __size;
     const int __length = int(std::min<long>(__size, __end - __base));
-    _Pragma("unroll") for (int __k = 0; __k < __run;
-                           ++__k) if (const int __j = __k * __team_size + __t;
-                                      __base + __j < __end)
-        __device::__put(__tile.__items[__j], __term(__base + __j));
+    __GFX_UNROLLED(__k, __run) {
+      if (const long __i = __base + __t + __k * __team_size; __i < __end)
+        __device::__put(__column[__k * __team_size], __term(__i));
+    }
     __barrier();
 
-    if (const int __first = __t * __run; __first < __length) {
+    if (const int __left = __length - __t * __run; __left > 0) {
       __room<_Tp, 1> __sum;
-      __device::__put(__sum[0], __tile.__items[__first]);
+      __device::__put(__sum[0], __row[0]);
       if (__t == 0 && (__has_carry || __round != 0)) {
         __device::__put(__sum[0], _Tp(__op(__tile.__carry[0], __sum[0])));
-        __device::__put(__tile.__items[0], __sum[0]);
+        __device::__put(__row[0], __sum[0]);
       }
-      _Pragma("unroll") for (int __k = 1; __k < __run;
-                             ++__k) if (__first + __k < __length) {
-        __device::__put(__sum[0],
-                        _Tp(__op(__sum[0], __tile.__items[__first + __k])));
-        __device::__put(__tile.__items[__first + __k], __sum[0]);
+      __GFX_UNROLLED(__k, __run) {
+        if (__k > 0 && __k < __left) {
+          __device::__put(__sum[0], _Tp(__op(__sum[0], __row[__k])));
+          __device::__put(__row[__k], __sum[0]);
+        }
       }
       __device::__put(__tile.__sums[__t], __sum[0]);
     }
     const int __runs = (__length + __run - 1) / __run;
     __device::__scan_threads(__tile.__sums, __runs, __t, __op);
 
-    _Pragma("unroll") for (int __k = 0; __k < __run;
-                           ++__k) if (const int __j = __k * __team_size + __t;
-                                      __base + __j < __end) {
-      const int __last = __j - _Exclusive;
-      __store(__base + __j,
-              __last < 0 ? __tile.__carry[0]
-              : __last < __run
-                  ? __tile.__items[__last]
-                  : _Tp(__op(__tile.__sums[unsigned(__last) / __run - 1],
-                             __tile.__items[__last])));
+    __GFX_UNROLLED(__k, __run) {
+      const int __place = __k * __team_size - _Exclusive,
+                __last = __place + __t;
+      if (const long __i = __base + __t + __k * __team_size; __i < __end)
+        __store(__i, __last < 0 ? __tile.__carry[0]
+                     : __last < __run
+                         ? __column[__place]
+                         : _Tp(__op(__tile.__sums[unsigned(__last) / __run - 1],
+                                    __column[__place])));
     }
     __barrier();
     if (__t == 0)

@@ -88,7 +88,7 @@ void __sort(_It __first, long __n, _Less &__less) {
                 sizeof(_Tp) >= 2 && sizeof(_Tp) <= 8 &&
                 __is_one_of<_Less, _Tp, less, greater>) {
     constexpr bool __descends = __is_one_of<_Less, _Tp, greater>;
-    if (__n < 1L << 32)
+    if (__n <= __most_radix_keys)
       return __device::__radix_sort<__descends>(&*__first, __n);
     const _It __middle = __first + __n / 2;
     __device::__sort(__first, __n / 2, __less);
