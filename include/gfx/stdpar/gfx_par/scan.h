@@ -54,6 +54,23 @@ template <class _Tp> struct __scan_tile {
   __room<_Tp, 1> __carry;
 };
 
+/// Calls __f(place, i) for each of a thread's elements in the tile at \p
+/// __base. Without tests between them, a whole tile's loads are under way at
+/// once.
+template <int _Run, class _Fn>
+void __for_column(long __base, long __end, int __t, _Fn __f) {
+  if (__base + _Run * __team_size <= __end) {
+    __GFX_UNROLLED(__k, _Run) {
+      __f(__k * __team_size, __base + __t + __k * __team_size);
+    }
+  } else {
+    _Pragma("nounroll") for (int __k = 0; __k < _Run; ++__k) {
+      if (const long __i = __base + __t + __k * __team_size; __i < __end)
+        __f(__k * __team_size, __i);
+    }
+  }
+}
+
 /// Scans a team's chunk. Calls __store(i, total) with the total up to i, or
 /// \p _Exclusive up to the one before, and leaves that of all in the carry.
 template <bool _Exclusive, class _Tp, class _Op, class _Term, class _Store>
@@ -68,10 +85,10 @@ void __scan_chunk(__scan_tile<_Tp> &__tile, int __t, long __begin, long __end,
   for (long __round = 0; __round < __tiles; ++__round) {
     const long __base = __begin + __round * __size;
     const int __length = int(std::min<long>(__size, __end - __base));
-    __GFX_UNROLLED(__k, __run) {
-      if (const long __i = __base + __t + __k * __team_size; __i < __end)
-        __device::__put(__column[__k * __team_size], __term(__i));
-    }
+    __device::__for_column<__run>(
+        __base, __end, __t, [&](int __place, long __i) {
+          __device::__put(__column[__place], __term(__i));
+        });
     __barrier();
 
     if (const int __left = __length - __t * __run; __left > 0) {
@@ -92,16 +109,16 @@ void __scan_chunk(__scan_tile<_Tp> &__tile, int __t, long __begin, long __end,
     const int __runs = (__length + __run - 1) / __run;
     __device::__scan_threads(__tile.__sums, __runs, __t, __op);
 
-    __GFX_UNROLLED(__k, __run) {
-      const int __place = __k * __team_size - _Exclusive,
-                __last = __place + __t;
-      if (const long __i = __base + __t + __k * __team_size; __i < __end)
-        __store(__i, __last < 0 ? __tile.__carry[0]
-                     : __last < __run
-                         ? __column[__place]
-                         : _Tp(__op(__tile.__sums[unsigned(__last) / __run - 1],
-                                    __column[__place])));
-    }
+    __device::__for_column<__run>(
+        __base, __end, __t, [&](int __place, long __i) {
+          const int __last = __place + __t - _Exclusive;
+          __store(__i,
+                  __last < 0 ? __tile.__carry[0]
+                  : __last < __run
+                      ? __column[__place - _Exclusive]
+                      : _Tp(__op(__tile.__sums[unsigned(__last) / __run - 1],
+                                 __column[__place - _Exclusive])));
+        });
     __barrier();
     if (__t == 0)
       __device::__put(__tile.__carry[0], __tile.__sums[__runs - 1]);
