@@ -414,9 +414,11 @@ public:
         Shared.Dependence = Certain->Why;
         RacingRead = Certain->Read;
       }
-    if (!Shared.Dependence && isUnproved())
-      if ((Shared.Dependence = findOrderedSum(Shared)) && For != Side::Host)
+    if (!Shared.Dependence && isUnproved()) {
+      Shared.Dependence = findOrderedSum(Shared);
+      if (Shared.Dependence && For != Side::Host)
         warn(Context, R.Where, "this loop runs in order", *Shared.Dependence);
+    }
     // In a parallel region, the variable may be the thread's own.
     if (!Shared.Dependence && For != Side::Host && !isSharedByTeam() &&
         !isUnproved())

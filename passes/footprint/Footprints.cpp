@@ -229,7 +229,7 @@ public:
          all_of(P.Accesses, [](const Access &A) { return A.I->isAtomic(); })))
       return nullptr;
     SmallVector<Independence::Reach, 0> All;
-    for (auto [Each, Bytes] : Reaches)
+    for (const auto &[Each, Bytes] : Reaches)
       All.emplace_back(Each).Counts =
           B.CreateNot(isEmpty(clip(Bytes, Written)));
     return B.CreateNot(
