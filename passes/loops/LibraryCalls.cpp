@@ -142,6 +142,8 @@ void answerLibraryCalls(Module &M,
     const std::optional<unsigned> Number = libraryCallOf(*Call.getFunction());
     if (Reason.empty())
       Reason = Number ? Obstacle(*Number) : "it is called through a pointer";
+    if (StringRef(Reason).contains(marker::Offloads))
+      Reason = "it calls another parallel algorithm";
     // A variable's name need not say through which of our lambdas it came.
     Reason = Regex("'(__[a-z]+\\.)+").sub("'", Reason);
     if (!Reason.empty())

@@ -16,11 +16,16 @@ struct Record : GfxStores {
   const Frame &Launch;
   SpanSet Covered;
   std::vector<Saved> Others;
+  const void *Caller;
 };
 
 void note(GfxStores *Self, const void *Address, uint64_t Size,
           uint32_t IsPrivate) {
   auto &Stores = static_cast<Record &>(*Self);
+  // The witness's own frame lies between these. A team reaches it through
+  // pointers that it has kept over a barrier.
+  if (Address > __builtin_frame_address(0) && Address < Stores.Caller)
+    return;
   size_t Count = Stores.Others.size();
   Stores.Covered.forEachGapIn(spanOf(Address, Size), [&](Span Gap) {
     Stores.Launch.Ranges.download(Gap, Stores.Launch.Spent);
@@ -36,7 +41,7 @@ void note(GfxStores *Self, const void *Address, uint64_t Size,
 
 std::optional<uint64_t> findStrayStore(const Frame &Launch,
                                        const SpanSet &Known) {
-  Record Stores{{note}, Launch, Known, {}};
+  Record Stores{{note}, Launch, Known, {}, __builtin_frame_address(0)};
   for (uint64_t Index = 0; Index < Launch.Counts[0]; ++Index)
     Launch.Witness(Launch.Captures, Index, &Stores);
 

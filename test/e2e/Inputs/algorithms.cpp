@@ -52,6 +52,22 @@ struct EveryOther {
   long index;
 };
 
+/// Its element lives in it, as that of Boost's counting iterator does.
+struct Counting {
+  using iterator_category = std::random_access_iterator_tag;
+  using value_type = int;
+  using difference_type = long;
+  using pointer = const int *;
+  using reference = const int &;
+  const int &operator*() const { return value; }
+  int operator[](long i) const { return value + i; }
+  Counting &operator++() { return ++value, *this; }
+  Counting operator+(long i) const { return {int(value + i)}; }
+  long operator-(Counting other) const { return value - other.value; }
+  auto operator<=>(const Counting &) const = default;
+  int value;
+};
+
 template <class T> struct Data {
   /// \p make turns a random number and an index into an element.
   template <class Make> explicit Data(Make make) {
@@ -229,6 +245,11 @@ static void iterators() {
     const auto indices = std::views::iota(0L, n);
     return std::transform(P, indices.begin(), indices.end(), data.out,
                           [&](long i) { return data.all[n - 1 - i] + i; });
+  }());
+  SAME(ints, [&] {
+    // Only a copy of it can be called.
+    const auto next = [](int i) mutable { return i + 1; };
+    return std::transform(P, Counting{0}, Counting{int(n)}, data.out, next);
   }());
   SAME(ints, [&] {
     std::deque<int> queue(data.a, data.end);

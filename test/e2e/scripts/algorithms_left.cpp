@@ -5,11 +5,14 @@
 // RUN:       --implicit-check-not=remark
 // RUN: env GFX_SHOW_TIME=1 %t 2>&1 | FileCheck %s --check-prefix=LOG --implicit-check-not=gfx_par
 // RUN: %gfxcxx -std=c++17 -qstdpar -qno-offload -fsyntax-only %s
+// RUN: %gfxcxx -std=c++17 -qstdpar -fsyntax-only %s
 #include "../Inputs/require.h"
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <execution>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <numeric>
 #include <string>
@@ -53,6 +56,29 @@ int main() {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}}: an iterator {{.*}} is a vector<bool>'s
   std::fill(par, bits.begin(), bits.end(), true);
   REQUIRE(bits[99]);
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}}: an iterator {{.*}} is a vector<bool>'s
+  std::fill(par, bits.rbegin(), bits.rend(), false);
+
+  using Bins = std::array<long, 8192>;
+  std::vector<Bins> bins(2, Bins{7});
+  auto first = [](const Bins &x, const Bins &) { return x; };
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}}: its values {{.*}} are too large
+  REQUIRE(std::reduce(par, bins.begin(), bins.end(), bins[0], first)[0] == 7);
+
+  std::unique_ptr<int> owners[2], merged[2];
+  const std::move_iterator from(owners + 0);
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}}: its values cannot be copied as bytes
+  std::merge(par, from, from + 1, from + 1, from + 2, merged);
+
+  // CHECK-DAG: :[[@LINE+1]]:3: remark: {{.*}}: it calls another parallel algorithm
+  std::for_each(par, &sum, &sum + 1, [&](int &total) {
+    total = std::reduce(par, v.begin(), v.end());
+  });
+  REQUIRE(sum == 2000);
+
+  // Before C++20, a pointer to void has no iterator traits.
+  void *pointers[2];
+  std::fill(par, pointers, pointers + 2, static_cast<void *>(&sum));
 
   std::vector<std::string> words = {"b", "c", "a"};
   // CHECK-DAG: :[[@LINE+1]]:{{.*}}: its values cannot be copied as bytes

@@ -9,48 +9,48 @@ inline namespace __gfx_par {
 namespace __device {
 
 template <class _It, class _Size, class _Fn>
-_It for_each_n(_It __first, _Size __count, _Fn &__f) {
+_It for_each_n(_It __first, _Size __count, _Fn __f) {
   const long __n = std::max(long(__count), 0L);
   __device::__for_all(
-      __n, [=, &__f](long __i) { __f(__device::__at(__first, __i)); });
+      __n, [=, &__f](long __i) { __f(*__device::__after(__first, __i)); });
   return __device::__after(__first, __n);
 }
 
 template <class _It, class _Fn>
-void for_each(_It __first, _It __last, _Fn &__f) {
-  __device::for_each_n(__first, __last - __first, __f);
+void for_each(_It __first, _It __last, _Fn __f) {
+  __device::for_each_n(__first, __last - __first, std::move(__f));
 }
 
 template <class _It, class _Out, class _Fn>
-_Out transform(_It __first, _It __last, _Out __out, _Fn &__f) {
+_Out transform(_It __first, _It __last, _Out __out, _Fn __f) {
   const long __n = __last - __first;
   __device::__for_all(__n, [=, &__f](long __i) {
-    __device::__at(__out, __i) = __f(__device::__at(__first, __i));
+    *__device::__after(__out, __i) = __f(*__device::__after(__first, __i));
   });
   return __device::__after(__out, __n);
 }
 
 template <class _It, class _Other, class _Out, class _Fn>
-_Out transform(_It __first, _It __last, _Other __second, _Out __out, _Fn &__f) {
+_Out transform(_It __first, _It __last, _Other __second, _Out __out, _Fn __f) {
   const long __n = __last - __first;
   __device::__for_all(__n, [=, &__f](long __i) {
-    __device::__at(__out, __i) =
-        __f(__device::__at(__first, __i), __device::__at(__second, __i));
+    *__device::__after(__out, __i) = __f(*__device::__after(__first, __i),
+                                         *__device::__after(__second, __i));
   });
   return __device::__after(__out, __n);
 }
 
 template <class _It, class _Size, class _Fn>
-_It generate_n(_It __first, _Size __count, _Fn &__f) {
+_It generate_n(_It __first, _Size __count, _Fn __f) {
   const long __n = std::max(long(__count), 0L);
   __device::__for_all(
-      __n, [=, &__f](long __i) { __device::__at(__first, __i) = __f(); });
+      __n, [=, &__f](long __i) { *__device::__after(__first, __i) = __f(); });
   return __device::__after(__first, __n);
 }
 
 template <class _It, class _Fn>
-void generate(_It __first, _It __last, _Fn &__f) {
-  __device::generate_n(__first, __last - __first, __f);
+void generate(_It __first, _It __last, _Fn __f) {
+  __device::generate_n(__first, __last - __first, std::move(__f));
 }
 
 template <class _It, class _Size, class _Tp>
@@ -68,7 +68,7 @@ template <class _It, class _Size, class _Out>
 _Out copy_n(_It __first, _Size __count, _Out __out) {
   const long __n = std::max(long(__count), 0L);
   __device::__for_all(__n, [=](long __i) {
-    __device::__at(__out, __i) = __device::__at(__first, __i);
+    *__device::__after(__out, __i) = *__device::__after(__first, __i);
   });
   return __device::__after(__out, __n);
 }
@@ -82,7 +82,8 @@ template <class _It, class _Out>
 _Out move(_It __first, _It __last, _Out __out) {
   const long __n = __last - __first;
   __device::__for_all(__n, [=](long __i) {
-    __device::__at(__out, __i) = std::move(__device::__at(__first, __i));
+    *__device::__after(__out, __i) =
+        std::move(*__device::__after(__first, __i));
   });
   return __device::__after(__out, __n);
 }
@@ -97,7 +98,7 @@ template <class _It, class _Out>
 _Out reverse_copy(_It __first, _It __last, _Out __out) {
   const long __n = __last - __first;
   __device::__for_all(__n, [=](long __i) {
-    __device::__at(__out, __i) = __device::__at(__first, __n - 1 - __i);
+    *__device::__after(__out, __i) = *__device::__after(__first, __n - 1 - __i);
   });
   return __device::__after(__out, __n);
 }
@@ -126,10 +127,10 @@ template <class _Tp> auto __equal_to(const _Tp &__value) {
 }
 
 template <class _It, class _Test, class _Tp>
-void replace_if(_It __first, _It __last, _Test &&__test, const _Tp &__new) {
+void replace_if(_It __first, _It __last, _Test __test, const _Tp &__new) {
   __device::__for_all(__last - __first, [=, &__test, &__new](long __i) {
-    if (__test(__device::__at(__first, __i)))
-      __device::__at(__first, __i) = __new;
+    if (__test(*__device::__after(__first, __i)))
+      *__device::__after(__first, __i) = __new;
   });
 }
 
@@ -139,14 +140,14 @@ void replace(_It __first, _It __last, const _Tp &__old, const _Tp &__new) {
 }
 
 template <class _It, class _Out, class _Test, class _Tp>
-_Out replace_copy_if(_It __first, _It __last, _Out __out, _Test &&__test,
+_Out replace_copy_if(_It __first, _It __last, _Out __out, _Test __test,
                      const _Tp &__new) {
   const long __n = __last - __first;
   __device::__for_all(__n, [=, &__test, &__new](long __i) {
-    if (__test(__device::__at(__first, __i)))
-      __device::__at(__out, __i) = __new;
+    if (__test(*__device::__after(__first, __i)))
+      *__device::__after(__out, __i) = __new;
     else
-      __device::__at(__out, __i) = __device::__at(__first, __i);
+      *__device::__after(__out, __i) = *__device::__after(__first, __i);
   });
   return __device::__after(__out, __n);
 }
@@ -163,10 +164,11 @@ _Out adjacent_difference(_It __first, _It __last, _Out __out, _Op __op = {}) {
   const long __n = __last - __first;
   __device::__for_all(__n, [=, &__op](long __i) {
     if (__i > 0)
-      __device::__at(__out, __i) =
-          __op(__device::__at(__first, __i), __device::__at(__first, __i - 1));
+      *__device::__after(__out, __i) =
+          __op(*__device::__after(__first, __i),
+               *__device::__after(__first, __i - 1));
     else
-      __device::__at(__out, __i) = __device::__at(__first, __i);
+      *__device::__after(__out, __i) = *__device::__after(__first, __i);
   });
   return __device::__after(__out, __n);
 }

@@ -33,20 +33,20 @@ template <class _It>
 using __value_t = typename iterator_traits<_It>::value_type;
 #endif
 
-/// Whether a device may keep a copy in memory that no destructor visits.
+/// Whether a device may keep a copy in memory that no destructor visits. A team
+/// keeps hundreds, which on the CPU must fit in a stack.
 template <class _Tp>
 constexpr bool __is_plain =
-    is_trivially_copy_constructible_v<_Tp> && is_trivially_destructible_v<_Tp>;
+    is_trivially_copy_constructible_v<_Tp> &&
+    is_trivially_destructible_v<_Tp> && sizeof(_Tp) <= 512;
 
 template <class _Tp, class _Result = _Tp>
 using __if_plain = enable_if_t<__is_plain<_Tp>, _Result>;
 
-template <class _It> _It __after(const _It &__first, long __n) {
+/// An element may live in its iterator, as a counting iterator's does. So use
+/// it within the expression that calls this.
+template <class _It> _It __after(_It __first, long __n) {
   return __first + typename iterator_traits<_It>::difference_type(__n);
-}
-
-template <class _It> decltype(auto) __at(const _It &__first, long __i) {
-  return *__device::__after(__first, __i);
 }
 
 /// For an index that comes from data: shows the compiler that it is below \p

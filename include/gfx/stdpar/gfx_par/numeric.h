@@ -28,7 +28,7 @@ __if_total<_Tp, __term_t<_Fn, _It>, _Tp>
 transform_reduce(_It __first, _It __last, _Tp __init, _Op __op, _Fn __f) {
   return __device::__reduce(
       __last - __first, __init, __op,
-      [=, &__f](long __i) { return __f(__device::__at(__first, __i)); });
+      [=, &__f](long __i) { return __f(*__device::__after(__first, __i)); });
 }
 
 template <class _It, class _Other, class _Tp, class _Op = plus<>,
@@ -36,17 +36,18 @@ template <class _It, class _Other, class _Tp, class _Op = plus<>,
 auto transform_reduce(_It __first, _It __last, _Other __second, _Tp __init,
                       _Op __op = {}, _Fn __f = {})
     -> __if_total<_Tp, decltype(__f(*__first, *__second)), _Tp> {
-  return __device::__reduce(
-      __last - __first, __init, __op, [=, &__f](long __i) {
-        return __f(__device::__at(__first, __i), __device::__at(__second, __i));
-      });
+  return __device::__reduce(__last - __first, __init, __op,
+                            [=, &__f](long __i) {
+                              return __f(*__device::__after(__first, __i),
+                                         *__device::__after(__second, __i));
+                            });
 }
 
 template <class _It, class _Tp = __value_t<_It>, class _Op = plus<>>
 __if_total<_Tp, __value_t<_It>, _Tp> reduce(_It __first, _It __last,
                                             _Tp __init = {}, _Op __op = {}) {
   return __device::__reduce(__last - __first, __init, __op, [=](long __i) {
-    return __value_t<_It>(__device::__at(__first, __i));
+    return __value_t<_It>(*__device::__after(__first, __i));
   });
 }
 
@@ -57,9 +58,11 @@ _Out __scan_into(_It __first, _It __last, _Out __out, const _Tp *__init,
   const long __n = __last - __first;
   __device::__scan<_Exclusive>(
       __n, __init, __op,
-      [=, &__f](long __i) -> _Tp { return __f(__device::__at(__first, __i)); },
+      [=, &__f](long __i) -> _Tp {
+        return __f(*__device::__after(__first, __i));
+      },
       [=](long __i, const _Tp &__total) {
-        __device::__at(__out, __i) = __total;
+        *__device::__after(__out, __i) = __total;
       });
   return __device::__after(__out, __n);
 }

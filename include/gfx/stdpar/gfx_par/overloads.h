@@ -20,7 +20,8 @@ template <class _Tp, class = void> constexpr bool __suits = true;
 template <class _It>
 constexpr bool
     __suits<_It, void_t<typename iterator_traits<_It>::iterator_category>> =
-        !is_same_v<_It, vector<bool>::iterator> &&
+        !is_same_v<typename iterator_traits<_It>::reference,
+                   vector<bool>::reference> &&
         (is_base_of_v<random_access_iterator_tag,
                       typename iterator_traits<_It>::iterator_category>
 #if __cpp_lib_ranges
@@ -41,20 +42,26 @@ constexpr bool __is_ours_alone<_It> =
 template <class _Policy> struct __on_host : _Policy {};
 
 template <class _Ours, class _Theirs, class _Policy, class... _Args>
-auto __choose(_Ours __ours, _Theirs __theirs, _Policy __how, _Args &...__args) {
-  constexpr bool __are_suitable = (__suits<decay_t<_Args>> && ...);
+auto __choose(_Ours __ours, _Theirs __theirs, _Policy __how,
+              _Args &&...__args) {
+  // Before C++20, it is an error to ask for the traits of a pointer to void.
+  constexpr bool __are_suitable =
+      (__suits<conditional_t<is_pointer_v<decay_t<_Args>>, char *,
+                             decay_t<_Args>>> &&
+       ...);
   if constexpr (!conjunction_v<bool_constant<__are_suitable>,
-                               is_invocable<_Ours, _Args &...>>) {
+                               is_invocable<_Ours, _Args...>>) {
     __gfx_offloads(
         0, __are_suitable
-               ? "its values cannot be copied as bytes"
+               ? "its values cannot be copied as bytes, or are too large"
                : "an iterator has no random access, or is a vector<bool>'s");
     return __theirs(__how);
   } else if constexpr ((__is_ours_alone<decay_t<_Args>> || ...)) {
     __gfx_offloads(1, "");
-    return __ours(__args...);
+    return __ours(std::forward<_Args>(__args)...);
   } else {
-    return __gfx_offloads(1, "") ? __ours(__args...) : __theirs(__how);
+    return __gfx_offloads(1, "") ? __ours(std::forward<_Args>(__args)...)
+                                 : __theirs(__how);
   }
 }
 
@@ -87,10 +94,11 @@ auto __choose(_Ours __ours, _Theirs __theirs, _Policy __how, _Args &...__args) {
   __GFX_OVERLOADS(                                                             \
       __name,                                                                  \
       return __device::__choose(                                               \
-          [](auto &...__args) -> decltype(__device::__name(__args...)) {       \
-            return __device::__name(__args...);                                \
+          [](auto &&...__args) -> decltype(__device::__name(__args...)) {      \
+            return __device::__name(decltype(__args)(__args)...);              \
           },                                                                   \
-          __theirs, __how, __first, __rest...);)
+          __theirs, __how, std::forward<_First>(__first),                      \
+          std::forward<_Rest>(__rest)...);)
 #define __GFX_THEIRS(__name)                                                   \
   __GFX_OVERLOADS(__name, __gfx_offloads(0, "'std::" #__name                   \
                                             "' has no version for a device");  \

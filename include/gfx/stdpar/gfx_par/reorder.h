@@ -12,26 +12,26 @@ namespace __device {
 /// Copies the element at one index to the place at another.
 template <class _It, class _Out> auto __copier(_It __first, _Out __out) {
   return [=](long __i, long __k) {
-    __device::__at(__out, __k) = __device::__at(__first, __i);
+    *__device::__after(__out, __k) = *__device::__after(__first, __i);
   };
 }
 
 template <class _It, class _Test> auto __by_index(_It __first, _Test &__test) {
   return [=, &__test](long __i) {
-    return bool(__test(__device::__at(__first, __i)));
+    return bool(__test(*__device::__after(__first, __i)));
   };
 }
 
 template <class _It, class _Same>
 auto __starts_run(_It __first, _Same &__same) {
   return [=, &__same](long __i) {
-    return __i <= 0 || !__same(__device::__at(__first, __i - 1),
-                               __device::__at(__first, __i));
+    return __i <= 0 || !__same(*__device::__after(__first, __i - 1),
+                               *__device::__after(__first, __i));
   };
 }
 
 template <class _It, class _Out, class _Test>
-_Out copy_if(_It __first, _It __last, _Out __out, _Test &&__test) {
+_Out copy_if(_It __first, _It __last, _Out __out, _Test __test) {
   return __device::__after(
       __out, __device::__select(
                  __last - __first, __device::__by_index(__first, __test),
@@ -39,7 +39,7 @@ _Out copy_if(_It __first, _It __last, _Out __out, _Test &&__test) {
 }
 
 template <class _It, class _Out, class _Test>
-_Out remove_copy_if(_It __first, _It __last, _Out __out, _Test &&__test) {
+_Out remove_copy_if(_It __first, _It __last, _Out __out, _Test __test) {
   return __device::copy_if(__first, __last, __out, __device::__not(__test));
 }
 
@@ -59,7 +59,7 @@ _Out unique_copy(_It __first, _It __last, _Out __out, _Same __same = {}) {
 
 template <class _It, class _Out, class _Rest, class _Test>
 pair<_Out, _Rest> partition_copy(_It __first, _It __last, _Out __out,
-                                 _Rest __rest, _Test &__test) {
+                                 _Rest __rest, _Test __test) {
   const long __n = __last - __first;
   const long __kept = __device::__select(
       __n, __device::__by_index(__first, __test),
@@ -70,7 +70,7 @@ pair<_Out, _Rest> partition_copy(_It __first, _It __last, _Out __out,
 
 template <class _It, class _Test>
 __if_plain<__value_t<_It>, _It> remove_if(_It __first, _It __last,
-                                          _Test &&__test) {
+                                          _Test __test) {
   auto __stays = __device::__not(__test);
   return __device::__compact<false>(__first, __last - __first,
                                     __device::__by_index(__first, __stays));
@@ -91,14 +91,14 @@ __if_plain<__value_t<_It>, _It> unique(_It __first, _It __last,
 
 template <class _It, class _Test>
 __if_plain<__value_t<_It>, _It> stable_partition(_It __first, _It __last,
-                                                 _Test &__test) {
+                                                 _Test __test) {
   return __device::__compact<true>(__first, __last - __first,
                                    __device::__by_index(__first, __test));
 }
 
 template <class _It, class _Test>
 __if_plain<__value_t<_It>, _It> partition(_It __first, _It __last,
-                                          _Test &__test) {
+                                          _Test __test) {
   return __device::stable_partition(__first, __last, __test);
 }
 
@@ -114,23 +114,25 @@ __if_plain<__value_t<_It>, void> sort(_It __first, _It __last,
   __device::__sort(__first, __last - __first, __less);
 }
 
+/// Several iterations compare each element, so to move it must not change it.
 template <class _It, class _Other, class _Out, class _Less = less<>>
-_Out merge(_It __first, _It __last, _Other __begin, _Other __end, _Out __out,
-           _Less __less = {}) {
+__if_plain<__value_t<_It>, __if_plain<__value_t<_Other>, _Out>>
+merge(_It __first, _It __last, _Other __begin, _Other __end, _Out __out,
+      _Less __less = {}) {
   const long __n = __last - __first, __m = __end - __begin;
   __device::__for_all(
       __divide_up(__n + __m, __merge_run), [=, &__less](long __r) {
         __device::__merge_part(
-            [=](long __i) -> decltype(auto) {
-              return __device::__at(__first, __within(__i, __n));
+            [=](long __i) {
+              return __device::__after(__first, __within(__i, __n));
             },
             __n,
-            [=](long __i) -> decltype(auto) {
-              return __device::__at(__begin, __within(__i, __m));
+            [=](long __i) {
+              return __device::__after(__begin, __within(__i, __m));
             },
-            __m, __r *__merge_run, __less,
-            [=](long __k, auto &&__element) {
-              __device::__at(__out, __k) = __element;
+            __m, __r * __merge_run, __less,
+            [=](long __k, auto __place) {
+              *__device::__after(__out, __k) = *__place;
             });
       });
   return __device::__after(__out, __n + __m);

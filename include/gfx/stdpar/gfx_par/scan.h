@@ -236,14 +236,15 @@ _It __compact(_It __first, long __n, _Test __test) {
   const long __kept = __device::__select(
       __n, __test,
       [=](long __i, long __k) {
-        __device::__put(__copy[__k], __device::__at(__first, __i));
+        __device::__put(__copy[__k], *__device::__after(__first, __i));
       },
       [=](long __i, long __k) {
         if (_KeepsRest)
-          __device::__put(__copy[__n - 1 - __k], __device::__at(__first, __i));
+          __device::__put(__copy[__n - 1 - __k],
+                          *__device::__after(__first, __i));
       });
   __device::__for_all(_KeepsRest ? __n : __kept, [=](long __i) {
-    __device::__at(__first, __i) =
+    *__device::__after(__first, __i) =
         std::move(__copy[!_KeepsRest || __i < __kept
                              ? __i
                              : __within(__n - 1 - (__i - __kept), __n)]);

@@ -11,9 +11,9 @@ namespace __device {
 
 template <class _It, class _Test>
 typename iterator_traits<_It>::difference_type count_if(_It __first, _It __last,
-                                                        _Test &&__test) {
+                                                        _Test __test) {
   return __device::__count(__last - __first, [=, &__test](long __i) {
-    return bool(__test(__device::__at(__first, __i)));
+    return bool(__test(*__device::__after(__first, __i)));
   });
 }
 
@@ -24,10 +24,10 @@ typename iterator_traits<_It>::difference_type count(_It __first, _It __last,
 }
 
 template <class _It, class _Test>
-_It find_if(_It __first, _It __last, _Test &&__test) {
+_It find_if(_It __first, _It __last, _Test __test) {
   return __device::__after(
       __first, __device::__find(__last - __first, [=, &__test](long __i) {
-        return bool(__test(__device::__at(__first, __i)));
+        return bool(__test(*__device::__after(__first, __i)));
       }));
 }
 
@@ -36,7 +36,7 @@ template <class _Test> auto __not(_Test &__test) {
 }
 
 template <class _It, class _Test>
-_It find_if_not(_It __first, _It __last, _Test &__test) {
+_It find_if_not(_It __first, _It __last, _Test __test) {
   return __device::find_if(__first, __last, __device::__not(__test));
 }
 
@@ -46,22 +46,22 @@ _It find(_It __first, _It __last, const _Tp &__value) {
 }
 
 template <class _It, class _Test>
-bool none_of(_It __first, _It __last, _Test &__test) {
+bool none_of(_It __first, _It __last, _Test __test) {
   return __device::find_if(__first, __last, __test) == __last;
 }
 
 template <class _It, class _Test>
-bool any_of(_It __first, _It __last, _Test &__test) {
+bool any_of(_It __first, _It __last, _Test __test) {
   return !__device::none_of(__first, __last, __test);
 }
 
 template <class _It, class _Test>
-bool all_of(_It __first, _It __last, _Test &__test) {
+bool all_of(_It __first, _It __last, _Test __test) {
   return __device::find_if_not(__first, __last, __test) == __last;
 }
 
 template <class _It, class _Test>
-bool is_partitioned(_It __first, _It __last, _Test &__test) {
+bool is_partitioned(_It __first, _It __last, _Test __test) {
   return __device::none_of(__device::find_if_not(__first, __last, __test),
                            __last, __test);
 }
@@ -85,8 +85,8 @@ template <class _It, class _Same = equal_to<>>
 _It adjacent_find(_It __first, _It __last, _Same __same = {}) {
   const long __pairs = std::max<long>(__last - __first - 1, 0);
   const long __found = __device::__find(__pairs, [=, &__same](long __i) {
-    return bool(
-        __same(__device::__at(__first, __i), __device::__at(__first, __i + 1)));
+    return bool(__same(*__device::__after(__first, __i),
+                       *__device::__after(__first, __i + 1)));
   });
   return __found == __pairs ? __last : __device::__after(__first, __found);
 }
@@ -109,8 +109,8 @@ template <class _It, class _Less = less<>>
 _It is_heap_until(_It __first, _It __last, _Less __less = {}) {
   return __device::__after(
       __first, __device::__find(__last - __first, [=, &__less](long __i) {
-        return __i > 0 && __less(__device::__at(__first, (__i - 1) / 2),
-                                 __device::__at(__first, __i));
+        return __i > 0 && __less(*__device::__after(__first, (__i - 1) / 2),
+                                 *__device::__after(__first, __i));
       }));
 }
 
@@ -124,8 +124,8 @@ _It search(_It __first, _It __last, _Other __begin, _Other __end,
            _Same __same = {}) {
   return __device::__find_run(
       __first, __last, __end - __begin, [=, &__same](long __i, long __k) {
-        return bool(__same(__device::__at(__first, __i + __k),
-                           __device::__at(__begin, __k)));
+        return bool(__same(*__device::__after(__first, __i + __k),
+                           *__device::__after(__begin, __k)));
       });
 }
 
@@ -135,7 +135,7 @@ _It search_n(_It __first, _It __last, _Size __count, const _Tp &__value,
   return __device::__find_run(
       __first, __last, long(__count),
       [=, &__same, &__value](long __i, long __k) {
-        return bool(__same(__device::__at(__first, __i + __k), __value));
+        return bool(__same(*__device::__after(__first, __i + __k), __value));
       });
 }
 
@@ -145,8 +145,8 @@ _It find_end(_It __first, _It __last, _Other __begin, _Other __end,
   const long __length = __end - __begin, __latest = __last - __first - __length;
   const _It __back = __device::__find_run(
       __first, __last, __length, [=, &__same](long __i, long __k) {
-        return bool(__same(__device::__at(__first, __latest - __i + __k),
-                           __device::__at(__begin, __k)));
+        return bool(__same(*__device::__after(__first, __latest - __i + __k),
+                           *__device::__after(__begin, __k)));
       });
   return __length == 0 || __back == __last
              ? __last
@@ -159,7 +159,7 @@ _It find_first_of(_It __first, _It __last, _Other __begin, _Other __end,
   const long __length = __end - __begin;
   return __device::find_if(__first, __last, [=, &__same](auto &&__element) {
     for (long __k = 0; __k < __length; ++__k)
-      if (__same(__element, __device::__at(__begin, __k)))
+      if (__same(__element, *__device::__after(__begin, __k)))
         return true;
     return false;
   });
@@ -171,8 +171,8 @@ pair<_It, _Other> mismatch(_It __first, _It __last, _Other __begin,
   const long __found =
       __device::__find(std::min<long>(__last - __first, __end - __begin),
                        [=, &__same](long __i) {
-                         return !__same(__device::__at(__first, __i),
-                                        __device::__at(__begin, __i));
+                         return !__same(*__device::__after(__first, __i),
+                                        *__device::__after(__begin, __i));
                        });
   return {__device::__after(__first, __found),
           __device::__after(__begin, __found)};
@@ -216,8 +216,8 @@ _It min_element(_It __first, _It __last, _Less __less = {}) {
   return __device::__after(
       __first, __device::__find_least(
                    __last - __first, [=, &__less](long __i, long __j) {
-                     return bool(__less(__device::__at(__first, __i),
-                                        __device::__at(__first, __j)));
+                     return bool(__less(*__device::__after(__first, __i),
+                                        *__device::__after(__first, __j)));
                    }));
 }
 
@@ -236,8 +236,8 @@ pair<_It, _It> minmax_element(_It __first, _It __last, _Less __less = {}) {
     return {__first, __first};
   const long __back =
       __device::__find_least(__end + 1, [=, &__less](long __i, long __j) {
-        return bool(__less(__device::__at(__first, __end - __j),
-                           __device::__at(__first, __end - __i)));
+        return bool(__less(*__device::__after(__first, __end - __j),
+                           *__device::__after(__first, __end - __i)));
       });
   return {__device::min_element(__first, __last, __less),
           __device::__after(__first, __end - __back)};

@@ -11,7 +11,7 @@ namespace __device {
 /// The elements that one iteration of a merge writes.
 constexpr long __merge_run = 8;
 
-/// Calls __emit(k, element) for that many places of the merge of two sorted
+/// Calls __emit(k, iterator) for that many places of the merge of two sorted
 /// ranges, from \p __begin. A search finds how far each range has come by then.
 template <class _Left, class _Right, class _Less, class _Emit>
 void __merge_part(_Left __left, long __n, _Right __right, long __m,
@@ -19,7 +19,7 @@ void __merge_part(_Left __left, long __n, _Right __right, long __m,
   long __i = std::max(__begin - __m, 0L);
   for (long __high = std::min(__begin, __n); __i < __high;) {
     const long __middle = (__i + __high) / 2;
-    if (__less(__right(__begin - 1 - __middle), __left(__middle)))
+    if (__less(*__right(__begin - 1 - __middle), *__left(__middle)))
       __high = __middle;
     else
       __i = __middle + 1;
@@ -27,7 +27,7 @@ void __merge_part(_Left __left, long __n, _Right __right, long __m,
   for (long __k = __begin; __k < __begin + __merge_run && __k < __n + __m;
        ++__k)
     if (const long __j = __k - __i;
-        __i == __n || (__j < __m && __less(__right(__j), __left(__i))))
+        __i == __n || (__j < __m && __less(*__right(__j), *__left(__i))))
       __emit(__k, __right(__j));
     else
       __emit(__k, __left(__i++));
@@ -43,7 +43,7 @@ void __merge_sort(_It __first, long __n, _Less &__less) {
     const long __begin = __r * __merge_run;
     __room<_Tp, __merge_run> __own;
     for (int __k = 0; __k < __merge_run && __begin + __k < __n; ++__k) {
-      _Tp __new(__device::__at(__first, __begin + __k));
+      _Tp __new(*__device::__after(__first, __begin + __k));
       int __place = __k;
       for (; __place > 0 && __less(__new, __own[__place - 1]); --__place)
         __device::__put(__own[__place], __own[__place - 1]);
@@ -58,19 +58,17 @@ void __merge_sort(_It __first, long __n, _Less &__less) {
       const long __begin = __r * __merge_run, __pair = __begin & -(2 * __width);
       const long __middle = std::min(__pair + __width, __n);
       auto __starting = [=](long __base) {
-        return [=](long __i) -> _Tp & {
-          return __from[__within(__base + __i, __n)];
-        };
+        return [=](long __i) { return __from + __within(__base + __i, __n); };
       };
       __device::__merge_part(
           __starting(__pair), __middle - __pair, __starting(__middle),
           std::min(__width, __n - __middle), __begin - __pair, __less,
-          [=](long __k, _Tp &__element) {
-            __device::__put(__to[__within(__pair + __k, __n)], __element);
+          [=](long __k, _Tp *__element) {
+            __device::__put(__to[__within(__pair + __k, __n)], *__element);
           });
     });
   __device::__for_all(__n, [=](long __i) {
-    __device::__at(__first, __i) = std::move(__from[__i]);
+    *__device::__after(__first, __i) = std::move(__from[__i]);
   });
 }
 
