@@ -65,6 +65,11 @@ int main() {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}}: its values {{.*}} are too large
   REQUIRE(std::reduce(par, bins.begin(), bins.end(), bins[0], first)[0] == 7);
 
+  const long wide[] = {1L << 32, 5};
+  auto least = [](long x, long y) { return std::min(x, y); };
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}}: its values {{.*}} do not fit its total
+  REQUIRE(std::reduce(par, wide, wide + 2, 9, least) == 5);
+
   std::unique_ptr<int> owners[2], merged[2];
   const std::move_iterator from(owners + 0);
   // CHECK-DAG: :[[@LINE+1]]:{{.*}}: its values cannot be copied as bytes

@@ -53,7 +53,8 @@ auto __choose(_Ours __ours, _Theirs __theirs, _Policy __how,
                                is_invocable<_Ours, _Args...>>) {
     __gfx_offloads(
         0, __are_suitable
-               ? "its values cannot be copied as bytes, or are too large"
+               ? "its values cannot be copied as bytes, are too large, or do "
+                 "not fit its total"
                : "an iterator has no random access, or is a vector<bool>'s");
     return __theirs(__how);
   } else if constexpr ((__is_ours_alone<decay_t<_Args>> || ...)) {
