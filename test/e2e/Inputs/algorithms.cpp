@@ -196,7 +196,17 @@ static void searches() {
   SAME(items, std::minmax_element(P, a, end));
 }
 
+/// A team's tile of these is larger than a GPU's group memory.
+using Wide = std::array<long, 16>;
+constexpr auto wide = [](unsigned long r, long i) {
+  return Wide{long(r % 9), i};
+};
+constexpr auto addWide = [](Wide x, const Wide &y) {
+  return x[0] += y[0], x[15] = x[1] += y[1], x;
+};
+
 static void sums() {
+  SAME(wide, std::inclusive_scan(P, a, end, out, addWide, Wide()));
   SAME(halves, std::reduce(P, a, end));
   SAME(ints, std::reduce(P, a, end, 5, std::bit_xor<>()));
   SAME(halves, std::transform_reduce(P, a, end, b, 1.0));
