@@ -1,5 +1,6 @@
 // Drafts the plans in which several threads share the inner loops of an
 // iteration.
+#include "jit/analysis/Dependence.h"
 #include "jit/analysis/Locals.h"
 #include "jit/plan/GpuSurvey.h"
 
@@ -14,6 +15,25 @@ using Selection = SmallVector<unsigned>;
 constexpr unsigned LargestCluster = 1024;
 /// Each has its steps in the code once for every thread of the cluster.
 constexpr unsigned MostOrdered = 4;
+
+/// Whether the loop divides an array in place. Each division is a branch, so if
+/// it were unrolled, every store would meet the next trip's load on its way to
+/// the same line. That takes an H100 up to five times as long.
+bool dividesInPlace(const Loop &L) {
+  SmallPtrSet<const Value *, 4> Read;
+  bool Divides = false, Updates = false;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      Divides |= I.getOpcode() == Instruction::FDiv;
+      if (isa<LoadInst>(I))
+        for (const Value *Object : objectsOf(I))
+          Read.insert(Object);
+      if (isa<StoreInst>(I))
+        for (const Value *Object : objectsOf(I))
+          Updates |= isa<Argument>(Object) && Read.contains(Object);
+    }
+  return Divides && Updates;
+}
 
 class ClusterDrafts {
 public:
@@ -131,9 +151,10 @@ private:
       const bool IsLight =
           Loop.L->isInnermost() && sizeOf(Loop.L->getBlocks()) <= LightSize;
       P.SpreadLoops.push_back({Number,
-                               !IsLight ? 0
-                               : Whole  ? unsigned(Trips)
-                                        : Neighbours,
+                               !IsLight                  ? 0
+                               : Whole                   ? unsigned(Trips)
+                               : dividesInPlace(*Loop.L) ? 1
+                                                         : Neighbours,
                                How});
     }
     if (Size <= S.Gpu.subGroupSize())
