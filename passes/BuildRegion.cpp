@@ -298,7 +298,8 @@ class RegionBuilder {
     bool SaidTooLarge = false;
     for (auto [P, Reached] : zip(Inputs.Parameters, Footprints)) {
       Prepare.addArg(Evaluate.get(P.Source), Reached.Fields);
-      R.ParamNames.push_back(sourceName(*P.Source));
+      const std::string Name = sourceName(*P.Source);
+      R.ParamNames.push_back(isAlgorithm() ? withoutLibraryNames(Name) : Name);
       if (ForGpu)
         Remarks.addArray(P, Reached);
       if (For != Side::Host)

@@ -131,6 +131,11 @@ std::optional<unsigned> libraryCallOf(const Function &F) {
   return Number;
 }
 
+std::string withoutLibraryNames(StringRef Name) {
+  const std::string Rest = Regex("^(__[a-z]+(\\.|->))+").sub("", Name);
+  return StringRef(Rest).starts_with("__") ? "data of the call" : Rest;
+}
+
 void answerLibraryCalls(Module &M,
                         function_ref<std::string(unsigned)> Obstacle) {
   Function *Marker = M.getFunction(marker::Offloads);
@@ -144,8 +149,10 @@ void answerLibraryCalls(Module &M,
       Reason = Number ? Obstacle(*Number) : "it is called through a pointer";
     if (StringRef(Reason).contains(marker::Offloads))
       Reason = "it calls another parallel algorithm";
-    // A variable's name need not say through which of our lambdas it came.
-    Reason = Regex("'(__[a-z]+\\.)+").sub("'", Reason);
+    if (SmallVector<StringRef, 2> Quoted;
+        Regex("'(__[a-z]+[.-][^']*)'").match(Reason, &Quoted))
+      Reason.replace(Quoted[1].data() - Reason.data(), Quoted[1].size(),
+                     withoutLibraryNames(Quoted[1]));
     if (!Reason.empty())
       OptimizationRemarkEmitter(Call.getFunction())
           .emit(OptimizationRemarkMissed(RemarkName, "InLibrary", &Call)

@@ -15,6 +15,9 @@ void separateLibraryCalls(llvm::Module &M);
 /// The number of the call that \p F is a copy for, if it is one.
 std::optional<unsigned> libraryCallOf(const llvm::Function &F);
 
+/// A variable's name in such a copy, without the parts that are our headers'.
+std::string withoutLibraryNames(llvm::StringRef Name);
+
 /// Replaces each __gfx_offloads. \p Obstacle says why a call cannot be
 /// offloaded, or is empty.
 void answerLibraryCalls(llvm::Module &M,
