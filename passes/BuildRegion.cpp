@@ -60,23 +60,6 @@ bool isOutput(const Instruction &I) {
   return isMessage(I) && constantOperand(&I, 0) <= GFX_RECORD_STDERR;
 }
 
-/// A floating-point sum or product that nothing allows to be reordered.
-std::optional<Problem> findOrderedSum(const Variables &Shared) {
-  auto MayReorder = [](Instruction *I) {
-    auto *Update = dyn_cast<FPMathOperator>(I->getOperand(0));
-    return isa<StoreInst>(I) && Update && Update->hasAllowReassoc();
-  };
-  for (const Variable &V : Shared.Found)
-    if (V.IsInferred && is_contained({GFX_OP_ADD, GFX_OP_MUL}, V.Op) &&
-        is_contained({GFX_TYPE_F32, GFX_TYPE_F64}, V.Type) &&
-        none_of(V.Accesses, MayReorder))
-      return Problem{"another order would round " + quoted(V.Base) +
-                         " differently; name it in a 'reduction' clause",
-                     {},
-                     {}};
-  return std::nullopt;
-}
-
 class RegionBuilder {
   const ForCall &Loop;
   const Clauses &Markers;
@@ -332,10 +315,11 @@ class RegionBuilder {
     Interface Inputs = findInterface(F, Invariant);
     if (isUnproved() && (Inputs.Needs & GFX_NEEDS_HOST_ADDRESSES))
       return Problem{"it follows pointers that may lead anywhere", {}, {}};
-    if (isUnproved() && !findImports(F).empty())
+    SmallVector<GlobalValue *> Imports = findImports(F);
+    if (isUnproved() && !Imports.empty())
       return Problem{"it calls a function of another file", {}, {}};
     addArguments(Inputs, Invariant);
-    R.Imports = findImports(F);
+    R.Imports = std::move(Imports);
     if (For != Side::Device && R.Imports.empty())
       Prepare.setWitness(buildWitness(Loop));
     if (ForGpu)

@@ -13,6 +13,7 @@
 #include "jit/analysis/Variance.h"
 #include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
+#include "passes/common/Users.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -77,12 +78,6 @@ static bool mayReadFlag(LoadInst &Load, const Kernel &K) {
 static bool isIn(ArrayRef<InnerLoop> Loops, const Instruction *I) {
   return any_of(Loops,
                 [&](const InnerLoop &Loop) { return Loop.L->contains(I); });
-}
-
-static void addAllUsers(SetVector<Instruction *> &Set) {
-  for (unsigned Next = 0; Next < Set.size(); ++Next)
-    for (User *U : Set[Next]->users())
-      Set.insert(cast<Instruction>(U));
 }
 
 /// Whether threads may read a flag at different times, and so part ways before

@@ -1,6 +1,6 @@
 #include "passes/kernel/Waiting.h"
 #include "passes/common/FunctionAnalyses.h"
-#include "llvm/ADT/SetVector.h"
+#include "passes/common/Users.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -11,9 +11,7 @@ namespace gfx {
 static bool steers(Instruction &Access, const Loop &L) {
   SetVector<Instruction *> Reached;
   Reached.insert(&Access);
-  for (unsigned Next = 0; Next < Reached.size(); ++Next)
-    for (User *U : Reached[Next]->users())
-      Reached.insert(cast<Instruction>(U));
+  addAllUsers(Reached);
   return any_of(Reached, [&](Instruction *I) {
     return L.contains(I) && (I->isTerminator() || isa<StoreInst>(I));
   });

@@ -414,4 +414,20 @@ Variables findVariables(const Clone &C, bool IsOpenMP) {
   return VariableFinder(C, IsOpenMP).run();
 }
 
+std::optional<Problem> findOrderedSum(const Variables &Shared) {
+  auto MayReorder = [](Instruction *I) {
+    auto *Update = dyn_cast<FPMathOperator>(I->getOperand(0));
+    return isa<StoreInst>(I) && Update && Update->hasAllowReassoc();
+  };
+  for (const Variable &V : Shared.Found)
+    if (V.IsInferred && is_contained({GFX_OP_ADD, GFX_OP_MUL}, V.Op) &&
+        is_contained({GFX_TYPE_F32, GFX_TYPE_F64}, V.Type) &&
+        none_of(V.Accesses, MayReorder))
+      return Problem{"another order would round " + quoted(V.Base) +
+                         " differently; name it in a 'reduction' clause",
+                     {},
+                     {}};
+  return std::nullopt;
+}
+
 } // namespace gfx

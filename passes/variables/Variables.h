@@ -53,4 +53,7 @@ inline bool isOnlyStored(const ScalarAccesses &Scalar) {
 /// \p C must be flattened but not yet simplified, with its loads hoisted.
 Variables findVariables(const Clone &C, bool IsOpenMP);
 
+/// A floating-point sum or product that nothing allows to be reordered.
+std::optional<Problem> findOrderedSum(const Variables &Shared);
+
 } // namespace gfx

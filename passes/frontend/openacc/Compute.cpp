@@ -25,12 +25,20 @@ static bool isMapped(const Construct &C, StringRef Name) {
   });
 }
 
-Construct startOnDevice(SourceLocation Loc) {
+static Construct startOnDevice(SourceLocation Loc) {
   Construct C;
   C.Is = Role::Target;
   C.Loc = Loc;
   C.Offloads = true;
   C.Flags = GFX_CLAUSE_MAPPED | GFX_CLAUSE_OPENACC;
+  return C;
+}
+
+Construct startData(const Region &R) {
+  Construct C = startOnDevice(R.Loc);
+  C.Data = R.Data;
+  C.Separate = R.Separate;
+  C.Conditions = R.Conditions;
   return C;
 }
 
@@ -115,11 +123,7 @@ void Compute::launchWhole(TokenRange Body) {
     if (Variable.Name.isSection())
       C.Data.push_back({GFX_CLAUSE_INOUT, GFX_CLAUSE_MAPPED, {Variable.Name}});
   // Gangs that share out a loop would each run all of it.
-  const bool HasOneGang = Whole.Gangs.empty() ||
-                          (Whole.Gangs.size() == 1 &&
-                           Whole.Gangs.front().is(tok::numeric_constant) &&
-                           StringRef(Whole.Gangs.front().getLiteralData(),
-                                     Whole.Gangs.front().getLength()) == "1");
+  const bool HasOneGang = Whole.Gangs.empty() || spell(PP, Whole.Gangs) == "1";
   if (What != Kind::Parallel || HasOneGang || Whole.AmongGangs ||
       File.HasGangRoutine) {
     C.Hints.push_back(Whole.Gangs);
@@ -314,10 +318,7 @@ void Compute::split(const Piece &Root, TokenRange Body) {
         .write("const int $name = !!($value);");
     If.Value = Code.tokens("$name");
   }
-  Construct Data = startOnDevice(Whole.Loc);
-  Data.Data = Whole.Data;
-  Data.Separate = Whole.Separate;
-  Data.Conditions = Whole.Conditions;
+  Construct Data = startData(Whole);
   evaluateHints(Code, Whole);
   Code.bind("gangs", Whole.Gangs, "0").write("(void)($gangs);");
   IsSplit = true;

@@ -10,8 +10,8 @@
 
 namespace gfx::openacc {
 
-/// A construct for the current device, at \p Loc.
-Construct startOnDevice(SourceLocation Loc);
+/// A construct for the current device, with the data and conditions of \p R.
+Construct startData(const Region &R);
 
 /// Makes a loop's control variable private, unless its header declares that.
 void privatizeControl(Construct &Loop, const std::optional<LoopHeader> &Header);

@@ -66,9 +66,7 @@ void Parser::declare(const Directive &D, const Region &R) {
   if (R.Data.empty())
     return;
 
-  Construct C = startOnDevice(D.Loc);
-  C.Data = R.Data;
-  C.Separate = R.Separate;
+  Construct C = startData(R);
   CodeBuilder Code = codeAt(D.Loc);
   // C++ must have initialised the variables first.
   Code.bindText("name", "@declare" + Twine(File.Declarations++))

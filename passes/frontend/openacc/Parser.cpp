@@ -193,10 +193,7 @@ Rewritten Parser::rewriteData(const Directive &D, const Region &R) {
         return isOneOf(Each.name(), "if if_present async wait finalize");
       }))
     return refuse(D, "needs a clause that names data");
-  Construct C = startOnDevice(D.Loc);
-  C.Data = R.Data;
-  C.Separate = R.Separate;
-  C.Conditions = R.Conditions;
+  Construct C = startData(R);
   C.Hints = R.Hints;
   if (D.is(Kind::Update, Kind::EnterData, Kind::ExitData)) {
     enqueue(R, [&] {

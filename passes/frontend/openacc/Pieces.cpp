@@ -1,5 +1,6 @@
 #include "passes/frontend/openacc/Pieces.h"
 #include "passes/frontend/reader/Lookahead.h"
+#include "passes/frontend/sections/Syntax.h"
 
 using namespace clang;
 using namespace llvm;
@@ -9,13 +10,6 @@ namespace {
 
 bool isStep(const Token &Tok) {
   return Tok.isOneOf(tok::plusplus, tok::minusminus);
-}
-
-bool isAssignment(const Token &Tok) {
-  return Tok.isOneOf(tok::equal, tok::plusequal, tok::minusequal,
-                     tok::starequal, tok::slashequal, tok::percentequal,
-                     tok::ampequal, tok::pipeequal, tok::caretequal,
-                     tok::lesslessequal, tok::greatergreaterequal);
 }
 
 bool startsCall(TokenRange Code, size_t At) {
