@@ -19,7 +19,7 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(CMAKE_CXX_COMPILER NAMES clang++-${GFX_LLVM_VERSION} clang++ c++)
 endif()
 
-project(GfxOffload VERSION 0.1.0 LANGUAGES C CXX
+project(GfxOffload VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Runs C and C++ loops on the GPU, by one pragma")
 file(STRINGS include/gfx/abi.h GFX_ABI_VERSION REGEX "^#define GFX_ABI_VERSION ")
 string(REGEX MATCH "[0-9]+" GFX_ABI_VERSION "${GFX_ABI_VERSION}")
