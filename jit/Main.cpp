@@ -1,5 +1,24 @@
-// gfx-jit: one kernel's bitcode in, a launch plan and code out. docs/ir.md
-// describes the options, and docs/jit.md the stages.
+// gfx-jit: one kernel's bitcode in, a launch plan and code out.
+// docs/internals/jit.md is the overview, and jit/kernel/Facts.h defines the
+// options that are promises about a launch.
+//
+// The input is kernel bitcode or its text, in a file or on standard input. The
+// answer, on standard output, is a GfxPlan, the code and the XXH3-64 of both.
+// PTX does not end with a zero byte. A failure gives a reason of one line on
+// standard error, and status 1. The default limits suit any device.
+//
+// The runtime also uses these forms:
+//
+// - --link answers a request in the format of gfx/internal/link_format.h, and
+//   --disassemble turns bitcode into text. Their answers end with a checksum
+//   too. The caller counts one without the right checksum as a failure.
+// - --parent=PID, as the first argument, makes this process end with that one.
+// - --serve takes one job after another, and its three streams must be files. A
+//   byte on descriptor 3 says that the input holds a job: the words of a
+//   command and an empty one, each ended by a zero, and then the kernel. The
+//   answer is written from the start of the output, and a byte is sent back.
+//   The process ends instead after a failure or a job for SPIR-V, or when that
+//   descriptor is closed.
 #include "jit/link/Finish.h"
 #include "jit/link/Fuse.h"
 #include "jit/link/Link.h"
@@ -58,7 +77,7 @@ cl::list<std::string>
 cl::list<unsigned> Disjoint("disjoint", cl::value_desc("P"), cl::cat(Ours),
                             cl::desc("Pointer P conflicts with no other"));
 cl::list<unsigned> Near("near", cl::value_desc("P"), cl::cat(Ours),
-                        cl::desc("Pointer P reaches less than 2^31 bytes"));
+                        cl::desc("Pointer P reaches 1.875 GiB each way"));
 cl::list<std::string>
     MemberSizes("member", cl::value_desc("M:BYTES"), cl::cat(Ours),
                 cl::desc("The input has several kernels, and M has this size"));
@@ -85,7 +104,7 @@ cl::opt<bool>
                 cl::desc("With --plans, add what each score is made from"));
 cl::opt<std::string>
     WantedPlan("plan", cl::cat(Ours),
-               cl::desc("Use a plan that --plans lists, or random:SEED"));
+               cl::desc("Use a listed plan or kind, or random:SEED"));
 cl::opt<Output>
     Emit("emit", cl::init(Output::Both), cl::cat(Ours),
          cl::desc("What to write"),
@@ -270,7 +289,7 @@ static void compile(MemoryBufferRef Input, const gfx::Target &T) {
   }
 }
 
-/// Takes jobs until the caller hangs up, or one fails. docs/ir.md has the form.
+/// Takes jobs until the caller hangs up, or one fails.
 static int serve() {
   constexpr int Line = 3;
   for (char Signal = 0; read(Line, &Signal, 1) == 1;) {

@@ -2,7 +2,8 @@
    kernel image. Version 1 of both is frozen: a binary that was built with it
    must run on every later runtime. The end of this file says how it may grow.
 
-   Programs do not include this header. docs/ir.md has the compiler's side. */
+   Programs do not include this header. docs/internals/ir.md has the compiler's
+   side. */
 #ifndef GFX_ABI_H
 #define GFX_ABI_H
 
@@ -125,7 +126,7 @@ enum GfxNeeds {
 
 enum GfxPartKind {
   GFX_PART_LOCATION,      /* "file:line", for people. */
-  GFX_PART_BITCODE,       /* One iteration, as docs/ir.md describes. */
+  GFX_PART_BITCODE,       /* One iteration; see passes/kernel/Extract.h. */
   GFX_PART_SPIRV,         /* A GfxPlan, then SPIR-V that assumes nothing. */
   GFX_PART_NATIVE,        /* A GfxPlan, then a binary for Arch. */
   GFX_PART_NO_NATIVE,     /* Why there is no binary for Arch, for people. */
@@ -595,7 +596,7 @@ enum GfxExportFlags {
 };
 
 /* A marked definition that kernels in other files may use. A function has
-   either Bitcode, as docs/ir.md describes, or an Obstacle. */
+   either Bitcode, as passes/link/Exports.h describes, or an Obstacle. */
 typedef struct GfxExport {
   uint32_t Version;
   uint32_t Flags;
@@ -675,7 +676,7 @@ void __gfx_unregister_kernel(const GfxKernelFunction *Kernel);
 /*===-- Growing this contract ---------------------------------------------===*/
 
 /* No layout, number, function or meaning above may change or go, and nor may
-   the bitcode that docs/ir.md describes.
+   the bitcode that passes/kernel/Extract.h and passes/link/Exports.h describe.
 
    The versions stay as they are for
    - a new function, which an older runtime fails to link;

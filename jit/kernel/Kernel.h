@@ -40,7 +40,7 @@ struct Kernel {
 };
 
 /// Parses kernel bitcode or its text, and checks it and the facts against the
-/// contract in docs/ir.md.
+/// contract in passes/kernel/Extract.h.
 llvm::Expected<Kernel> readKernel(llvm::MemoryBufferRef Input,
                                   const Facts &Known,
                                   llvm::LLVMContext &Context);

@@ -27,7 +27,7 @@ struct Spacing {
   unsigned tile() const { return Threads * perThread(); }
 };
 
-/// docs/jit.md describes each.
+/// docs/internals/jit.md describes each.
 enum class PlanKind {
   Team,
   Tile,

@@ -5,11 +5,15 @@
 
 namespace gfx {
 
-/// docs/ir.md defines each of these.
+/// The kernels to be joined. Each iteration runs them in turn, and their
+/// parameters follow one another.
 struct Members {
-  std::map<unsigned, uint64_t> Sizes;  ///< By member.
-  std::map<unsigned, uint64_t> Limits; ///< By member and dimension.
-  std::map<unsigned, uint64_t> Same;   ///< By parameter.
+  /// By member: the bytes of its bitcode.
+  std::map<unsigned, uint64_t> Sizes;
+  /// By 6 * member + dimension: the member has only this many iterations there.
+  std::map<unsigned, uint64_t> Limits;
+  /// By parameter: the earlier pointer that it equals.
+  std::map<unsigned, uint64_t> Same;
 };
 
 /// Like readKernel, for an input that has the members' bitcode end to end.

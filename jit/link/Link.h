@@ -7,7 +7,7 @@
 
 namespace gfx {
 
-/// Answers a request, as Format.h describes.
+/// Answers a request, as link_format.h describes.
 llvm::Error linkKernel(llvm::StringRef Request, llvm::LLVMContext &Context,
                        llvm::raw_ostream &Out);
 

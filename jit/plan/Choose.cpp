@@ -16,6 +16,20 @@ static StringRef nameOf(const Plan &P) {
   return Names[unsigned(P.Kind)];
 }
 
+/// The kind, and then those members of Plan that are not at their defaults:
+///
+///   order      the dimensions, fastest first
+///   dims       for each dimension, a group's threads x a thread's run of
+///              neighbours x its runs; -N starts the first tile N early
+///   spread     each inner loop that a cluster shares, as number:unrolling,
+///              with how it keeps its order
+///   staged     the loads that come from a tile, by number
+///   records    the parameters that pass through group memory as records
+///   bins       those that have bins there, as number:copies
+///   cluster    the threads that share an iteration
+///   slice      the trips that a tile holds
+///   resident   the groups for which a compute unit must have registers
+///   overlaps   the last tile slides back to be whole
 std::string describe(const Plan &P) {
   std::string Text = nameOf(P).str();
   auto Add = [&](StringRef Name, const auto &List, auto Spell) {

@@ -1,5 +1,13 @@
 // Drafts the plans in which several threads share the inner loops of an
 // iteration.
+//
+// That pays for an inner loop that is contiguous where the dimensions are not,
+// or long where they are short, as in a row sum. A local array of the row moves
+// to group memory.
+//
+// A loop that must keep its order is shared by at most one sub-group, since the
+// threads take their turns by shuffles, and only if it has the same count in
+// every iteration.
 #include "jit/analysis/Dependence.h"
 #include "jit/analysis/Locals.h"
 #include "jit/plan/GpuSurvey.h"

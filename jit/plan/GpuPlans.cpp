@@ -1,5 +1,10 @@
 // Lists and scores the plans for a GPU, and applies the chosen one: finds what
 // it names in the body, and sizes its grid.
+//
+// Most plans need known counts, so embedded code and light launches get few of
+// them. Where there can be more tiles than groups, each group strides over the
+// tiles. A kernel with a reduction or with bins has only a few groups for each
+// compute unit, since each group's partial result must be combined.
 #include "jit/kernel/Builder.h"
 #include "jit/plan/Demand.h"
 #include "passes/common/Team.h"

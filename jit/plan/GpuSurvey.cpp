@@ -1,4 +1,7 @@
 // Fits groups, and the bins in their memory, to the device and to the space.
+//
+// A group has up to PreferredGroupSize threads. It has twice that for a lone
+// array of integer accumulators, and more to hold one larger cluster.
 #include "jit/plan/GpuSurvey.h"
 #include "jit/analysis/Dependence.h"
 

@@ -3,6 +3,12 @@
 // Along the fastest dimension, Spacing::Run is the lanes of a vector; with 1,
 // the loops are left to LLVM's vectoriser. Along the next, Run rows go in lock
 // step, and a tile of rows is finished for one vector before the next vector.
+//
+// Rows go in lock step where an inner loop's loads are shared along the second
+// dimension. A body gets the plain plan if it is very large or mostly gathers,
+// or if it has a reduction, a private variable, an atomic, a switch or a local
+// array that stays in memory. The score here is only a rank, and is -1 for a
+// legal plan that would not pay.
 #include "jit/analysis/Survey.h"
 #include "jit/analysis/Traffic.h"
 #include "jit/gpu/Gpu.h"

@@ -1,4 +1,9 @@
 // Decides which inner loops join the space, and which are unrolled.
+//
+// A loop can join if its trip count is a constant of the launch, its trips are
+// independent, and the code around it only reads. It then becomes one more
+// dimension, unless it is short and the space already fills the device. A short
+// loop that stays is unrolled in full.
 #include "jit/kernel/Builder.h"
 #include "jit/kernel/Optimize.h"
 #include "jit/plan/GpuSurvey.h"

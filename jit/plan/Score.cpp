@@ -1,5 +1,6 @@
 // Turns each plan's demands into a time. The parts of a GPU work side by side,
-// so the busiest counts most. docs/jit.md says how the rates were fitted.
+// so the busiest counts most. utils/bench/sweep/README.md says how the rates
+// were fitted. Intel's GPUs get the same ones, unmeasured.
 #include "jit/plan/Demand.h"
 
 #include <cmath>

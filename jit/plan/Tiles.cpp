@@ -1,4 +1,12 @@
 // Drafts the plans in which a group copies data to its own memory together.
+//
+// - Tile is for an inner loop whose loads are shared along rows and columns, as
+//   in a matrix product. A thread computes up to 8x8 results, or 4x4 in SPIR-V,
+//   which has fewer registers.
+// - Transpose is for a load that is contiguous, but not across adjacent
+//   threads. The group copies a tile along the contiguous direction.
+// - Records is for one large loop that always uses most fields of an array of
+//   structs, all of 4 or all of 8 bytes.
 #include "jit/plan/Demand.h"
 #include "passes/common/Costs.h"
 

@@ -1,5 +1,15 @@
 // Shuffles between the threads of a sub-group, and what a kernel needs for
 // them.
+//
+// Specialised code and binaries from -mgpu-arch use them. The embedded SPIR-V
+// never does, and combines through group memory. A cluster then has at least
+// one whole sub-group. A register tile requires the size too, since a wider
+// sub-group has fewer registers for each thread.
+//
+// With ocloc 22.43, none of the benchmark's specialised kernels spills or falls
+// below SIMD16 on tgllp, dg2-g10 or pvc. Those with double were compiled for
+// pvc alone. To check a kernel, run the script that GFX_DUMP leaves, and give
+// its SPIR-V to ocloc under IGC_ShaderDumpEnable=1.
 #pragma once
 
 #include "jit/kernel/Kernel.h"

@@ -11,7 +11,8 @@ std::string findTranslator();
 /// Gives \p M the triple and data layout that the Translator takes.
 void adoptTranslatorLayout(llvm::Module &M);
 
-/// Returns SPIR-V 1.2 or older, with no extensions and with contraction off.
+/// Returns SPIR-V 1.2 or older, with contraction off and with no extension but
+/// that for sub-groups.
 llvm::Expected<std::string> translate(const llvm::Module &M,
                                       llvm::StringRef Translator);
 

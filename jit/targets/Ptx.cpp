@@ -1,4 +1,7 @@
 // NVIDIA's GPUs, through PTX and the user's own libdevice.
+//
+// sqrt, fabs, fma, fmin, fmax, copysign and the rounding functions are
+// instructions. Only the rest of <math.h> needs libdevice.
 #include "jit/gpu/Gpu.h"
 #include "jit/kernel/Builder.h"
 #include "jit/kernel/Optimize.h"
@@ -189,7 +192,8 @@ public:
   }
 
   /// These err about as much as the rounding of their argument already has. A
-  /// rough sine would lose the digits of a small angle.
+  /// rough sine would lose the digits of a small angle. Near 1, a logarithm's
+  /// error is about 2^-21 in absolute terms.
   Value *approximateMath(IRBuilder<> &B, const MathFunction &Math,
                          ArrayRef<Value *> Args) const override {
     if (Math.Name == "pow")

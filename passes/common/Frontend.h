@@ -8,9 +8,10 @@ namespace gfx {
 
 /// Annotates a function or a variable that is marked target(gfx).
 inline constexpr const char *TargetAnnotation = "gfx.target";
-/// Marks the descriptor of a kernel function. See docs/ir.md.
+/// Marks a constant GfxKernelFunction, which the pass registers with the queue.
+/// With the operand "offload", the function's loops are compiled for a GPU too.
 inline constexpr const char *KernelMetadata = "gfx.kernel";
-/// Holds the module as it is with __GFX__ defined. See docs/ir.md.
+/// Holds the bitcode of the module, unoptimised, as it is with __GFX__ defined.
 inline constexpr const char *DeviceMetadata = "gfx.device";
 /// Lists functions that count as marked, though they are only declared.
 inline constexpr const char *ImportsMetadata = "gfx.imports";
@@ -40,20 +41,29 @@ constexpr int BeginFetchingOp = -3, EndFetchingOp = -4;
 /// stands alone, directly before its transfer.
 constexpr int FetchClause = -1, FetchAllClause = -2;
 
-/// The first operand of __gfx_team. docs/ir.md describes each.
+/// The first operand of __gfx_team(op, a, b, c, d).
 enum class TeamOp {
+  /// Starts the body of team a of b, which may have c threads and usually d.
   BeginTeam,
+  /// Starts the body of thread a of b.
   BeginThread,
+  /// Starts the body of one of Intel's thread groups.
   BeginGroup,
   Barrier,
+  /// Whether a team runs this code.
   InTeam,
+  /// The threads for a region that asks for a, or with 0 for the usual number.
   ThreadsFor,
   TeamNumber,
   TeamCount,
   ThreadNumber,
   ThreadCount
 };
-/// That of __gfx_team_memory.
+/// That of __gfx_team_memory(op, pointer, size).
+/// - Scratch gives a constant size bytes that the team shares.
+/// - Variable gives each team its own copy of the global at pointer.
+/// - Lock gives one 32-bit word for all teams, at first 0, which the string at
+///   pointer names.
 enum class TeamMemoryOp { Scratch, Variable, Lock };
 
 /// The calls of <omp.h> whose answers a team has.

@@ -5,6 +5,11 @@
 //
 // The runtime can then find all that the kernel may touch from the pointers
 // that memory holds before the launch.
+//
+// The depth is unknown if the kernel walks a list, makes a pointer of an
+// integer, loads one from a local variable or an unaligned place, goes deeper
+// than 7, or has a store that C's aliasing rules let change a pointer which it
+// follows. Linking works it out again.
 #pragma once
 
 #include "passes/common/Pointers.h"

@@ -1,5 +1,6 @@
-// The calls by which code says that a team of threads runs it together.
-// docs/ir.md describes them.
+// The calls by which code says that a team of threads runs it together. In
+// kernel bitcode they are gfx.team, gfx.thread, gfx.share, gfx.barrier and
+// gfx.join, in the order of TeamCall.
 #pragma once
 
 #include "llvm/IR/IRBuilder.h"

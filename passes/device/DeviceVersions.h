@@ -5,6 +5,9 @@
 //
 // Device code names the host's functions and variables, wherever the host has
 // them. A clone for the GPU takes a callee's device version as it inlines it.
+//
+// The two modules are matched by name. A loop that reaches a function whose two
+// bodies differ gets a second region, GfxRegion::OnGpu, with its own image.
 #pragma once
 
 #include "llvm/IR/Module.h"

@@ -2,6 +2,11 @@
 //
 // Most functions of a program could never be part of a kernel. A look at what
 // each one calls rules those out, which is far cheaper than inlining it all.
+//
+// Every array is exported. A function is left out if it launches, uses OpenMP,
+// allocates, prints, recurses, calls through a pointer, or has 20,000
+// instructions or more with its callees. Its calls into the program's other
+// files become imports.
 #pragma once
 
 #include "llvm/IR/Module.h"

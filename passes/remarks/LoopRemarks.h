@@ -4,7 +4,18 @@
 //     sum += a[i];                  'a' (in): reads a[1:n - 1]
 //                                   'sum' is reduced with +
 //
-// docs/diagnostics.md lists the remarks and their arguments.
+// -fsave-optimization-record shows the name and the arguments of each remark.
+// These are all that the passes make, here and elsewhere:
+//
+//   -Rpass         Offloaded, Parallelised   Rank, a Count for each dimension
+//                  Array                     Array, Direction, Read, Written,
+//                                            Span
+//                  Reduction, Private        Variable, Operator
+//                  Resident                  an Array for each
+//                  SlowArithmetic
+//   -Rpass-missed  OnHost, InLibrary         Reason
+//                  NoExtent                  Array
+//                  NotResident               Barrier
 #pragma once
 
 #include "passes/footprint/Footprints.h"

@@ -23,6 +23,7 @@ constexpr uint64_t CopyShare = 8;
 /// What all devices together keep from being swapped.
 std::atomic<uint64_t> LockedBytes = 0;
 
+/// System USM, system SVM and pageable access lock nothing.
 bool locksPages(const DeviceInfo &Info) {
   return Info.IsGpu && !Info.AnyHostPointer;
 }

@@ -41,7 +41,8 @@ def seed_list(text: str) -> list[int]:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu", help="names from "
-                        "docs/testing.md, with commas between (default: cpu)")
+                        "test/e2e/harness/matrix.py, with commas between "
+                        "(default: cpu)")
     parser.add_argument("--seeds", type=seed_list, required=True,
                         metavar="A[:B],...", help="seeds, and ranges from A up to B")
     parser.add_argument("--jobs", type=int,

@@ -1,6 +1,15 @@
 #!/usr/bin/env python3
 """Runs a program once for each driver call that it makes, with that call
-failing. The program must print "right", or stop with an error and status 1."""
+failing. The program must print "right", or stop with an error and status 1.
+
+Each call fails in turn with each of RESULTS. On Level Zero, the test driver's
+TEST_ZE_FAIL does that, and on OpenCL and CUDA, FaultyDriver.cpp. A run that
+falls back must keep no more handles than a sound one, unless the device is
+lost. OpenCL's events are not counted.
+
+test/e2e/scripts/driver_faults*.test have the commands, of which most try only a
+sample. Without --every, they try every fault.
+"""
 
 import argparse
 import os

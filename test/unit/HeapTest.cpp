@@ -1,4 +1,7 @@
 // The shared heap's blocks, and the side that a moved loop gets.
+//
+// Only a fake device is ever filled, since filling a real one with managed
+// memory can hang it.
 #include "runtime/heap/Callers.h"
 #include "runtime/launch/Original.h"
 #include "runtime/launch/gpu/Pieces.h"

@@ -1,5 +1,9 @@
 // What `gfx-jit --link` reads and writes. The runtime includes this too, and is
 // always built together with gfx-jit.
+//
+// The input is a kernel and the exports that it leads to. The output is
+// ordinary kernel bitcode, with those inlined and with the true flags and
+// needs. The runtime caches it by the contents of the input.
 #pragma once
 
 #include <cstdint>

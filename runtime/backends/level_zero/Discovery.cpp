@@ -143,6 +143,7 @@ static void readMemoryLimits(Description &Gpu,
           : Core.maxMemAllocSize;
 }
 
+/// On a discrete GPU, the upload and download streams use a copy engine.
 static void chooseEngines(Description &Gpu) {
   auto Groups =
       GFX_ZE_LIST(blank<ze_command_queue_group_properties_t>(
@@ -165,7 +166,8 @@ static void chooseEngines(Description &Gpu) {
 }
 
 /// From 23.30 on, a kernel that is given an import runs without it, and no call
-/// fails. So not even a trial is safe.
+/// fails. So not even a trial is safe. A driver with no build number counts as
+/// a new one.
 static void listImportRoute(Description &Gpu) {
   constexpr uint32_t FirstBuildThatOnlyCopies = 26918;
   std::optional<ImportApi> Calls = ImportApi::find(Gpu.Driver);

@@ -1,5 +1,10 @@
 // The ways for a Level Zero kernel to reach the program's memory, and which of
 // those that a driver offers can be trusted.
+//
+// The trial is a small kernel that touches the first, a middle and the last
+// page of two arrays. It is built in each process, before the first pin, even
+// if all other code is native. Pages that the host cannot write have a second
+// trial, and are copied if that fails.
 #pragma once
 
 #include "runtime/backends/level_zero/Device.h"

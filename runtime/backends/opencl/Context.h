@@ -46,7 +46,8 @@ public:
   }
 
   /// Buffers over overlapping host memory are undefined, so each one reserves
-  /// its bytes. False if some are taken.
+  /// its bytes. False if some are taken. So of two read-only arrays that are
+  /// rounded outward into one cache line, the second is copied.
   bool reserve(Span Bytes);
   void unreserve(Span Bytes);
 

@@ -14,7 +14,18 @@ struct Refusal {
 };
 
 /// Ends the process, because the caller has broken a rule. Returning an error
-/// would let a fallback hide that.
+/// would let a fallback hide that. The status is 86, and the rules forbid:
+/// - an argument outside the driver's memory without USM, touching a memmap
+///   that is not resident, atomics on host memory under no-host-atomics, a copy
+///   across the edge of an allocation, a write to a read-only import, and an
+///   allocation over the limit in a kernel that is not built for it;
+/// - imports that overlap, a memmap of partial pages, and either one still
+///   alive when the program exits with status 0, unless the device is lost;
+/// - SPIR-V above 1.2, with an extension, or with doubles without fp64, and
+///   inexact float division;
+/// - a stale or foreign handle, destroying what has live children or unfinished
+///   commands, reusing an event too early, a wait that would never end, and a
+///   call from a forked child.
 [[noreturn]] void violation(const std::string &What);
 
 inline void require(bool Condition, const char *Otherwise) {

@@ -1,1 +1,1 @@
-"""Runs each end-to-end program on every device; see docs/testing.md."""
+"""Runs each end-to-end program on every device; see docs/internals/testing.md."""

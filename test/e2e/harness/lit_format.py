@@ -1,5 +1,16 @@
 """Presents the suite to lit. A program is one test for each build, which runs
-on all devices. A script is one test for each device that it names."""
+on all devices. A script is one test for each device that it names.
+
+A script's environment selects its device, and sets GFX_CPU_BACKUP=0 and
+GFX_LOG_OFFLOAD=1. %backend is the value of GFX_DEVICE. Scripts do not run on
+variants such as -copy.
+
+A device's features are its name, its back end, "gpu" unless it is the CPU,
+"spirv" if it takes SPIR-V, and "real-driver" for any gpu but the test driver.
+%if tests them, and a line such as "E2E: gpu" keeps a script to the devices that
+have one. Only "E2E: capture" runs a script on that device. Only "E2E: checked"
+runs one under compute-sanitizer, whose command is %checker.
+"""
 
 import copy
 import shlex

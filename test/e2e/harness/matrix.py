@@ -1,4 +1,44 @@
-"""The ways to build a test program, and the devices to run it on."""
+"""The ways to build a test program, and the devices to run it on.
+
+  cpu                The CPU back end.
+  pocl               OpenCL on PoCL, if build/deps/pocl exists.
+  cuda               An NVIDIA GPU.
+  level_zero, intel-opencl
+                     An Intel GPU. These two have not been tried on hardware.
+  intel-cpu          Intel's OpenCL runtime for CPUs, if it is installed.
+  capture            Intel's Level Zero driver posing as Skylake, under the
+                     validation layer. Kernels are built and launched but do
+                     not execute, so output is not compared.
+  skl-, tgllp-, dg1- The same driver posing as each, with GFX_JIT=0: NAME-spirv
+                     on the embedded SPIR-V, and NAME-aot on a native binary.
+                     On the last two, a loop may fall back because of double.
+  ze-ROLE            The test driver in one role or profile of
+                     test/drivers/level_zero/Role.h.
+  ze-meteor-lake-auto
+                     That profile under GFX_DEVICE=auto, which must take
+                     OpenCL. IntelLayer.cpp has PoCL pose as the same GPU.
+
+A suffix gives a device further settings. Not every device has each.
+
+  -copy              GFX_ZERO_COPY=0.
+  -embedded          GFX_JIT=0.
+  -jit               GFX_HOST_JIT_WORK=0. The log must show that each offloaded
+                     loop ran recompiled code, unless it may print, and that
+                     no compile failed.
+  -heavy             GFX_FORCE_HEAVY=1. Likewise, and that code must assume its
+                     trip counts.
+  -plans             The same, with each kernel under a random legal plan.
+  -verify            GFX_VERIFY=1, which must raise no alarm.
+  -pieces            So low a GFX_LAUNCH_WORK that most loops run in pieces.
+  -aot               GFX_JIT=0, built with -mgpu-arch. Every launch must log
+                     code=aot. cuda-aot needs nvidia-smi and ptxas.
+  -sanitizer, -racecheck
+                     Under compute-sanitizer's memcheck or racecheck. Memcheck
+                     misses a stray access inside a pooled allocation.
+
+By default, a device that differs little from another takes only a fixed share
+of the programs. One that lit's -Ddevices names takes them all.
+"""
 
 import os
 import shutil

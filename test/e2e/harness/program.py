@@ -1,4 +1,15 @@
-"""Builds one test program and compares it with its serial version."""
+"""Builds one test program and compares it with its serial version.
+
+A comment line in the program, such as "// E2E: host -qno-offload", changes the
+rules:
+
+  fallback  Each loop must draw a warning and give the right answer on the
+            host. With GFX_CPU_BACKUP=0 the program must stop with status 1.
+  rounds    In the fast build only, floats and doubles that SHOW prints may
+            differ by 1e-4 of the largest in their row.
+  host      No loop may leave the CPU.
+  -FLAG     A further option for gfxcc.
+"""
 
 import itertools
 import re
