@@ -1,1 +1,0 @@
-/tmp/hb/bude-gfx/app
