@@ -98,8 +98,23 @@ install_translator() {
   ! is_configured || configure
 }
 
-# Debian's packages for different versions conflict, so the tests take any that
-# is there. LLVM 19 has its offloading runtime in the same package.
+# Programs built with -fopenmp need libomp. Debian's packages for different
+# versions conflict, and apt would remove the user's own to make room.
+install_libomp() {
+  local package=libomp-$llvm_version-dev others
+  # The packages for LLVM 19 and 22 both use libomp5-19.
+  others=$(dpkg-query -Wf '${db:Status-Status} ${Package}\n' 'libomp-*-dev' 'libomp5-*' 2>/dev/null |
+    sed -n "/ $package$/d; / libomp5-19$/d; s/^installed //p" | xargs) || true
+  if [[ ! $others ]]; then
+    install_packages "$package"
+  elif ! is_configured; then
+    echo "Programs built with -fopenmp need $package, which would remove $others." \
+      "To allow that, run as root: apt-get install $package" >&2
+  fi
+}
+
+# The tests take the libomp of either LLVM, since only one can be installed.
+# LLVM 19 has its offloading runtime in the same package.
 install_openmp() {
   if [[ $llvm_version == 22 || -e /usr/lib/llvm-22/lib/libomp.so ]]; then
     install_packages clang-22 clang-tools-22 libomp-22-dev liboffload-22-dev
@@ -137,6 +152,7 @@ configure() {
 
 build_product() {
   install_product_packages
+  install_libomp
   install_translator
   is_configured || configure -DGFX_TESTS=OFF
   ninja -C "$build" -j "$(nproc)" {passes,jit,runtime,utils}/all >&2

@@ -58,7 +58,13 @@ install(FILES ${staged}/gfx-offload.pc DESTINATION lib/pkgconfig)
 
 set(documents share/doc/gfx-offload)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents} RENAME copyright)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents})
+# The manual's files lie as they do in the source, so that its links work.
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/*.md)
+file(GLOB_RECURSE bench_pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} bench/*.md)
+foreach(page LICENSE ${pages} ${bench_pages})
+  cmake_path(GET page PARENT_PATH folder)
+  install(FILES ${PROJECT_SOURCE_DIR}/${page} DESTINATION ${documents}/${folder})
+endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
   DESTINATION ${documents})
 
@@ -80,12 +86,13 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(llvm_release "${LLVM_VERSION_MAJOR} (>= 1:${LLVM_PACKAGE_VERSION}~)")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm_release}, libllvm${llvm_release}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libze1, ocl-icd-libopencl1 | libopencl1")
+# -fopenmp needs libomp. As a dependency, it would force out any other LLVM's.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+  "libomp-${LLVM_VERSION_MAJOR}-dev, libze1, ocl-icd-libopencl1 | libopencl1")
 if(translator)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", llvm-spirv-${LLVM_VERSION_MAJOR}")
 endif()
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "intel-opencl-icd, libcuda1, nvidia-cuda-toolkit, libomp-${LLVM_VERSION_MAJOR}-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "intel-opencl-icd, libcuda1, nvidia-cuda-toolkit")
 # So that dpkg-shlibdeps can serve the packages of applications.
 file(CONFIGURE OUTPUT ${staged}/shlibs
   CONTENT "libgfxrt ${GFX_ABI_VERSION} gfx-offload (>= ${PROJECT_VERSION})\n")
