@@ -173,7 +173,7 @@ std::string DeviceList::whyNone() const {
            std::to_string(Settings.DeviceNumber) + ", but the last is " +
            std::to_string(Gpus.size() - 1);
   if (Settings.Backend == "auto")
-    return "no GPU was found" + Problems;
+    return NoGpuFound + Problems;
   return "no " + Settings.Backend + " device was found" + Problems;
 }
 

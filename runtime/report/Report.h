@@ -9,6 +9,9 @@
 
 namespace gfx {
 
+/// How the reason for a fallback starts on a machine that has no GPU.
+constexpr const char *NoGpuFound = "no GPU was found";
+
 using Duration = std::chrono::steady_clock::duration;
 
 /// What one launch, or all those of a loop, have cost.

@@ -95,7 +95,7 @@ Advice adviseOnTransfers(const Totals &Of) {
             "give '" + Of.Latest.LooseArray + "' a clause with a 'length'"};
   if (IsUsual(Of.Uploads))
     return {"its data goes up again for most launches",
-            "move the barrier that -Rpass-missed=gfx-offload names out of the "
+            "move the code that -Rpass-missed=gfx-offload names out of the "
             "host loop, or keep the data there with 'free_if(0)' or 'omp "
             "target data'"};
   if (IsUsual(Of.Downloads))
@@ -197,6 +197,13 @@ std::vector<std::string> formatTimes(const TimeTable &Table) {
   std::vector<std::string> Lines = align(Grid);
   std::vector<Finding> Found;
   for (const Row *Each : Rows) {
+    // That is no fault of any loop, so it is said once.
+    if (const std::string &Reason = Each->second.Latest.Fallback;
+        Reason.starts_with(NoGpuFound)) {
+      Lines.insert(Lines.end(), {"the loops fell back: " + Reason,
+                                 "  gfx-info shows what each driver says"});
+      return Lines;
+    }
     for (const auto &[Reason, Times] : Each->second.Reasons)
       Lines.emplace_back(Each->first.first + " fell back ")
           .append(showCount(Times))

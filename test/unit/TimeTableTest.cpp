@@ -77,5 +77,16 @@ TEST(TimeTable, EndsWithWhatHasCostTheMost) {
             "a.c:8 stayed on the host for an estimated 8.00 s: it is small");
 }
 
+TEST(TimeTable, SaysOnceThatThereIsNoGpu) {
+  TimeTable Table;
+  for (const char *Loop : {"a.c:1", "a.c:2"})
+    Table[{Loop, "cpu"}] = {{.Launches = 1, .Fallbacks = 1, .OnHost = 1s},
+                            {.Fallback = "no GPU was found; no driver"}};
+  const std::vector<std::string> Lines = formatTimes(Table);
+  ASSERT_EQ(Lines.size(), 1U + 2 + 2);
+  EXPECT_EQ(Lines[3], "the loops fell back: no GPU was found; no driver");
+  EXPECT_EQ(Lines[4], "  gfx-info shows what each driver says");
+}
+
 } // namespace
 } // namespace gfx::test
