@@ -1,4 +1,8 @@
-/* The Cilk keywords. Without the gfx-offload plugin they give serial code. */
+/* The Cilk keywords. Without the gfx-offload plugin they give serial code.
+
+   Under plain clang -E, __cilk and __INTEL_OFFLOAD appear only once this header
+   is included. A file that tests them earlier needs them given with -D, as
+   gfxcc does. -D__cilk=200 alone preprocesses without offload. */
 #ifndef GFX_CILK_CILK_H
 #define GFX_CILK_CILK_H
 

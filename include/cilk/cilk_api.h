@@ -9,10 +9,13 @@ extern "C" {
 /* The number of threads that share a loop on the CPU. */
 int __cilkrts_get_nworkers(void);
 
-/* The calling thread's number among them, from 0. */
+/* The calling thread's number among them, from 0. It tells apart the threads of
+   one nest of loops, but not those of loops that different threads have
+   started. */
 int __cilkrts_get_worker_number(void);
 
-/* Sets "nworkers" to a number in decimal. Returns 0 on success. */
+/* Sets "nworkers" to a number in decimal, as CILK_NWORKERS does. Returns 0 on
+   success, and fails once the threads have started. */
 int __cilkrts_set_param(const char *Name, const char *Value);
 
 #ifdef __cplusplus

@@ -5,6 +5,15 @@
 //   cilk_for (int I = 0; I < N; ++I)
 //     *Sum += A[I];
 //   return Sum.get_value();
+//
+// The views are op_add, op_mul, op_and, op_or, op_xor, op_min, op_max,
+// op_min_index and op_max_index. Older names such as reducer_opadd work too,
+// and each <cilk/reducer_*.h> includes this file.
+//
+// If data chooses among several reducers, or a function in another file updates
+// one, the updates are atomic instead. A floating-point sum may then differ
+// from run to run. The _index forms take a lock whenever they improve, and of
+// equal values keep the lowest index.
 #ifndef GFX_CILK_REDUCER_H
 #define GFX_CILK_REDUCER_H
 

@@ -21,7 +21,8 @@ typedef enum GfxAtomicOpType {
 } GfxAtomicOpType;
 
 /* Applies op to p[index] and returns the old value. It orders no other access.
-   An unknown op changes nothing. */
+   INC and DEC step by one, XCHG stores src0, and only CMPXCHG uses src1. The
+   others combine the old value with src0. An unknown op changes nothing. */
 GFX_INTRINSIC_ int _gfx_atomic_write_i32(int op, int *p, unsigned index,
                                          int src0, int src1) {
   int *word = p + index;
@@ -61,8 +62,14 @@ GFX_INTRINSIC_ int _gfx_atomic_write_i32(int op, int *p, unsigned index,
   }
 }
 
-/* The last operand of what follows. An integer result is clamped to its type
-   instead of wrapping. A floating-point one is clamped to [0, 1], NaN to 0. */
+/* The functions below take two operands, and then 0 or GFX_SAT:
+
+     _gfx_{add,sub,mullo}_{i8,i16,i32}   a + b, a - b and a * b
+     _gfx_{slli,sllv}_{i8,i16,i32}       a << b, by the low five bits of b
+     _gfx_{add,sub,mul}_{f32,f64}        a + b, a - b and a * b
+
+   With GFX_SAT, an integer result is clamped to its signed type instead of
+   wrapping. A floating-point one is clamped to [0, 1], and NaN gives 0. */
 #define GFX_SAT 1
 
 /* clang-format off */

@@ -1,6 +1,26 @@
 /* gfx_offload() and pkg-config include this before every file. With the plugin,
    it prepares for separate preprocessing. Without, as in clangd and clang-tidy,
-   it makes the dialect read as serial code. */
+   it makes the dialect read as serial code.
+
+   Those tools then take cilk_for for a plain for, and see neither our pragmas
+   nor __declspec. So they check no clause, and a variable that only a clause
+   uses counts as unused. __INTEL_OFFLOAD is defined, but __cilk and __GFX__ are
+   not.
+
+   Array notation remains a syntax error. clangd carries on after the statement,
+   and clang-tidy reads it if --load names GfxOffload.so. It then sees the code
+   that marked loops are rewritten into, and some checks pass over their bodies.
+
+   If the compile commands name gfxcc, the tools cannot see what that adds. Give
+   clangd this .clangd file:
+
+     CompileFlags:
+       Add: [-I/usr/lib/gfx-offload/include, --include=gfx/prelude.h]
+       Remove: [-mgpu-arch=*, -q*]
+     Diagnostics:
+       Suppress: [expected]   # only for array notation
+
+   clang-tidy takes the same options through --extra-arg and --removed-arg. */
 #ifndef GFX_PRELUDE_H
 #define GFX_PRELUDE_H
 #pragma clang system_header

@@ -9,6 +9,10 @@
 // That call is a message like a failed assert. The runtime calls the function,
 // a GfxEnding, after the launch. It has all that the iteration would have done
 // from there, so also the destructors and handlers that an exception meets.
+//
+// A path cannot be taken out, and so keeps the loop on the host, if it stores
+// to the loop's data, uses the address of a local variable that is older than
+// the path, or needs more values than a record holds.
 #pragma once
 
 #include "llvm/IR/Module.h"

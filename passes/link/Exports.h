@@ -15,6 +15,9 @@
 // @gfx.import.N, and entry N of GfxRegion::Imports has the callee's host
 // address. Until the kernel is linked, every pointer that may reach such a call
 // counts as read and written, and has no inferred span.
+//
+// Reductions and private variables are found only in the loop's own file, so an
+// export that updates one global from many iterations has a race.
 #pragma once
 
 #include "llvm/IR/Module.h"

@@ -3,6 +3,15 @@
 //
 // In a throwaway copy, each scalar becomes an SSA value that enters at the top
 // and leaves at the bottom. The instructions in between tell what it is.
+//
+// A minimum or maximum must treat a NaN in the scalar as the serial loop does:
+//
+//   m = x > m ? x : m     keeps it
+//   m = fmax(m, x)        drops it
+//   m = m > x ? m : x     drops it
+//
+// In the last form, a NaN among the terms also discards all that came before
+// it, so the result depends on their order.
 #pragma once
 
 #include "gfx/abi.h"

@@ -1,5 +1,9 @@
 // Stands in front of the C library's clocks, on which the others are built, so
 // that each first waits for the launches that have run ahead.
+//
+// They wait on the main thread, and on any other that has run ahead. A wait
+// covers the whole device, so if another thread has left launches running, the
+// main thread also waits for what that one has launched since.
 #include "runtime/api/Clocks.h"
 
 #include "runtime/api/ClockReaders.h"

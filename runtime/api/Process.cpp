@@ -1,4 +1,13 @@
 // Starts the one runtime of the process, and sees it through fork and exit.
+//
+// fork waits for the queue, but not for other threads' loops. In the child,
+// loops fall back if a driver had started, and run on one thread if the CPU's
+// workers had. To need a result that was still on a device stops the child.
+//
+// exit waits for the queue, and for what other threads have running in a driver
+// or a compiler. On the main thread that comes before any static destructor. On
+// another, the static objects that were made after the first loop are destroyed
+// before the queue is waited for.
 #include "runtime/api/Process.h"
 #include "runtime/api/Clocks.h"
 #include "runtime/api/Interpose.h"

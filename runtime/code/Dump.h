@@ -1,4 +1,15 @@
 // Writes the files of GFX_DUMP for one variant of a kernel.
+//
+// Each name holds the loop, the target and a digest of the IR and the options,
+// as in heat.c-10-spirv-cf44df47.spv.
+//
+//   .bc, .ll          the IR of one iteration, from which gfx-jit starts
+//   .spv, .ptx, .o    the code for a SPIR-V device, for CUDA or for this CPU
+//   .bin              a native binary from the program
+//   .sh               the command of gfx-jit, which prints the code again
+//
+// The script passes its arguments on, so --ir-after=STAGE shows the IR on the
+// way. The host version is part of the program, and leaves no files.
 #pragma once
 
 #include "runtime/code/Image.h"

@@ -1,4 +1,12 @@
 // Turns in, out, inout, pin and nocopy into claims and copies.
+//
+// For memory that is not resident, the direction comes from the loop and not
+// from the clause: what it may have written comes back even under 'in'.
+//
+// For resident memory, 'in' and 'inout' send the host's bytes again, except
+// those that are newer on the device. 'nocopy', and 'in' with alloc_if(0),
+// discard such bytes when they free the range, because the host may have freed
+// its memory by then.
 #include "runtime/data/Clauses.h"
 #include <cstring>
 

@@ -1,5 +1,9 @@
 // The child of a fork has no driver. It lacks a driver's memory, or would share
 // that with its parent, so it gets a copy at the same addresses.
+//
+// The copy is put in place by our pthread_atfork handler. Until then the child
+// cannot use those blocks, so it must not be on a stack from the heap, and nor
+// may the handler of a library that was initialised before ours use them.
 #include "runtime/heap/Heap.h"
 #include "runtime/report/Report.h"
 

@@ -1,4 +1,5 @@
-// The heap that a program shares with its GPU. docs/heap.md describes it.
+// The heap that a program shares with its GPU. docs/reference/data.md says what
+// the program sees of it.
 //
 // It starts closed, with the system's memory, and so knows every block but has
 // no driver. It opens when the data is worth starting one for. Later blocks

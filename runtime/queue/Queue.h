@@ -1,4 +1,9 @@
 // The one in-order queue, and the thread that runs it.
+//
+// A library's constructors and destructors hold the loader's lock, so a loop in
+// one can still hang. That happens if it has to wait for another thread that is
+// starting a driver, a compiler or its first loop on the CPU, and on PoCL,
+// which loads kernels on a thread of its own.
 #pragma once
 
 #include "runtime/data/Registry.h"

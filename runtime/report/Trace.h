@@ -1,4 +1,12 @@
 // The timeline of GFX_TRACE, in Chrome's trace-event format.
+//
+// Each thread has its own track. A "launch" event holds its "compile",
+// "transfer" and "kernel" events. A "pragma" only moves data or waits, and an
+// "error" is what stopped the program. The times are the host's, so the runtime
+// waits for each copy and kernel while it traces.
+//
+// Unless the name has %p, a forked child, an MPI rank other than 0 and a
+// process that finds the file in use each add their process id to it.
 #pragma once
 
 #include <atomic>

@@ -10,7 +10,7 @@
 
 namespace gfx {
 
-/// docs/runtime.md describes each variable.
+/// docs/reference/options.md describes each variable.
 struct Options {
   static constexpr unsigned MostWorkers = 4096;
 

@@ -1,4 +1,8 @@
 // The threads that run loops on the CPU.
+//
+// A cancellation point in a loop's body acts only on the thread that started
+// the loop. No more parts are begun, and that thread unwinds once the workers
+// have finished theirs.
 #pragma once
 
 #include "runtime/support/Options.h"

@@ -1,4 +1,7 @@
 // Finds the kernel images in an executable, library, object file or archive.
+//
+// Only the bitcode has a checksum, so damage inside SPIR-V or a native binary
+// goes unnoticed.
 #pragma once
 
 #include "runtime/code/Image.h"

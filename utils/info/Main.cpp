@@ -28,6 +28,23 @@ file or archive.
   --clear-cache     remove its entries
   --help            print this
   --version         print the version
+
+A device's 'pinning' is the route by which programs will use their memory in
+place, and each 'rejected' is a route that its driver offered but that failed.
+
+The self-test runs a kernel on several kinds of memory, with these verdicts:
+
+  ok, in place      the results are right, and nothing was copied
+  ok, copied        the results are right, but the memory had to be copied
+  skipped           the device has no room for the large array
+  FAILED            a wrong result, a driver's error, a crash, or no answer
+                    within 60 seconds
+
+It also tries routes that programs would reject. If the one under 'pinning'
+fails, run programs with GFX_ZERO_COPY=0.
+
+The exit status is 1 if a file or the cache cannot be used or the self-test does
+not pass, and 2 for a bad command line.
 )";
 
 enum Status { Success, Failure, Misuse };

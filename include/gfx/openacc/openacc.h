@@ -1,4 +1,17 @@
-/* <openacc.h> under -qopenacc: the calls of OpenACC 2.7. */
+/* <openacc.h> under -qopenacc: the calls of OpenACC 2.7.
+
+   Every GPU is an acc_device_not_host, and one that CUDA drives is also an
+   acc_device_nvidia. Only acc_on_device takes any GPU for an acc_device_nvidia,
+   since a kernel is compiled once for all of them.
+
+   ACC_DEVICE_TYPE is host, multicore, not_host, nvidia or default.
+   ACC_DEVICE_NUM counts like OMP_DEFAULT_DEVICE: the number after the last
+   GPU's is the host, and larger ones wrap round.
+
+   All queue numbers share the device's one queue, so a wait for one that is in
+   use waits for them all. acc_attach and acc_detach do nothing, because a
+   launch translates the pointers that it loads. acc_map_data stops the program
+   on OpenCL, whose memory has no addresses. */
 #ifndef GFX_OPENACC_OPENACC_H
 #define GFX_OPENACC_OPENACC_H
 

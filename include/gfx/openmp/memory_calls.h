@@ -1,6 +1,14 @@
 /* The calls of <omp.h> for a device's memory. The asynchronous ones are
    complete when they return, and begin by waiting for the tasks that they
-   depend on. */
+   depend on.
+
+   With CUDA and Level Zero, the addresses are the device's own, and memory
+   whose address the program has taken cannot move to another device. OpenCL has
+   no such addresses, so the host's stand for them. A mapped scalar keeps the
+   host's address everywhere.
+
+   A copy that overruns a device's block stops the program.
+   omp_target_associate_ptr fails on OpenCL, and without a device. */
 #ifndef GFX_OPENMP_MEMORY_CALLS_H
 #define GFX_OPENMP_MEMORY_CALLS_H
 

@@ -1,6 +1,19 @@
 /* <omp.h> under -qopenmp-offload=gfx: the device calls use gfx-offload's
    devices. The other calls are libomp's, or without -fopenmp those of a
-   program whose parallel regions have one thread. */
+   program whose parallel regions have one thread.
+
+   The devices are those of target(gfx:N), and the number after the last is the
+   host's. There are none without a GPU, with GFX_DEVICE=cpu or with
+   -qno-offload.
+
+   The default device, the number of teams and their thread limit each have one
+   setting for the whole process. They start as OMP_DEFAULT_DEVICE,
+   OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT. A target region's own text may ask
+   about devices and read those settings, but a callee that does so keeps the
+   region on the host.
+
+   A file that calls omp_is_initial_device or omp_get_device_num is compiled
+   twice, like one that tests __GFX__. */
 #ifndef GFX_OPENMP_OMP_H
 #define GFX_OPENMP_OMP_H
 

@@ -1,5 +1,11 @@
 /* The host calls of <omp.h>, without libomp. A parallel region then has one
-   thread, and only offloaded loops have more. */
+   thread, and only offloaded loops have more.
+
+   omp_get_max_threads says 1, unless some file has an offloaded host loop or
+   was compiled with -qoffload-all. It then gives the number from
+   omp_set_num_threads or OMP_NUM_THREADS, or else that of our CPU threads, but
+   at least 2. So a program that divides its own work by that number needs
+   -fopenmp. */
 #ifndef GFX_OPENMP_ONE_THREAD_H
 #define GFX_OPENMP_ONE_THREAD_H
 

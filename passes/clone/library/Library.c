@@ -2,7 +2,12 @@
    may call, besides <math.h>. The build compiles this file to bitcode, which
    the plugin carries and inlines into kernels. The host version never uses it.
 
-   LIBRARY(name) stands in for `name`, and must have the same signature. */
+   LIBRARY(name) stands in for `name`, and must have the same signature.
+
+   As in libgcc, float complex numbers are divided in double, so that needs a
+   device with double precision. The functions of <complex.h> are built from the
+   device's real functions, and their last bits may differ from the host's. Its
+   inverse trigonometric and inverse hyperbolic functions are missing. */
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>

@@ -9,7 +9,8 @@ class Sema;
 
 namespace gfx {
 
-/// Declares at file scope each marker of docs/ir.md that is not there yet.
+/// Declares at file scope each marker of passes/loops/Marks.h that is not there
+/// yet.
 void declareMarkers(clang::Sema &S);
 
 } // namespace gfx

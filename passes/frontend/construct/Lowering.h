@@ -1,5 +1,5 @@
 // The one lowering of every dialect. It replaces a construct and its statement
-// with plain C or C++ that calls the markers of docs/ir.md.
+// with plain C or C++ that calls the markers of passes/loops/Marks.h.
 #pragma once
 
 #include "passes/frontend/construct/Context.h"

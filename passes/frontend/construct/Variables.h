@@ -1,5 +1,6 @@
 // Writes the code for a construct's reduced, linear and private variables. Each
-// function writes whole statements, whose markers docs/ir.md describes.
+// function writes whole statements, whose markers passes/loops/Marks.h
+// describes.
 #pragma once
 
 #include "passes/frontend/construct/Construct.h"

@@ -4,6 +4,11 @@
 //
 // becomes `a[first + index] = b[0 + index * stride] * once`, and adds first,
 // stride, once and the lengths to the nest, to be evaluated before its loops.
+//
+// A scalar is evaluated once if it has an effect, or reads an element that the
+// statement might overwrite. Any other is read in place. So is an element under
+// ?:, &&, || or 'if', which may not exist unless it is chosen, and in C++ an
+// argument that may be a bit-field. The statement must not change those.
 #pragma once
 
 #include "passes/frontend/sections/Nest.h"

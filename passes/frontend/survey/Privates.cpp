@@ -1,5 +1,8 @@
 // A private whose parts are only read needs no copy, and one that is assigned
 // before each use carries nothing from one iteration to the next.
+//
+// So a loop that reads only members or elements of a firstprivate reads the
+// original, and must not change that through a pointer.
 #include "passes/frontend/survey/Privates.h"
 #include "passes/frontend/construct/Variables.h"
 #include "passes/frontend/survey/Walk.h"

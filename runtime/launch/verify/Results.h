@@ -1,5 +1,10 @@
 // Takes copies of the memory that a loop may write, and finds where two of them
 // differ.
+//
+// There is no tolerance, so what may rightly differ is left out: floating-point
+// sums and products that are reductions, declared private variables, arrays
+// with atomic updates whose order matters, padding, and the unions and arrays
+// of char inside structs.
 #pragma once
 
 #include "runtime/launch/frame/Frame.h"

@@ -1,4 +1,9 @@
 // GFX_VERIFY: checks a launch against serial runs of its host version.
+//
+// A loop that is left to its OpenMP original is not checked, and nor is one
+// that is given a device's address. Neither says so. The real launch is not
+// compared if it may round differently, if __GFX__ changes it, or if it writes
+// what the host is not to get, as under map(to).
 #pragma once
 
 #include "runtime/launch/frame/Frame.h"

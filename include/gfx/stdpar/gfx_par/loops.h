@@ -10,7 +10,7 @@
 #include <memory>
 #include <type_traits>
 
-// docs/ir.md describes these markers.
+// passes/loops/Marks.h describes these markers.
 extern "C" {
 unsigned long __gfx_loop(int, unsigned long, const char *, unsigned, unsigned);
 long __gfx_team(int, long, long, long, long) __attribute__((__nothrow__));
