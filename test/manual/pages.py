@@ -18,6 +18,16 @@ class Block:
     text: str
 
 
+def source_folders(root: Path = ROOT) -> list[Path]:
+    return [folder for folder in root.iterdir() if folder.is_dir()
+            and (folder.name == ".ci" or not folder.name.startswith(("build", ".")))]
+
+
+def all_pages(root: Path = ROOT) -> list[Path]:
+    return sorted([*root.glob("*.md"),
+                   *(page for folder in source_folders(root) for page in folder.rglob("*.md"))])
+
+
 def blocks(page: Path) -> Iterator[Block]:
     text = page.read_text()
     for found in FENCED.finditer(text):
