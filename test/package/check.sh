@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Builds and runs the project beside this file in each way that docs/install.md
-# describes. .ci/install runs it in a folder that holds project/, packed/*.deb,
-# installed/ and repository/. Takes names of checks, or runs them all.
+# Builds and runs the project beside this file in each way that
+# docs/guide/ship.md describes. .ci/install runs it in a folder that holds
+# project/, packed/*.deb, installed/ and repository/. Takes names of checks, or
+# runs them all.
 set -Eeuo pipefail
 trap 'echo "check.sh:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 
@@ -44,6 +45,18 @@ build() {
   expect 0 cmake --build "$1" --target application --parallel "$(nproc)"
 }
 
+# In a folder that has been built, an example of each dialect must be right on the device.
+offloads_dialects() {
+  local example examples=(pi 'conduction 30' openmp openacc algorithms)
+  expect 0 cmake --build "$1" --target "${examples[@]% *}" --parallel "$(nproc)"
+  for example in "${examples[@]}"; do
+    # shellcheck disable=SC2086 # One has an argument.
+    expect 0 "$1"/$example
+    logged 1 ': correct$'
+    expect 0 grep -F device=opencl <<<"$(<log)"
+  done
+}
+
 # One build after a change to the file must compile just the four files with loops.
 rebuilds() {
   touch "$2"
@@ -66,6 +79,7 @@ check_contents() {
   expect 1 grep -rlF "$CHECKOUT/" "$deb/" "$moved/"
   expect 0 find "$deb/" "$moved/" -type l \( -lname '/*' -o -xtype l \) ! -name gfx-llvm-spirv
   logged 0 .
+  expect 0 python3 repository/test/manual/check_links.py "$deb/share/doc/gfx-offload"
   expect 0 readelf -d "$deb"/lib/gfx-offload/{lib/*.so,bin/gfx-*[to]}
   logged 1 'SONAME.*libgfxrt\.so\.[0-9]'
   logged 0 'PATH.*(\[:|::|:\])'
@@ -73,30 +87,22 @@ check_contents() {
   logged 1 "clang-$LLVM_VERSION .*libllvm$LLVM_VERSION"
   logged 0 'libze|opencl|cuda'
   expect 0 dpkg-checkbuilddeps -I -d "$(<log)" <(echo 'Source: none')
+  expect 0 dpkg-deb --field packed/*.deb Recommends
+  logged 1 "libomp-$LLVM_VERSION-dev"
 }
 
 check_cmake() {
   build from-deb -G Ninja -DCMAKE_PREFIX_PATH="$deb"
   offloads from-deb/application
+  offloads_dialects from-deb
   expect 0 "$deb/bin/gfx-info" from-deb/application
   logged 1 'skl .*tgllp '
   rebuilds from-deb "$deb/lib/gfx-offload/lib/GfxFrontend.so"
 
   build from-moved -G 'Unix Makefiles' -DCMAKE_PREFIX_PATH="$moved" -DCMAKE_BUILD_TYPE=Release
   offloads from-moved/application
+  offloads_dialects from-moved
   rebuilds from-moved "$moved/lib/gfx-offload/bin/gfx-jit"
-}
-
-check_dialects() {
-  expect 0 cmake -S project -B dialects -G Ninja -DCMAKE_PREFIX_PATH="$moved" -DDIALECTS=ON
-  expect 0 cmake --build dialects --target conduction openacc algorithms
-  local command
-  for command in 'conduction 30' openacc algorithms; do
-    # shellcheck disable=SC2086 # The first has an argument.
-    expect 0 dialects/$command
-    logged 1 ': correct$'
-    grep -q device=opencl log
-  done
 }
 
 check_refusals() {
@@ -178,20 +184,22 @@ check_shipping() {
 check_fetch() {
   build fetched -G Ninja -DREPOSITORY="file://$work/repository" -DGFX_CXX_FLAGS=-O0
   offloads fetched/application
+  offloads_dialects fetched
   local ours=fetched/_deps/gfxoffload-build
   rebuilds fetched "$ours/passes/CMakeFiles/gfx_layer_passes_loader.dir/loader/Loader.cpp.o"
 
   [[ ! -e $ours/test && ! -e fetched/CPackConfig.cmake ]]
   expect 0 grep -x 'CMAKE_BUILD_TYPE:STRING=' fetched/CMakeCache.txt
   expect 0 grep '"command"' fetched/compile_commands.json
-  logged 5 .
+  logged 5 ' -c [^ ]*/project/[^/]*$'
+  logged 0 ' -c [^ ]*/_deps/'
   logged 0 '-O[0-9]|-std=c\+\+20|visibility|llvm-[0-9]+/include'
   ship fetched
   rm -rf fetched
   offloads shipped/bin/application
 }
 
-(($#)) || set -- contents cmake dialects refusals make pkg_config tools shipping fetch
+(($#)) || set -- contents cmake refusals make pkg_config tools shipping fetch
 for name; do
   echo "Checking the package: $name"
   "check_$name"

@@ -67,6 +67,7 @@ foreach(page LICENSE ${pages} ${bench_pages})
 endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
   DESTINATION ${documents})
+gfx_install_link(${documents} include ../../../${private}/include)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
