@@ -1,4 +1,4 @@
-"""Gives a program a bad value of each variable that docs/runtime.md lists."""
+"""Gives a program a bad value of each variable that the manual lists."""
 import os
 import re
 import subprocess

@@ -7,6 +7,7 @@ A fenced block is acted on according to the words after its opening fence:
   console         Each "$ command" must succeed and print the lines below it.
     fails         ...but each must end with status 1.
     gpu           ...but with --no-gpu the output may be anything.
+    device        ...but with --no-gpu it is left out, since it would fail.
     llvm-22       ...but with --llvm-19 the output may be anything.
     table         ...but in any order and among others, as times decide that.
   LANG file=NAME  It is saved as NAME.
@@ -97,6 +98,8 @@ class Reader:
 
     def follow(self, block: Block) -> None:
         names = [word[5:] for word in block.words if word.startswith("file=")]
+        if "device" in block.words and not self.has_gpu:
+            return
         if "sh" in block.words:
             self.run(block.text)
         elif "console" in block.words:
