@@ -130,7 +130,7 @@ install_build_tools() {
 
 install_product_packages() {
   # Installing these refreshes apt's lists, which a new machine lacks.
-  install_packages cmake ninja-build libze-dev libze1 \
+  install_packages cmake make ninja-build libze-dev libze1 \
     ocl-icd-opencl-dev libxxhash-dev libelf-dev nlohmann-json3-dev spirv-tools
   choose_llvm
   install_packages "clang-$llvm_version" "libclang-$llvm_version-dev" \
