@@ -128,6 +128,9 @@ def make_checkout(home: Path, build: Path) -> Path:
 def for_llvm_19(command: str) -> str:
     """What the pages tell a reader with LLVM 19 to change."""
     command = re.sub(r"-fpass-plugin=(\S+)", r"\g<0> -fplugin=\1", command)
+    command = re.sub(r"cmake --install build --prefix (\.\./\S+)",
+                     r'\g<0> && ln -sf "$PWD/build/bin/gfx-llvm-spirv" \1/lib/gfx-offload/bin',
+                     command)
     return command.replace("clang-22", "clang-19")
 
 
