@@ -123,9 +123,9 @@ install_openmp() {
   fi
 }
 
-# What the tests build programs with: lld, the sanitizers' libraries and ccache.
+# What the tests build programs with: lld, the sanitizers' libraries, ccache and ocloc.
 install_build_tools() {
-  install_packages "lld-$llvm_version" "libclang-rt-$llvm_version-dev" ccache
+  install_packages "lld-$llvm_version" "libclang-rt-$llvm_version-dev" ccache intel-opencl-icd
 }
 
 install_product_packages() {
@@ -161,7 +161,7 @@ build_product() {
 # Takes CMake options.
 build_tests() {
   install_product_packages
-  install_packages intel-opencl-icd libgtest-dev libopenmpi-dev openmpi-bin
+  install_packages libgtest-dev libopenmpi-dev openmpi-bin
   install_build_tools
   install_openmp
   install_pocl
